@@ -1,0 +1,161 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string>
+
+#include "texprobe/detail/route.hpp"
+#include "texprobe/device.hpp"
+#include "texprobe/error.hpp"
+#include "texprobe/units.hpp"
+
+/// What makes an Experiment possible. Each check throws an InputError that names the cause.
+namespace texprobe::detail {
+
+/// Links are 32 bits, which must tell all the texels of an image apart.
+inline constexpr std::uint64_t max_image_bytes = 4 * gib;
+
+/// Lane fetches for one SM in one launch. At 16 cycles each they take under 200 ms at 1 GHz.
+inline constexpr std::uint64_t max_lane_fetches = 8'000'000;
+
+/// Texels in one chain. One SM reads them all to warm L2, in under 200 ms at 1 GHz.
+inline constexpr std::uint64_t max_chain_texels = std::uint64_t{1} << 24U;
+
+/// Dependent fetches for one warp. At 1,000 cycles each they take under 200 ms at 1 GHz.
+inline constexpr std::uint64_t max_chained_fetches = 140'000;
+
+/// 10 ms at 1 GHz, which leaves the rest of a launch's time to the other phases.
+inline constexpr std::uint32_t max_window_cycles = 10'000'000;
+
+inline void check_texel_bytes(std::uint64_t texel_bytes) {
+  if (std::has_single_bit(texel_bytes) && texel_bytes <= 16) return;
+  throw InputError("--texel-bytes " + std::to_string(texel_bytes) +
+                   " is not a texel size; choose from 1, 2, 4, 8, 16");
+}
+
+inline void check_lanes(const Experiment& e) {
+  if (index_of(e.axis) >= axes_of(e.path)) {
+    throw InputError("--axis " + name_of(e.axis) + " does not exist on " + name_of(e.path));
+  }
+  if (e.spread == 0) return;
+  if (e.spread > max_image_bytes / link_bytes) {
+    throw InputError("--spread " + std::to_string(e.spread) + " is wider than any image");
+  }
+  if (e.texel_bytes < link_bytes) {
+    throw InputError("--texel-bytes " + std::to_string(e.texel_bytes) +
+                     " is too small for a whole warp, where each lane's texel must hold its next "
+                     "coordinate; use 4, 8 or 16");
+  }
+  if (e.stride != Coord{1, 1, 1}) throw InputError("--stride applies to one lane, not to a spread");
+}
+
+inline void check_places(const Experiment& e) {
+  const std::uint32_t link = link_texels(e.texel_bytes);
+  for (std::size_t axis = 0; axis < e.stride.size(); ++axis) {
+    if (e.stride[axis] == 0 || e.stride[axis] > max_image_bytes / 4 ||
+        (axis >= axes_of(e.path) && e.stride[axis] != 1)) {
+      throw InputError("--stride " + format_shape(e.stride) + " does not suit " + name_of(e.path));
+    }
+    if (e.partner[axis] >= e.stride[axis] || e.neighbours[axis] > e.stride[axis]) {
+      throw InputError("a partner lies outside its place of " + format_shape(e.stride) + " texels");
+    }
+  }
+  if (e.stride[0] % link != 0 || e.partner[0] % link != 0 || e.neighbours[0] % link != 0) {
+    throw InputError("--stride " + std::to_string(e.stride[0]) + " must be a multiple of " +
+                     std::to_string(link) + " texels, which together hold one link");
+  }
+  if (e.neighbours != Coord{} && volume(e.neighbours) / link < 2) {
+    throw InputError("a box of " + format_shape(e.neighbours) + " texels holds no neighbour");
+  }
+  const bool place_fits = std::uint64_t{e.stride[0]} * e.stride[1] <= e.footprint_bytes;
+  if (!place_fits || places_in_footprint(e) == 0) {
+    throw InputError("--footprint " + format_bytes(e.footprint_bytes) +
+                     " is smaller than one step of the walk");
+  }
+  const std::uint64_t all = places_in_footprint(e);
+  const std::uint64_t visited = e.places == 0 ? all : std::min<std::uint64_t>(all, e.places);
+  if (visited * (e.spread == 0 ? 1 : warp_lanes) > max_chain_texels) {
+    throw InputError("--footprint " + format_bytes(e.footprint_bytes) + " makes a chain of over " +
+                     std::to_string(max_chain_texels) + " texels; lower it or raise --stride");
+  }
+  if (e.partner_lag == 0 || visited % e.partner_lag != 0) {
+    throw InputError("the partners' lag must divide the " + std::to_string(visited) + " places");
+  }
+}
+
+inline void check_work(const Experiment& e) {
+  const std::uint32_t most = e.keep == Keep::ordered ? max_ordered_samples : max_timed_fetches;
+  if (e.timed_fetches > most) {
+    throw InputError("a warp can keep " + std::to_string(most) + " timed fetches, not " +
+                     std::to_string(e.timed_fetches) + "; lower --footprint or raise --stride");
+  }
+  if (e.warps == 0) throw InputError("--warps must be at least 1");
+  if (e.keep == Keep::ordered && e.warps != 1) throw InputError("ordered samples need one warp");
+  const std::uint64_t chained = std::uint64_t{e.warm_fetches} + e.timed_fetches;
+  if (chained > max_chained_fetches || e.window_cycles > max_window_cycles ||
+      chained * e.warps * (e.spread == 0 ? 1 : warp_lanes) > max_lane_fetches) {
+    throw InputError(
+        "an experiment of " + std::to_string(chained) + " fetches by each of " +
+        std::to_string(e.warps) +
+        " warps could hold the GPU for over 200 ms; lower --footprint or raise --stride");
+  }
+  if (e.rival && (axes_of(*e.rival) != 1 || axes_of(e.path) != 1 || e.texel_bytes != link_bytes)) {
+    throw InputError("only global, ldg and tex1d, with 4-byte texels, can compete as rivals");
+  }
+}
+
+/// The checks that hold on every device.
+inline void check_shape(const Experiment& e) {
+  check_texel_bytes(e.texel_bytes);
+  if (e.footprint_bytes > max_image_bytes) {
+    throw InputError("--footprint " + format_bytes(e.footprint_bytes) + " exceeds the " +
+                     format_bytes(max_image_bytes) + " that a chain can address");
+  }
+  check_lanes(e);
+  check_places(e);
+  check_work(e);
+}
+
+inline void check_image(const Experiment& e, const Device& device) {
+  const Route route{e};
+  const Coord limit = device.max_extent(e.path, e.texel_bytes);
+  const std::string asked = "--footprint " + format_bytes(e.footprint_bytes) +
+                            (e.spread > 0 ? " at --spread " + std::to_string(e.spread) : "");
+  std::uint64_t bytes = e.texel_bytes;
+  for (const Axis axis : all_of<Axis>()) {
+    const std::uint64_t extent = route.extent(index_of(axis));
+    if (extent > limit[index_of(axis)]) {
+      throw InputError(asked + " exceeds this device's limit for " + name_of(e.path) + " (" +
+                       std::to_string(limit[index_of(axis)]) + " texels of " +
+                       format_bytes(e.texel_bytes) + " along " + name_of(axis) + ")");
+    }
+    bytes *= std::bit_ceil(extent);
+  }
+  const std::uint64_t most = std::min(max_image_bytes, device.source().memory_bytes);
+  if (bytes > most) {
+    throw InputError(asked + " spans " + format_bytes(bytes) + " on " + name_of(e.path) +
+                     ", and an image can span " + format_bytes(most));
+  }
+}
+
+/// The smallest carve-out of `source` that is at least `asked_bytes`.
+inline std::uint32_t granted_carveout(std::uint32_t asked_bytes, const Source& source) {
+  const auto granted = std::ranges::lower_bound(source.carveouts, asked_bytes);
+  if (granted != source.carveouts.end()) return *granted;
+  throw InputError("--carveout " + format_bytes(asked_bytes) + " exceeds this device's largest, " +
+                   format_bytes(source.carveouts.back()));
+}
+
+inline void check(const Experiment& e, const Device& device) {
+  check_shape(e);
+  check_image(e, device);
+  const Source& source = device.source();
+  if (e.warps > source.max_warps) {
+    throw InputError("--warps " + std::to_string(e.warps) + " exceeds the " +
+                     std::to_string(source.max_warps) + " that an SM of this device holds");
+  }
+  granted_carveout(e.carveout_bytes, source);
+}
+
+}  // namespace texprobe::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "texprobe/experiment.hpp"
+#include "texprobe/measurement.hpp"
+#include "texprobe/source.hpp"
+
+namespace texprobe {
+
+/// Runs experiments: a GPU, or a model of one.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  Device(Device&&) = delete;
+  Device& operator=(Device&&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual const Source& source() const = 0;
+
+  /// The largest image that `path` can read, in texels.
+  [[nodiscard]] virtual Coord max_extent(Path path, std::uint32_t texel_bytes) const = 0;
+
+  /// One Measurement for each experiment, in order. Throws InputError, before anything runs, if an
+  /// experiment is impossible here, and RunError if a chain does not end where it must.
+  virtual std::vector<Measurement> run(std::span<const Experiment> batch) = 0;
+};
+
+}  // namespace texprobe

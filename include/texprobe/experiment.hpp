@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "texprobe/names.hpp"
+#include "texprobe/path.hpp"
+
+namespace texprobe {
+
+inline constexpr std::uint32_t warp_lanes = 32;
+
+/// A link of a chain is 32 bits, so narrower texels hold one link between them, side by side.
+inline constexpr std::uint32_t link_bytes = 4;
+
+constexpr std::uint32_t link_texels(std::uint32_t texel_bytes) {
+  return texel_bytes < link_bytes ? link_bytes / texel_bytes : 1;
+}
+
+/// A warp counts its histogram in 16-bit cells.
+inline constexpr std::uint32_t max_timed_fetches = 65535;
+
+/// Ordered samples take the place of the histogram, one to a cell.
+inline constexpr std::uint32_t max_ordered_samples = 512;
+
+/// The order in which a chain visits its places.
+enum class Walk : std::uint8_t { sequential, random };
+
+template <>
+struct Names<Walk> {
+  static constexpr auto noun = "walk";
+  static constexpr std::array values{"sequential", "random"};
+};
+
+/// Where the data are meant to be. `l1` experiments run side by side on separate SMs. The others
+/// run alone: `l2` after its SM has read the whole chain once, `dram` after L2 has been emptied.
+enum class Level : std::uint8_t { l1, l2, dram };
+
+template <>
+struct Names<Level> {
+  static constexpr auto noun = "level";
+  static constexpr std::array values{"l1", "l2", "dram"};
+};
+
+/// What is kept of the timed fetches: a histogram for each warp, their sum, or each time in order.
+enum class Keep : std::uint8_t { per_warp, pooled, ordered };
+
+template <>
+struct Names<Keep> {
+  static constexpr auto noun = "kind of result";
+  static constexpr std::array values{"per_warp", "pooled", "ordered"};
+};
+
+/// One pointer chase on one SM.
+///
+/// The footprint is cut into *places* of `stride` texels, and the chain fetches the first texel of
+/// each. Every warp starts at its own point of the chain and goes through three phases: warm-up
+/// fetches, untimed fetches counted inside one window of the SM's clock, and timed fetches.
+struct Experiment {
+  Path path = Path::tex1d;
+  std::uint32_t texel_bytes = 4;
+  std::uint64_t footprint_bytes = 0;
+  Coord stride{1, 1, 1};
+  Walk walk = Walk::sequential;
+  /// Closes the chain after this many places of the walk; 0 visits them all.
+  std::uint32_t places = 0;
+
+  /// If not zero, each place is fetched a second time, this far from its first texel.
+  Coord partner{0, 0, 0};
+  /// How many places get their first fetch before the first of them gets its second.
+  std::uint32_t partner_lag = 1;
+  /// Instead of `partner`: successive places take each other texel of this box as their partner.
+  Coord neighbours{0, 0, 0};
+
+  /// Lane i lies floor(i * spread / 32) texels along `axis`. With 0, one lane works alone.
+  std::uint32_t spread = 0;
+  Axis axis = Axis::x;
+  std::uint32_t warps = 1;
+
+  Level level = Level::l1;
+  /// The shared memory asked for. The Measurement holds what was granted.
+  std::uint32_t carveout_bytes = 0;
+
+  /// If set, this linear path reads `rival_bytes` of other memory after the warm-up.
+  std::optional<Path> rival;
+  std::uint32_t rival_bytes = 0;
+
+  std::uint32_t warm_fetches = 0;
+  std::uint32_t window_cycles = 0;
+  std::uint32_t timed_fetches = 0;
+  Keep keep = Keep::per_warp;
+  std::uint64_t seed = 1;
+
+  bool operator==(const Experiment&) const = default;
+};
+
+}  // namespace texprobe

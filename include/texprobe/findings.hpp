@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "texprobe/names.hpp"
+#include "texprobe/path.hpp"
+#include "texprobe/source.hpp"
+
+namespace texprobe {
+
+enum class Status : std::uint8_t { ok, lower_bound, undetermined, disturbed };
+
+template <>
+struct Names<Status> {
+  static constexpr auto noun = "status";
+  static constexpr std::array values{"ok", "lower-bound", "undetermined", "disturbed"};
+};
+
+/// Nothing, a number, a shape or a name.
+using Value = std::variant<std::monostate, double, Coord, std::string>;
+
+/// Named values, in the order in which they are shown.
+using Labels = std::vector<std::pair<std::string, Value>>;
+
+/// The value called `name`, or nothing.
+inline Value label(const Labels& labels, std::string_view name) {
+  for (const auto& [key, value] : labels) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+struct Estimate {
+  std::string name;
+  /// The conditions under which it holds: path, texel size, and so on.
+  Labels given;
+  Status status = Status::undetermined;
+  /// Nothing if the status is `undetermined` or `disturbed`.
+  Value value;
+  /// They bound the value at 95%. A lower bound may have no `high`.
+  Value low;
+  Value high;
+  std::string unit;
+  /// Why the status is not `ok`.
+  std::string reason;
+  /// Figures that were found on the way, such as a cross-check or the fit of each candidate.
+  Labels details;
+  /// Positions in the recording's runs, or in its curve.
+  std::vector<std::size_t> evidence;
+
+  bool operator==(const Estimate&) const = default;
+};
+
+struct Findings {
+  Source source;
+  std::vector<Estimate> estimates;
+  std::vector<std::string> warnings;
+
+  bool operator==(const Findings&) const = default;
+};
+
+}  // namespace texprobe

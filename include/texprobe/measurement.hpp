@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "texprobe/histogram.hpp"
+
+namespace texprobe {
+
+/// What a Device observed while it ran one Experiment.
+struct Measurement {
+  /// One for each warp, or one in all if the experiment pools them; none if it keeps samples.
+  std::vector<Histogram> histograms;
+  /// The cycles of each timed fetch in order, if the experiment keeps them.
+  std::vector<std::uint32_t> samples;
+
+  /// The untimed fetches that all warps completed within `window_cycles` of the SM's clock.
+  double window_fetches = 0;
+  std::uint32_t window_cycles = 0;
+
+  /// What the clock reads add to a timed fetch.
+  double timer_cycles = 0;
+  /// What turning a link into coordinates adds to an untimed fetch.
+  double unpack_cycles = 0;
+
+  /// The carve-out granted.
+  std::uint32_t carveout_bytes = 0;
+  std::uint32_t sm = 0;
+  /// The warps that were on `sm` together, from start to end.
+  std::uint32_t resident_warps = 0;
+  /// The longest time for which the experiment stood still. Another process's turn shows here.
+  std::uint64_t stall_cycles = 0;
+  /// The longest pause between warming L2 and the start of the chase, for `Level::l2`.
+  std::uint32_t prime_gap_us = 0;
+  /// The SM clock's rate, measured just after the batch; 0 on a device that has no real time.
+  std::uint32_t clock_mhz = 0;
+  /// The GPU time of all the kernels that prepared and ran this experiment and those beside it.
+  std::uint32_t launch_us = 0;
+
+  bool operator==(const Measurement&) const = default;
+};
+
+/// All the timed fetches of `measurement` as one histogram.
+inline Histogram pooled(const Measurement& measurement) {
+  Histogram sum;
+  for (const Histogram& warp : measurement.histograms) add_to(sum, warp);
+  for (const std::uint32_t cycles : measurement.samples) ++sum[cycles];
+  return sum;
+}
+
+}  // namespace texprobe

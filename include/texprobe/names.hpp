@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "texprobe/error.hpp"
+
+namespace texprobe {
+
+/// Specialized for each enumeration that users type or files store. `values` holds the spellings
+/// in the order of the enumerators, and `noun` says what one of them is.
+template <class Enum>
+struct Names;
+
+template <class Enum>
+std::string name_of(Enum value) {
+  return std::string{Names<Enum>::values.at(static_cast<std::size_t>(value))};
+}
+
+template <class Enum>
+std::vector<Enum> all_of() {
+  std::vector<Enum> all;
+  all.reserve(Names<Enum>::values.size());
+  for (std::size_t i = 0; i < Names<Enum>::values.size(); ++i) all.push_back(static_cast<Enum>(i));
+  return all;
+}
+
+/// The enumerator spelt `text`. Throws InputError, listing the choices, if there is none.
+template <class Enum>
+Enum from_name(std::string_view text) {
+  std::string choices;
+  for (const Enum value : all_of<Enum>()) {
+    if (name_of(value) == text) return value;
+    choices += (choices.empty() ? "" : ", ") + name_of(value);
+  }
+  throw InputError("unknown " + std::string{Names<Enum>::noun} + " '" + std::string{text} +
+                   "'; choose from " + choices);
+}
+
+}  // namespace texprobe

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "texprobe/experiment.hpp"
+#include "texprobe/histogram.hpp"
+#include "texprobe/measurement.hpp"
+#include "texprobe/names.hpp"
+#include "texprobe/source.hpp"
+
+namespace texprobe {
+
+/// The family of experiments that a run belongs to, which tells the analysis how to read it.
+enum class Sweep : std::uint8_t {
+  latency,
+  size,
+  spread,
+  occupancy,
+  sector,
+  sector_map,
+  line,
+  sparse,
+  hierarchy,
+  replacement,
+  reuse,
+  sharing,
+  /// Points that a user asked for, which appear in tables and bear on no estimate.
+  custom
+};
+
+template <>
+struct Names<Sweep> {
+  static constexpr auto noun = "sweep";
+  static constexpr std::array values{"latency",    "size",    "spread", "occupancy", "sector",
+                                     "sector_map", "line",    "sparse", "hierarchy", "replacement",
+                                     "reuse",      "sharing", "custom"};
+};
+
+struct Run {
+  Sweep sweep = Sweep::custom;
+  Experiment experiment;
+  Measurement measurement;
+
+  bool operator==(const Run&) const = default;
+};
+
+/// One footprint of another tool's latency curve.
+struct CurvePoint {
+  std::uint64_t footprint_bytes = 0;
+  /// One for each fetch, or one average, as the file has them.
+  std::vector<double> cycles;
+
+  bool operator==(const CurvePoint&) const = default;
+};
+
+/// Everything measured, with its provenance. It holds no conclusions.
+struct Recording {
+  Source source;
+  /// The version of texprobe that made it.
+  std::string version;
+  /// UTC, as 2030-01-31T12:00:00Z.
+  std::string created;
+  std::string command_line;
+  /// The probe's name, or "characterize".
+  std::string study;
+  std::uint64_t seed = 1;
+
+  /// Every attempt, disturbed ones too. An estimate's evidence counts them from 0.
+  std::vector<Run> runs;
+  /// An imported recording has this instead of runs, in order of footprint.
+  std::vector<CurvePoint> curve;
+
+  bool operator==(const Recording&) const = default;
+};
+
+}  // namespace texprobe

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "texprobe/names.hpp"
+
+namespace texprobe {
+
+enum class SourceKind : std::uint8_t { measured, simulated, imported };
+
+template <>
+struct Names<SourceKind> {
+  static constexpr auto noun = "kind of source";
+  static constexpr std::array values{"measured", "simulated", "imported"};
+};
+
+/// Where data came from. The figures are nominal: studies plan with them and reports show them,
+/// but no estimate rests on them. What a source does not know is empty or zero.
+struct Source {
+  SourceKind kind = SourceKind::measured;
+  /// A GPU's name, a model's parameters, or an imported file's format.
+  std::string device;
+  std::string compute_capability;
+  std::string driver;
+  std::string toolkit;
+
+  std::uint32_t sm_count = 0;
+  std::uint32_t max_warps = 0;
+  std::uint32_t peak_clock_mhz = 0;
+  std::uint64_t l2_bytes = 0;
+  std::uint64_t memory_bytes = 0;
+  /// The carve-outs that the device can grant to a probe, in bytes, smallest first.
+  std::vector<std::uint32_t> carveouts;
+
+  bool mps = false;
+  bool mig = false;
+  bool watchdog = false;
+
+  bool operator==(const Source&) const = default;
+};
+
+}  // namespace texprobe
