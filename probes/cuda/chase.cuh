@@ -1,0 +1,158 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "clocks.cuh"
+#include "kernels.hpp"
+#include "operands.cuh"
+#include "recorder.cuh"
+#include "seats.cuh"
+
+/// The pointer chase. Each texel holds the link to the next, so no fetch can start before the one
+/// before it has finished, and neither the compiler nor the GPU can overlap them.
+namespace texprobe::gpu {
+
+/// Completes a link of which narrow texels hold one piece each. The other pieces lie beside the
+/// first, in the sector that it has just brought in.
+template <class Fetch>
+__device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from,
+                                    std::uint32_t first) {
+  constexpr std::uint32_t texel_bytes = sizeof(typename Fetch::Texel);
+#pragma unroll
+  for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i) {
+    first |= fold(Fetch::load(image, Fetch::locate(image, from + i))) << (8 * texel_bytes * i);
+  }
+  return first;
+}
+
+/// Follows `link` once, and returns the cycles that the fetch took.
+template <class Fetch>
+__device__ std::uint32_t timed_fetch(const ImageView& image, std::uint32_t& link,
+                                     std::uint32_t& zero, GapWatch& gaps) {
+  const auto place = Fetch::locate(image, link);
+  await_place(place, zero);
+  const std::uint64_t start = sm_clock64();
+  const auto texel = Fetch::load(image, place);
+  await_texel(texel, zero);
+  const std::uint64_t stop = sm_clock64();
+  link = whole_link<Fetch>(image, link, fold(texel));
+  gaps.saw(static_cast<std::uint32_t>(stop));
+  return static_cast<std::uint32_t>(min(stop - start, std::uint64_t{UINT32_MAX}));
+}
+
+/// Makes the task's timed fetches. Lane i holds the i-th of every 32 times until they are recorded.
+template <class Fetch>
+__device__ Recorder timed_chase(const ImageView& image, const Task& task, bool active,
+                                std::uint32_t& link, std::uint32_t zero, GapWatch& gaps) {
+  Recorder recorder;
+  for (std::uint32_t done = 0; done < task.timed_fetches; done += warp_lanes) {
+    const std::uint32_t batch = min(task.timed_fetches - done, warp_lanes);
+    std::uint32_t held = 0;
+#pragma unroll 1
+    for (std::uint32_t i = 0; i < batch; ++i) {
+      std::uint32_t cycles = 0;
+      // This runs once in each active lane. As an `if`, it would become predicated instructions,
+      // and the compiler would put a vote among them, inside the timed interval.
+#pragma unroll 1
+      for (bool go = active; go; go = zero != 0)
+        cycles = timed_fetch<Fetch>(image, link, zero, gaps);
+      cycles = __shfl_sync(all_lanes, cycles, 0);
+      if (lane_id() == i) held = cycles;
+    }
+    if (task.ordered) {
+      recorder.keep(held, done / warp_lanes);
+    } else {
+      recorder.count(held, lane_id() < batch);
+    }
+  }
+  return recorder;
+}
+
+template <class Fetch>
+__device__ std::uint32_t follow(const ImageView& image, std::uint32_t link) {
+  return whole_link<Fetch>(image, link, fold(Fetch::load(image, Fetch::locate(image, link))));
+}
+
+/// Chases with no timer in the way until `window_cycles` after `start`.
+template <class Fetch>
+__device__ Rounds untimed_chase(const ImageView& image, std::uint32_t& link, std::uint32_t start,
+                                std::uint32_t window_cycles, GapWatch& gaps) {
+  std::uint64_t now = sm_clock64();
+  const std::uint64_t end = now - (static_cast<std::uint32_t>(now) - start) + window_cycles;
+  Rounds rounds{};
+#pragma unroll 1
+  // A warp that resumes on another SM meets another clock, which may be far behind.
+  while (end - now - 1 < window_cycles) {
+#pragma unroll
+    for (std::uint32_t i = 0; i < fetches_per_round; ++i) link = follow<Fetch>(image, link);
+    now = sm_clock64();
+    gaps.saw(static_cast<std::uint32_t>(now));
+    rounds = {rounds.begun + 1, rounds.last_ended, gaps.last - start};
+  }
+  return rounds;
+}
+
+/// Reads `bytes` of the rival's memory, which holds zeros, one word in every 32 bytes.
+template <class Rival>
+__device__ std::uint32_t intrude(const ImageView& rival, std::uint32_t bytes, GapWatch& gaps) {
+  constexpr std::uint32_t words_apart = 8;
+  std::uint32_t zero = 0;
+#pragma unroll 1
+  for (std::uint32_t word = lane_id() * words_apart; word < bytes / link_bytes;
+       word += warp_lanes * words_apart) {
+    zero = follow<Rival>(rival, word + zero);
+    gaps.saw(sm_clock());
+  }
+  return zero;
+}
+
+/// One warp's whole part in an experiment. `Rival` is a fetch type, or void.
+template <class Fetch, class Rival>
+__device__ void chase(const ChaseArguments& arguments, const Task& task, std::uint32_t warp) {
+  const ImageView& image = arguments.image;
+  const bool active = task.spread != 0 || lane_id() == 0;
+  const auto lane_offset = [&] {
+    const auto texels = std::uint64_t{lane_id()} * task.spread / warp_lanes;
+    return static_cast<std::uint32_t>(texels) * task.link_step;
+  };
+  const auto result = [&]() -> WarpResult& { return arguments.results[task.first_result + warp]; };
+  if (lane_id() == 0) result().started_at_ns = nanoseconds();
+  std::uint32_t link = read_fresh(&arguments.jobs[task.job].start_links[warp]) + lane_offset();
+  const std::uint32_t zero = read_fresh(&arguments.jobs[task.job].zero);
+  GapWatch gaps{sm_clock()};
+
+  if (active) {
+#pragma unroll 1
+    for (std::uint32_t i = 0; i < task.warm_fetches; ++i) {
+      link = follow<Fetch>(image, link);
+      gaps.saw(sm_clock());
+    }
+  }
+  __syncwarp();
+  if constexpr (!std::is_void_v<Rival>)
+    link += intrude<Rival>(arguments.rival, task.rival_bytes, gaps);
+
+  std::uint32_t start = 0;
+  const bool met = meet(&arguments.jobs[task.job], task.warps, start);
+  if (active && task.window_cycles != 0) {
+    result().rounds = untimed_chase<Fetch>(image, link, start, task.window_cycles, gaps);
+  }
+  __syncwarp();
+
+  const Recorder recorder = timed_chase<Fetch>(image, task, active, link, zero, gaps);
+
+  // The timed fetches are over, so the cache may be disturbed.
+  recorder.store(result());
+  const std::uint32_t first_link = __shfl_sync(all_lanes, link, 0);
+  const bool in_formation =
+      __all_sync(all_lanes, !active || link == first_link + lane_offset()) != 0;
+  if (lane_id() != 0) return;
+  result().ended_on = 1 + sm_id();
+  result().end_link = link;
+  result().longest_gap_cycles = gaps.longest;
+  result().lanes_in_formation = in_formation;
+  result().met_the_others = met;
+}
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels.hpp"
+
+/// One fetch type for each path. `locate` unpacks a link into what the instruction takes, and
+/// `load` is that one instruction. T is the texel: uint8_t, uint16_t, uint32_t, uint2 or uint4.
+namespace texprobe::gpu {
+
+/// Finds texels by their address.
+template <class T>
+struct ByAddress {
+  using Texel = T;
+  __device__ static const T* locate(const ImageView& image, std::uint32_t link) {
+    return reinterpret_cast<const T*>(image.memory) + link;
+  }
+};
+
+/// Finds texels by their number, which a link already is.
+template <class T>
+struct ByIndex {
+  using Texel = T;
+  __device__ static int locate(const ImageView& /*image*/, std::uint32_t link) {
+    return static_cast<int>(link);
+  }
+};
+
+/// A mipmap level of zero that is not a constant: a small integer's bits, read as a float.
+///
+/// `tex2D` and its kin become an instruction that takes a level, and the compiler loads that
+/// constant inside the timed interval. Their `Lod` forms become the same instruction, and with
+/// this the level is ready beforehand.
+__device__ inline float level_zero(std::uint32_t small) { return __uint_as_float(small); }
+
+template <class T>
+struct ByXy {
+  using Texel = T;
+  struct Place {
+    float x, y, mipmap_level;
+  };
+  __device__ static Place locate(const ImageView& image, std::uint32_t link) {
+    const Packing& p = image.packing;
+    return {static_cast<float>(link & p.x_mask), static_cast<float>(link >> p.y_shift),
+            level_zero(link & p.x_mask)};
+  }
+};
+
+/// Z is `float` for a depth, or `int` for a layer.
+template <class T, class Z>
+struct ByXyz {
+  using Texel = T;
+  struct Place {
+    float x, y;
+    Z z;
+    float mipmap_level;
+  };
+  __device__ static Place locate(const ImageView& image, std::uint32_t link) {
+    const Packing& p = image.packing;
+    return {static_cast<float>(link & p.x_mask), static_cast<float>((link >> p.y_shift) & p.y_mask),
+            static_cast<Z>(link >> p.z_shift), level_zero(link & p.x_mask)};
+  }
+};
+
+template <class T>
+struct Global : ByAddress<T> {
+  __device__ static T load(const ImageView& /*image*/, const T* at) { return *at; }
+};
+
+template <class T>
+struct Ldg : ByAddress<T> {
+  __device__ static T load(const ImageView& /*image*/, const T* at) { return __ldg(at); }
+};
+
+template <class T>
+struct Tex1d : ByIndex<T> {
+  __device__ static T load(const ImageView& image, int at) {
+    return tex1Dfetch<T>(image.texture, at);
+  }
+};
+
+/// Both `pitch2d` and `array2d`: they differ in the texture object alone.
+template <class T>
+struct Tex2d : ByXy<T> {
+  __device__ static T load(const ImageView& image, typename ByXy<T>::Place at) {
+    return tex2DLod<T>(image.texture, at.x, at.y, at.mipmap_level);
+  }
+};
+
+template <class T>
+struct Tex3d : ByXyz<T, float> {
+  __device__ static T load(const ImageView& image, typename ByXyz<T, float>::Place at) {
+    return tex3DLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
+  }
+};
+
+template <class T>
+struct Layered : ByXyz<T, int> {
+  __device__ static T load(const ImageView& image, typename ByXyz<T, int>::Place at) {
+    return tex2DLayeredLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
+  }
+};
+
+template <class T>
+struct Surface {
+  using Texel = T;
+  /// A surface takes x in bytes.
+  __device__ static int2 locate(const ImageView& image, std::uint32_t link) {
+    const Packing& p = image.packing;
+    return {static_cast<int>((link & p.x_mask) * sizeof(T)), static_cast<int>(link >> p.y_shift)};
+  }
+  __device__ static T load(const ImageView& image, int2 at) {
+    return surf2Dread<T>(image.surface, at.x, at.y);
+  }
+};
+
+}  // namespace texprobe::gpu

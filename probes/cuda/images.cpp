@@ -1,0 +1,118 @@
+#include "images.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace texprobe::gpu {
+namespace {
+
+/// Kept arrays may take this much in all. It holds a few DRAM-sized images, and suits small GPUs.
+constexpr std::uint64_t kept_array_bytes = 768 * mib;
+
+/// Point sampling with coordinates in texels, which returns each texel as it was written.
+TextureObject texture_over(const cudaResourceDesc& resource) {
+  cudaTextureDesc sampling{};
+  std::ranges::fill(sampling.addressMode, cudaAddressModeClamp);
+  TextureObject texture;
+  check(cudaCreateTextureObject(texture.put(), &resource, &sampling, nullptr),
+        "cudaCreateTextureObject");
+  return texture;
+}
+
+/// Whether an array of shape `kept` can stand in for `wanted`. Only the last axis may be longer,
+/// because the others decide the layout.
+bool serves(const ImageShape& kept, const ImageShape& wanted) {
+  const std::size_t last = axes_of(wanted.path) - 1;
+  Coord cut = kept.extent;
+  cut[last] = std::min(cut[last], wanted.extent[last]);
+  return kept.path == wanted.path && kept.texel_bytes == wanted.texel_bytes && cut == wanted.extent;
+}
+
+}  // namespace
+
+cudaChannelFormatDesc format_of(std::uint32_t texel_bytes) {
+  const int first = 8 * static_cast<int>(std::min(texel_bytes, link_bytes));
+  const int second = texel_bytes >= 8 ? 32 : 0;
+  const int others = texel_bytes == 16 ? 32 : 0;
+  return {first, second, others, others, cudaChannelFormatKindUnsigned};
+}
+
+Packing packing_for(const Coord& extent) {
+  // An axis of one texel has coordinate 0, so any shift suits it.
+  constexpr std::uint32_t widest_shift = 31;
+  const auto x_bits = std::min<std::uint32_t>(std::bit_width(extent[0] - 1), widest_shift);
+  const auto y_bits = static_cast<std::uint32_t>(std::bit_width(extent[1] - 1));
+  return {.x_mask = (1U << x_bits) - 1,
+          .y_shift = x_bits,
+          .y_mask = (1U << y_bits) - 1,
+          .z_shift = std::min(x_bits + y_bits, widest_shift)};
+}
+
+ImageView Images::get(const ImageShape& shape) {
+  ImageView view;
+  if (is_array(shape.path)) {
+    const KeptArray& kept = array_for(shape);
+    view.texture = kept.texture.get();
+    view.surface = kept.surface.get();
+  } else {
+    view = in_linear_memory(shape);
+  }
+  view.path = shape.path;
+  view.texel_bytes = shape.texel_bytes;
+  view.packing = packing_for(shape.extent);
+  return view;
+}
+
+ImageView Images::in_linear_memory(const ImageShape& shape) {
+  linear_texture_ = {};
+  ImageView view;
+  view.memory = linear_.hold<char>(shape.bytes());
+  view.pitch_bytes = std::uint64_t{shape.extent[0]} * shape.texel_bytes;
+  cudaResourceDesc resource{};
+  if (shape.path == Path::tex1d) {
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear = {view.memory, format_of(shape.texel_bytes), shape.bytes()};
+  } else if (shape.path == Path::pitch2d) {
+    resource.resType = cudaResourceTypePitch2D;
+    resource.res.pitch2D = {view.memory, format_of(shape.texel_bytes), shape.extent[0],
+                            shape.extent[1], view.pitch_bytes};
+  } else {
+    return view;
+  }
+  linear_texture_ = texture_over(resource);
+  view.texture = linear_texture_.get();
+  return view;
+}
+
+const Images::KeptArray& Images::array_for(const ImageShape& shape) {
+  const auto found = std::ranges::find_if(
+      arrays_, [&](const KeptArray& kept) { return serves(kept.shape, shape); });
+  if (found != arrays_.end()) {
+    arrays_.splice(arrays_.begin(), arrays_, found);
+    return arrays_.front();
+  }
+  std::uint64_t bytes = shape.bytes();
+  arrays_.remove_if([&](const KeptArray& kept) {
+    bytes += kept.shape.bytes();
+    return bytes > kept_array_bytes;
+  });
+
+  KeptArray made{.shape = shape, .array = {}, .texture = {}, .surface = {}};
+  const cudaChannelFormatDesc format = format_of(shape.texel_bytes);
+  const cudaExtent extent{shape.extent[0], shape.extent[1],
+                          axes_of(shape.path) == 3 ? shape.extent[2] : 0};
+  const unsigned flags =
+      cudaArraySurfaceLoadStore | (shape.path == Path::layered ? cudaArrayLayered : 0U);
+  check(cudaMalloc3DArray(made.array.put(), &format, extent, flags),
+        "cudaMalloc3DArray of " + format_shape(shape.extent) + " texels");
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = made.array.get();
+  made.texture = texture_over(resource);
+  check(cudaCreateSurfaceObject(made.surface.put(), &resource), "cudaCreateSurfaceObject");
+  arrays_.push_front(std::move(made));
+  return arrays_.front();
+}
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "texprobe/detail/bins.hpp"
+#include "texprobe/detail/route.hpp"
+#include "texprobe/experiment.hpp"
+
+/// All that the host and the kernels know of each other.
+namespace texprobe::gpu {
+
+/// SM ids need not be contiguous. They stay far below this on every GPU.
+inline constexpr std::uint32_t max_sm_ids = 512;
+inline constexpr std::uint32_t max_warps_per_sm = 64;
+
+/// The untimed loop reads the clock once in this many fetches, which keeps its cost out of sight.
+inline constexpr std::uint32_t fetches_per_round = 8;
+
+/// How a link holds a texel's coordinates: x in the low bits, then y, then z.
+struct Packing {
+  std::uint32_t x_mask = 0;
+  std::uint32_t y_shift = 0;
+  std::uint32_t y_mask = 0;
+  std::uint32_t z_shift = 0;
+
+  [[nodiscard]] constexpr std::uint32_t link_to(const Coord& texel) const {
+    return texel[0] | (texel[1] << y_shift) | (texel[2] << z_shift);
+  }
+};
+
+/// The memory of one launch, by each handle that it has.
+struct ImageView {
+  Path path = Path::global;
+  std::uint32_t texel_bytes = 0;
+  char* memory = nullptr;
+  std::uint64_t pitch_bytes = 0;
+  cudaTextureObject_t texture = 0;
+  cudaSurfaceObject_t surface = 0;
+  Packing packing;
+};
+
+/// What one SM's warps do. It lives in constant memory, because reading it must not touch L1.
+struct Task {
+  std::uint32_t warps = 0;
+  std::uint32_t job = 0;
+  std::uint32_t first_result = 0;
+  std::uint32_t spread = 0;
+  /// What one texel along the spread's axis adds to a link.
+  std::uint32_t link_step = 0;
+  std::uint32_t warm_fetches = 0;
+  std::uint32_t rival_bytes = 0;
+  std::uint32_t window_cycles = 0;
+  std::uint32_t timed_fetches = 0;
+  bool ordered = false;
+};
+
+/// One experiment's chain, and the words through which its kernels and warps coordinate.
+struct Job {
+  detail::Route route;
+  /// Where the experiment's own corner lies in the image.
+  Coord origin{};
+  std::uint32_t sm = 0;
+  std::array<std::uint32_t, max_warps_per_sm> start_links{};
+
+  /// Always 0, which the compiler cannot know. Arithmetic with it survives optimization.
+  std::uint32_t zero = 0;
+  std::uint32_t warps_met = 0;
+  std::uint32_t window_start = 0;
+  std::uint32_t prime_gap_ns = 0;
+  std::uint64_t primed_at_ns = 0;
+
+  [[nodiscard]] constexpr Coord in_image(Coord texel) const {
+    for (std::size_t axis = 0; axis < texel.size(); ++axis) texel[axis] += origin[axis];
+    return texel;
+  }
+};
+
+/// Counts the blocks of one kernel as they arrive. It starts as zeros.
+struct Seating {
+  std::uint32_t blocks = 0;
+  std::array<std::uint32_t, max_sm_ids> blocks_on_sm{};
+};
+
+/// A warp's untimed rounds, with times in cycles from the start of the window.
+struct Rounds {
+  std::uint32_t begun;
+  std::uint32_t last_began;
+  std::uint32_t last_ended;
+};
+
+struct WarpResult {
+  /// Histogram counts, or ordered samples.
+  std::array<std::uint16_t, detail::bin_count> cells;
+  std::uint64_t started_at_ns;
+  /// 1 + the SM that the warp ended on, so 0 if it never ran.
+  std::uint32_t ended_on;
+  std::uint32_t end_link;
+  std::uint32_t longest_gap_cycles;
+  Rounds rounds;
+  bool lanes_in_formation;
+  bool met_the_others;
+};
+
+struct ChaseArguments {
+  ImageView image;
+  ImageView rival;
+  Seating* seating = nullptr;
+  Job* jobs = nullptr;
+  WarpResult* results = nullptr;
+};
+
+/// A grid whose blocks, all resident at once, fill every SM.
+struct Grid {
+  unsigned blocks = 0;
+  unsigned threads = 0;
+};
+
+/// The `__global__` function, taking ChaseArguments, that chases on `path`.
+const void* chase_kernel_for(Path path, std::uint32_t texel_bytes, std::optional<Path> rival);
+
+/// The same loop with one ALU instruction for the fetch. It unpacks links as `path` does.
+const void* dry_kernel_for(Path path);
+
+/// The dry kernel of `tex1d` with two such instructions.
+const void* twice_dry_kernel();
+
+/// Gives each SM id its task for the next chase.
+cudaError_t set_tasks(std::span<const Task> by_sm);
+
+/// Writes each job's chain into the image.
+void launch_lay(const ImageView& image, const Job* jobs, unsigned job_count, std::uint32_t longest);
+
+/// Has each job's own SM read its chain once, in order, which brings it into the near part of L2.
+void launch_prime(Grid grid, const ImageView& image, Job* jobs, unsigned job_count,
+                  Seating* seating);
+
+/// Reads all of `memory`, to push everything else out of L2.
+void launch_scrub(Grid grid, const void* memory, std::uint64_t bytes);
+
+/// Takes a seat on every SM and does nothing; the `__global__` function takes a `Seating*`.
+const void* idle_kernel();
+
+/// Stores the SM clock's rate, measured against the GPU's nanosecond timer, in `*mhz`.
+void launch_clock_rate(std::uint32_t* mhz);
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,78 @@
+#include "launch_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "texprobe/detail/route.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+/// Side-by-side experiments share an image of at most this size, to bound the memory in use.
+constexpr std::uint64_t shared_image_bytes = 256 * mib;
+
+/// Rows and linear slices are multiples of this, which meets every GPU's texture alignment.
+constexpr std::uint64_t row_alignment_bytes = 512;
+
+/// Along y and z, slices are multiples of this many texels, so that they start on a tile's edge.
+constexpr std::uint64_t tile_alignment_texels = 16;
+
+/// The slice that `experiment` needs, padded so that the next slice is aligned too.
+Coord slice_for(const Experiment& experiment, const Coord& limit) {
+  const detail::Route route{experiment};
+  Coord slice{1, 1, 1};
+  for (std::size_t axis = 0; axis < axes_of(experiment.path); ++axis) {
+    const std::uint64_t unit =
+        axis == 0 ? row_alignment_bytes / experiment.texel_bytes : tile_alignment_texels;
+    const std::uint64_t padded = (route.extent(axis) + unit - 1) / unit * unit;
+    slice[axis] = static_cast<std::uint32_t>(std::min<std::uint64_t>(padded, limit[axis]));
+  }
+  return slice;
+}
+
+bool same_launch(const Experiment& a, const Experiment& b) {
+  return a.level == Level::l1 && b.level == Level::l1 && a.path == b.path &&
+         a.texel_bytes == b.texel_bytes && a.carveout_bytes == b.carveout_bytes &&
+         a.rival == b.rival;
+}
+
+/// Stacks `slice` onto the image of `plan` along `last`, if it matches and there is room.
+bool stack(LaunchPlan& plan, const Coord& slice, std::size_t last, const Coord& limit) {
+  // A slice starts at a multiple of its own length, as it would in an image of its own.
+  const std::uint64_t alignment = std::bit_floor(slice[last]);
+  const std::uint64_t begin = (plan.image.extent[last] + alignment - 1) / alignment * alignment;
+  if (begin + slice[last] > limit[last]) return false;
+  ImageShape grown = plan.image;
+  grown.extent[last] = slice[last];
+  if (grown.extent != slice) return false;
+  grown.extent[last] += static_cast<std::uint32_t>(begin);
+  if (grown.bytes() > shared_image_bytes) return false;
+  plan.image = grown;
+  plan.origins.emplace_back()[last] = static_cast<std::uint32_t>(begin);
+  return true;
+}
+
+}  // namespace
+
+std::vector<LaunchPlan> plan_launches(std::span<const Experiment> batch, const Device& device) {
+  std::vector<LaunchPlan> plans;
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const Experiment& experiment = batch[i];
+    const Coord limit = device.max_extent(experiment.path, experiment.texel_bytes);
+    const Coord slice = slice_for(experiment, limit);
+    bool placed = false;
+    for (LaunchPlan& plan : plans) {
+      placed = plan.members.size() < device.source().sm_count &&
+               same_launch(batch[plan.members.front()], experiment) &&
+               stack(plan, slice, axes_of(experiment.path) - 1, limit);
+      if (!placed) continue;
+      plan.members.push_back(i);
+      break;
+    }
+    if (!placed)
+      plans.push_back({{experiment.path, experiment.texel_bytes, slice}, {i}, {Coord{}}});
+  }
+  return plans;
+}
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,187 @@
+#include "launcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "properties.hpp"
+#include "results.hpp"
+#include "status.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+/// Reading this many times L2's size leaves nothing else in it, even if replacement is not LRU.
+constexpr std::uint64_t scrub_factor = 3;
+
+/// Enough shared memory for each block that no GPU can keep its smallest carve-out.
+constexpr std::size_t idle_shared_bytes = 40 * kib;
+
+template <class T>
+void copy(T* to, const T* from, std::size_t count) {
+  check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault), "cudaMemcpyAsync");
+}
+
+template <class T>
+T* zeroed(Buffer& buffer, std::size_t count) {
+  T* const memory = buffer.hold<T>(count);
+  check(cudaMemsetAsync(memory, 0, count * sizeof(T)), "cudaMemsetAsync");
+  return memory;
+}
+
+void finish() {
+  check(cudaGetLastError(), "a kernel launch");
+  check(cudaStreamSynchronize(nullptr), "a kernel");
+}
+
+/// This also loads the kernel, which would otherwise happen between warming L2 and using it.
+void prefer_carveout(const void* kernel, int percent) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
+        "cudaFuncSetAttribute");
+}
+
+}  // namespace
+
+Launcher::Launcher(const cudaDeviceProp& properties)
+    : properties_{properties}, grid_{filling_grid(properties)} {
+  check(cudaEventCreate(began_.put()), "cudaEventCreate");
+  check(cudaEventCreate(ended_.put()), "cudaEventCreate");
+  auto* on_device = zeroed<Seating>(seatings_, 1);
+  launch(idle_kernel(), static_cast<void*>(&on_device));
+  Seating seating;
+  copy(&seating, on_device, 1);
+  finish();
+  for (std::uint32_t id = 0; id < max_sm_ids; ++id) {
+    if (seating.blocks_on_sm[id] != 0) sm_ids_.push_back(id);
+  }
+}
+
+std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const Experiment> members,
+                                       std::uint32_t carveout_bytes) {
+  const Experiment& first = members.front();
+  const void* const kernel = chase_kernel_for(first.path, first.texel_bytes, first.rival);
+  const int percent = carveout_percent(carveout_bytes, properties_);
+  prefer_carveout(kernel, percent);
+  const ImageView image = images_.get(plan.image);
+  Stage stage = set_stage(image, members, plan.origins);
+  if (first.rival) {
+    const std::uint32_t bytes = std::ranges::max(members, {}, &Experiment::rival_bytes).rival_bytes;
+    stage.arguments.rival =
+        rival_images_.get({*first.rival, link_bytes, {1 + (bytes / link_bytes), 1, 1}});
+  }
+
+  check(cudaEventRecord(began_.get()), "cudaEventRecord");
+  std::uint32_t longest = 0;
+  for (const Job& job : stage.jobs) longest = std::max(longest, job.route.length());
+  launch_lay(image, stage.arguments.jobs, static_cast<unsigned>(members.size()), longest);
+  prepare_l2(stage, first.level);
+  reset_l1(stage.idle_seating, percent);
+  launch(kernel, &stage.arguments);
+  check(cudaEventRecord(ended_.get()), "cudaEventRecord");
+  const std::vector<WarpResult> results = collect(stage);
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, began_.get(), ended_.get()), "cudaEventElapsedTime");
+
+  std::vector<Measurement> measurements;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Job& job = stage.jobs[i];
+    const auto warps =
+        std::span{results}.subspan(stage.tasks[job.sm].first_result, members[i].warps);
+    check_ends(members[i], job, image.packing, warps);
+    measurements.push_back(summarize(members[i], job, warps));
+    measurements.back().launch_us = static_cast<std::uint32_t>(std::lround(1000 * milliseconds));
+  }
+  return measurements;
+}
+
+Measurement Launcher::run_dry(const void* kernel) {
+  Experiment dry;
+  dry.footprint_bytes = link_bytes;
+  dry.window_cycles = 16384;
+  dry.timed_fetches = 64;
+  const Coord origin{};
+  Stage stage = set_stage({}, {&dry, 1}, {&origin, 1});
+  launch(kernel, &stage.arguments);
+  const std::vector<WarpResult> results = collect(stage);
+  return summarize(dry, stage.jobs.front(), results);
+}
+
+std::uint32_t Launcher::clock_mhz() {
+  auto* const on_device = results_.hold<std::uint32_t>(1);
+  launch_clock_rate(on_device);
+  std::uint32_t mhz = 0;
+  copy(&mhz, on_device, 1);
+  finish();
+  return mhz;
+}
+
+Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Experiment> members,
+                                    std::span<const Coord> origins) {
+  Stage stage;
+  stage.tasks.resize(sm_ids_.back() + 1);
+  for (std::uint32_t i = 0; i < members.size(); ++i) {
+    const Experiment& e = members[i];
+    Job job{.route = detail::Route{e}, .origin = origins[i], .sm = sm_ids_.at(i)};
+    for (std::uint32_t warp = 0; warp < e.warps; ++warp) {
+      job.start_links[warp] =
+          image.packing.link_to(job.in_image(job.route.at(job.route.start(warp, e.warps))));
+    }
+    Coord one_texel{};
+    one_texel[index_of(e.axis)] = 1;
+    stage.tasks[job.sm] = {.warps = e.warps,
+                           .job = i,
+                           .first_result = stage.warps,
+                           .spread = e.spread,
+                           .link_step = image.packing.link_to(one_texel),
+                           .warm_fetches = e.warm_fetches,
+                           .rival_bytes = e.rival_bytes,
+                           .window_cycles = e.window_cycles,
+                           .timed_fetches = e.timed_fetches,
+                           .ordered = e.keep == Keep::ordered};
+    stage.jobs.push_back(job);
+    stage.warps += e.warps;
+  }
+  auto* const seatings = zeroed<Seating>(seatings_, 3);
+  stage.prime_seating = seatings + 1;
+  stage.idle_seating = seatings + 2;
+  stage.arguments = {.image = image,
+                     .rival = {},
+                     .seating = seatings,
+                     .jobs = jobs_.hold<Job>(stage.jobs.size()),
+                     .results = zeroed<WarpResult>(results_, stage.warps)};
+  copy(stage.arguments.jobs, stage.jobs.data(), stage.jobs.size());
+  check(set_tasks(stage.tasks), "cudaMemcpyToSymbolAsync");
+  return stage;
+}
+
+void Launcher::prepare_l2(const Stage& stage, Level level) {
+  if (level == Level::dram) {
+    const std::uint64_t bytes = scrub_factor * static_cast<std::uint64_t>(properties_.l2CacheSize);
+    launch_scrub(grid_, scrub_.hold<char>(bytes), bytes);
+  } else {
+    launch_prime(grid_, stage.arguments.image, stage.arguments.jobs,
+                 static_cast<unsigned>(stage.jobs.size()), stage.prime_seating);
+  }
+}
+
+/// A kernel can leave L1 in a state that costs later kernels capacity, and that no amount of
+/// reading clears. A change of carve-out on every SM does clear it.
+void Launcher::reset_l1(Seating* seating, int chase_percent) {
+  const bool to_large = chase_percent < 100;
+  prefer_carveout(idle_kernel(), to_large ? 100 : 0);
+  launch(idle_kernel(), static_cast<void*>(&seating), to_large ? idle_shared_bytes : 0);
+}
+
+void Launcher::launch(const void* kernel, void* argument, std::size_t shared_bytes) const {
+  check(cudaLaunchKernel(kernel, grid_.blocks, grid_.threads, &argument, shared_bytes, nullptr),
+        "cudaLaunchKernel");
+}
+
+std::vector<WarpResult> Launcher::collect(Stage& stage) {
+  std::vector<WarpResult> results(stage.warps);
+  copy(results.data(), stage.arguments.results, results.size());
+  copy(stage.jobs.data(), stage.arguments.jobs, stage.jobs.size());
+  finish();
+  return results;
+}
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "images.hpp"
+#include "kernels.hpp"
+#include "launch_plan.hpp"
+#include "owners.hpp"
+#include "texprobe/measurement.hpp"
+
+namespace texprobe::gpu {
+
+/// Puts the kernels of one launch onto the current GPU in order, and owns what they reuse.
+class Launcher {
+ public:
+  explicit Launcher(const cudaDeviceProp& properties);
+
+  /// Lays the chains of `members`, prepares the caches, chases, and checks where the chains ended.
+  std::vector<Measurement> run(const LaunchPlan& plan, std::span<const Experiment> members,
+                               std::uint32_t carveout_bytes);
+
+  /// One lane's run of a chase kernel that has no fetch in it.
+  Measurement run_dry(const void* kernel);
+
+  std::uint32_t clock_mhz();
+
+  /// The SMs that this process can reach, which MPS may limit.
+  [[nodiscard]] std::size_t sm_count() const { return sm_ids_.size(); }
+
+ private:
+  /// The device's copies of everything that one launch reads and writes.
+  struct Stage {
+    std::vector<Job> jobs;
+    std::vector<Task> tasks;
+    std::uint32_t warps = 0;
+    ChaseArguments arguments;
+    /// One for each kernel that takes seats.
+    Seating* prime_seating = nullptr;
+    Seating* idle_seating = nullptr;
+  };
+
+  Stage set_stage(const ImageView& image, std::span<const Experiment> members,
+                  std::span<const Coord> origins);
+  void prepare_l2(const Stage& stage, Level level);
+  void reset_l1(Seating* seating, int chase_percent);
+  void launch(const void* kernel, void* argument, std::size_t shared_bytes = 0) const;
+  static std::vector<WarpResult> collect(Stage& stage);
+
+  cudaDeviceProp properties_;
+  Grid grid_;
+  std::vector<std::uint32_t> sm_ids_;
+  Images images_;
+  Images rival_images_;
+  Buffer jobs_;
+  Buffer seatings_;
+  Buffer results_;
+  Buffer scrub_;
+  Event began_;
+  Event ended_;
+};
+
+}  // namespace texprobe::gpu

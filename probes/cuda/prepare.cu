@@ -1,0 +1,147 @@
+// The kernels that put memory and the caches into the state that an experiment names.
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "clocks.cuh"
+#include "kernels.hpp"
+#include "seats.cuh"
+
+namespace texprobe::gpu {
+namespace {
+
+__device__ char* address_of(const ImageView& image, const Coord& at) {
+  return image.memory + (at[1] * image.pitch_bytes) + (std::uint64_t{at[0]} * image.texel_bytes);
+}
+
+/// Where a surface instruction finds the texel `at`.
+__device__ int3 on_surface(const ImageView& image, const Coord& at) {
+  return {static_cast<int>(at[0] * image.texel_bytes), static_cast<int>(at[1]),
+          static_cast<int>(at[2])};
+}
+
+template <class T>
+__device__ void write(const ImageView& image, const Coord& at, T texel) {
+  const int3 s = on_surface(image, at);
+  if (!is_array(image.path)) {
+    *reinterpret_cast<T*>(address_of(image, at)) = texel;
+  } else if (image.path == Path::array3d) {
+    surf3Dwrite(texel, image.surface, s.x, s.y, s.z);
+  } else if (image.path == Path::layered) {
+    surf2DLayeredwrite(texel, image.surface, s.x, s.y, s.z);
+  } else {
+    surf2Dwrite(texel, image.surface, s.x, s.y);
+  }
+}
+
+template <class T>
+__device__ void write_pieces(const ImageView& image, Coord at, std::uint32_t link) {
+  for (std::uint32_t bit = 0; bit < 8 * link_bytes; bit += 8 * sizeof(T), ++at[0]) {
+    write(image, at, static_cast<T>(link >> bit));
+  }
+}
+
+__device__ void write_link(const ImageView& image, const Coord& at, std::uint32_t link) {
+  switch (image.texel_bytes) {
+    case 1: write_pieces<std::uint8_t>(image, at, link); break;
+    case 2: write_pieces<std::uint16_t>(image, at, link); break;
+    case 4: write(image, at, link); break;
+    case 8: write(image, at, uint2{link, 0}); break;
+    default: write(image, at, uint4{link, 0, 0, 0});
+  }
+}
+
+__device__ std::uint32_t read_first_byte(const ImageView& image, const Coord& at) {
+  const int3 s = on_surface(image, at);
+  if (!is_array(image.path)) return __ldcg(reinterpret_cast<std::uint8_t*>(address_of(image, at)));
+  if (image.path == Path::array3d) return surf3Dread<std::uint8_t>(image.surface, s.x, s.y, s.z);
+  if (image.path == Path::layered) {
+    return surf2DLayeredread<std::uint8_t>(image.surface, s.x, s.y, s.z);
+  }
+  return surf2Dread<std::uint8_t>(image.surface, s.x, s.y);
+}
+
+__global__ void lay_kernel(const ImageView image, const Job* jobs) {
+  const Job& job = jobs[blockIdx.y];
+  const detail::Route& route = job.route;
+  const std::uint32_t position = (blockIdx.x * blockDim.x) + threadIdx.x;
+  if (position >= route.length()) return;
+  const Coord from = job.in_image(route.at(position));
+  const Coord to = job.in_image(route.at((position + 1) % route.length()));
+  for (std::uint32_t lane = 0; lane < route.lanes(); ++lane) {
+    write_link(image, route.for_lane(from, lane), image.packing.link_to(route.for_lane(to, lane)));
+  }
+}
+
+__global__ void __launch_bounds__(1024)
+    prime_kernel(const ImageView image, Job* jobs, unsigned job_count, Seating* seating) {
+  if (take_seat(seating) != 0) return;
+  Job* job = jobs;
+  while (job != jobs + job_count && job->sm != sm_id()) ++job;
+  if (job == jobs + job_count) return;
+
+  const detail::Route& route = job->route;
+  GapWatch gaps{static_cast<std::uint32_t>(nanoseconds())};
+  std::uint32_t seen = 0;
+  for (std::uint32_t first = 0; first < route.length(); first += blockDim.x) {
+    const bool inside = first + threadIdx.x < route.length();
+    const Coord texel = job->in_image(route.at(inside ? first + threadIdx.x : first));
+    for (std::uint32_t lane = 0; lane < route.lanes(); ++lane) {
+      seen |= read_first_byte(image, route.for_lane(texel, lane));
+    }
+    __syncthreads();  // No warp runs ahead, so the lines age in the order of the chain.
+    gaps.saw(static_cast<std::uint32_t>(nanoseconds()));
+  }
+  if (__syncthreads_or(static_cast<int>(seen & job->zero)) != 0 || threadIdx.x != 0) return;
+  job->prime_gap_ns = gaps.longest;
+  job->primed_at_ns = nanoseconds();
+}
+
+__global__ void scrub_kernel(const uint4* memory, std::uint64_t count) {
+  for (std::uint64_t i = (blockIdx.x * blockDim.x) + threadIdx.x; i < count;
+       i += std::uint64_t{gridDim.x} * blockDim.x) {
+    const uint4 zeros = __ldcg(memory + i);
+    if ((zeros.x | zeros.y | zeros.z | zeros.w) != 0) __trap();
+  }
+}
+
+__global__ void idle(Seating* seating) { take_seat(seating); }
+
+/// Counts cycles from one tick of the nanosecond timer to another, so its coarseness drops out.
+__global__ void clock_rate_kernel(std::uint32_t* mhz) {
+  constexpr std::uint64_t span_ns = 100'000;
+  const std::uint64_t before = nanoseconds();
+  std::uint64_t first = before;
+  while (first == before) first = nanoseconds();
+  const std::uint32_t start = sm_clock();
+  std::uint64_t last = first;
+  while (last - first < span_ns) last = nanoseconds();
+  const std::uint64_t cycles = sm_clock() - start;
+  *mhz = static_cast<std::uint32_t>(((cycles * 1000) + ((last - first) / 2)) / (last - first));
+}
+
+}  // namespace
+
+void launch_lay(const ImageView& image, const Job* jobs, unsigned job_count,
+                std::uint32_t longest) {
+  constexpr unsigned threads = 128;
+  lay_kernel<<<dim3{(longest + threads - 1) / threads, job_count}, threads>>>(image, jobs);
+}
+
+void launch_prime(Grid grid, const ImageView& image, Job* jobs, unsigned job_count,
+                  Seating* seating) {
+  prime_kernel<<<grid.blocks, grid.threads>>>(image, jobs, job_count, seating);
+}
+
+void launch_scrub(Grid grid, const void* memory, std::uint64_t bytes) {
+  scrub_kernel<<<grid.blocks, grid.threads>>>(static_cast<const uint4*>(memory),
+                                              bytes / sizeof(uint4));
+}
+
+const void* idle_kernel() { return reinterpret_cast<const void*>(&idle); }
+
+void launch_clock_rate(std::uint32_t* mhz) { clock_rate_kernel<<<1, 1>>>(mhz); }
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,81 @@
+#include "results.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "texprobe/error.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+Histogram histogram_of(const WarpResult& warp) {
+  Histogram histogram;
+  for (std::uint32_t bin = 0; bin < detail::bin_count; ++bin) {
+    if (warp.cells[bin] != 0)
+      histogram.emplace_hint(histogram.end(), detail::cycles_of(bin), warp.cells[bin]);
+  }
+  return histogram;
+}
+
+/// The round that straddles the window's end counts in proportion. A round's clock read follows
+/// the issue of its last fetch, which is therefore still under way, and is not counted.
+double fetches_within(const Rounds& rounds, std::uint32_t window_cycles) {
+  if (rounds.last_ended < window_cycles || rounds.last_began >= window_cycles) return 0;
+  const double share = static_cast<double>(window_cycles - rounds.last_began) /
+                       (rounds.last_ended - rounds.last_began);
+  return std::max(0.0, ((rounds.begun - 1 + share) * fetches_per_round) - 1);
+}
+
+}  // namespace
+
+Measurement summarize(const Experiment& experiment, const Job& job,
+                      std::span<const WarpResult> warps) {
+  Measurement measurement;
+  measurement.sm = job.sm;
+  measurement.window_cycles = experiment.window_cycles;
+  // An interruption stops every warp, whereas an unfair scheduler stops only some.
+  measurement.stall_cycles =
+      std::ranges::min(warps, {}, &WarpResult::longest_gap_cycles).longest_gap_cycles;
+  for (const WarpResult& warp : warps) {
+    if (warp.ended_on == 1 + job.sm && warp.met_the_others) ++measurement.resident_warps;
+    measurement.window_fetches += fetches_within(warp.rounds, experiment.window_cycles);
+    if (experiment.keep == Keep::ordered) {
+      measurement.samples.assign(warp.cells.begin(), warp.cells.begin() + experiment.timed_fetches);
+    } else if (experiment.keep == Keep::pooled && !measurement.histograms.empty()) {
+      add_to(measurement.histograms.front(), histogram_of(warp));
+    } else {
+      measurement.histograms.push_back(histogram_of(warp));
+    }
+  }
+  measurement.window_fetches = std::round(10 * measurement.window_fetches) / 10;
+  if (experiment.level == Level::l2) {
+    const std::uint64_t pause_ns = warps.front().started_at_ns - job.primed_at_ns;
+    const std::uint64_t gap_us = std::max<std::uint64_t>(pause_ns, job.prime_gap_ns) / 1000;
+    measurement.prime_gap_us =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(gap_us, UINT32_MAX));
+  }
+  return measurement;
+}
+
+void check_ends(const Experiment& experiment, const Job& job, const Packing& packing,
+                std::span<const WarpResult> warps) {
+  for (std::uint32_t w = 0; w < experiment.warps; ++w) {
+    const WarpResult& warp = warps[w];
+    if (warp.ended_on == 0) continue;
+    const std::uint64_t position = std::uint64_t{job.route.start(w, experiment.warps)} +
+                                   experiment.warm_fetches + experiment.timed_fetches +
+                                   (std::uint64_t{warp.rounds.begun} * fetches_per_round);
+    const std::uint32_t expected = packing.link_to(
+        job.in_image(job.route.at(static_cast<std::uint32_t>(position % job.route.length()))));
+    if (warp.end_link == expected && warp.lanes_in_formation) continue;
+    throw RunError("the chain on " + name_of(experiment.path) + " over " +
+                   format_bytes(experiment.footprint_bytes) + " left its route: warp " +
+                   std::to_string(w) + " ended at link " + std::to_string(warp.end_link) +
+                   (warp.lanes_in_formation ? "" : " with its lanes astray") + ", and " +
+                   std::to_string(expected) + " was due");
+  }
+}
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+
+#include "clocks.cuh"
+#include "kernels.hpp"
+
+/// CUDA cannot send a block to a chosen SM. So every kernel that needs one fills the whole GPU,
+/// and each block looks up whether the SM it landed on has work.
+namespace texprobe::gpu {
+
+inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
+
+/// A wait for other blocks or warps ends after this long, since nothing promises that they come.
+/// It is several times a block's launch or a warm-up's spread, and far below a watchdog's limit.
+inline constexpr std::uint32_t patience_cycles = 4'000'000;
+
+/// Time for every waiting warp to learn when the window starts: a few round trips to L2.
+inline constexpr std::uint32_t notice_cycles = 6000;
+
+__device__ inline std::uint32_t sm_id() {
+  std::uint32_t id = 0;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(id));
+  return id;
+}
+
+__device__ inline std::uint32_t lane_id() { return threadIdx.x % warp_lanes; }
+
+__device__ inline std::uint32_t read_fresh(const std::uint32_t* word) {
+  return *static_cast<const volatile std::uint32_t*>(word);
+}
+
+/// Numbers the blocks on each SM from 0, and returns this block's number. It waits for the whole
+/// grid, because a block that left early would give its seat to one that another SM needs.
+__device__ inline std::uint32_t take_seat(Seating* seating) {
+  std::uint32_t seat = 0;
+  if (threadIdx.x == 0) {
+    seat = atomicAdd(&seating->blocks_on_sm[sm_id()], 1);
+    atomicAdd(&seating->blocks, 1);
+    const std::uint32_t since = sm_clock();
+    while (read_fresh(&seating->blocks) < gridDim.x && sm_clock() - since < patience_cycles) {
+    }
+  }
+  // A vote spreads the number through the block. Shared memory could enlarge the carve-out.
+  seat = __shfl_sync(all_lanes, seat, 0);
+  return __syncthreads_count(static_cast<int>(threadIdx.x < seat));
+}
+
+/// Waits for all `warps` of `job`, which may be in two blocks, and then for a moment that the last
+/// to come has named. Sets `start` to that moment, and returns whether everyone came.
+__device__ inline bool meet(Job* job, std::uint32_t warps, std::uint32_t& start) {
+  const std::uint32_t since = sm_clock();
+  start = since;
+  if (warps == 1) return true;
+  std::uint32_t named = 0;
+  if (lane_id() == 0) {
+    if (atomicAdd(&job->warps_met, 1) == warps - 1) {
+      atomicExch(&job->window_start, (sm_clock() + notice_cycles) | 1U);
+    }
+    while (named == 0 && sm_clock() - since < patience_cycles)
+      named = read_fresh(&job->window_start);
+  }
+  named = __shfl_sync(all_lanes, named, 0);
+  if (named == 0) return false;
+  start = named;
+  while (start - sm_clock() <= notice_cycles + 1) {
+  }
+  return true;
+}
+
+}  // namespace texprobe::gpu
