@@ -1,0 +1,91 @@
+#include "model_device.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <vector>
+
+#include "parameters.hpp"
+#include "simulation.hpp"
+#include "texprobe/detail/check.hpp"
+
+namespace texprobe {
+namespace model {
+namespace {
+
+constexpr std::uint32_t sm_count = 16;
+
+/// Carve-outs take whole ways: none, and a quarter and a half of them, where those differ.
+std::vector<std::uint32_t> carveouts_of(const ModelParameters& p) {
+  std::vector<std::uint32_t> sizes{0};
+  for (const std::uint32_t ways : {p.ways / 4, p.ways / 2}) {
+    const std::uint32_t bytes = ways * (p.capacity_bytes / p.ways);
+    if (bytes > sizes.back()) sizes.push_back(bytes);
+  }
+  return sizes;
+}
+
+class ModelDevice final : public Device {
+ public:
+  explicit ModelDevice(const ModelParameters& parameters) : parameters_{parameters} {
+    source_.kind = SourceKind::simulated;
+    source_.device = "model:" + format_model(parameters);
+    source_.sm_count = sm_count;
+    source_.max_warps = parameters.max_warps;
+    source_.l2_bytes = parameters.l2_bytes;
+    source_.memory_bytes = 4 * gib;
+    source_.carveouts = carveouts_of(parameters);
+  }
+
+  [[nodiscard]] const Source& source() const override { return source_; }
+
+  /// Limits of the size that GPUs have, so that a sweep tried here also fits there.
+  [[nodiscard]] Coord max_extent(Path path, std::uint32_t /*texel_bytes*/) const override {
+    if (axes_of(path) == 1) return {path == Path::tex1d ? 1U << 28U : 1U << 31U, 1, 1};
+    if (axes_of(path) == 2) return {131072, 65000, 1};
+    return {16384, 16384, path == Path::layered ? 2048U : 16384U};
+  }
+
+  std::vector<Measurement> run(std::span<const Experiment> batch) override {
+    for (const Experiment& experiment : batch) detail::check(experiment, *this);
+    std::vector<Measurement> measurements(batch.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+      for (std::size_t i = next++; i < batch.size(); i = next++) {
+        // The noise depends on the experiment's number alone, not on the thread that runs it.
+        const std::uint64_t seed =
+            detail::scramble(parameters_.seed) + (2 * (experiments_run_ + i));
+        measurements[i] =
+            simulate(parameters_, batch[i],
+                     detail::granted_carveout(batch[i].carveout_bytes, source_), seed);
+        measurements[i].sm =
+            batch[i].level == Level::l1 ? static_cast<std::uint32_t>(i % sm_count) : 0;
+      }
+    };
+    std::vector<std::future<void>> helpers;
+    for (std::size_t i = 1;
+         i < std::min<std::size_t>(std::thread::hardware_concurrency(), batch.size()); ++i) {
+      helpers.push_back(std::async(std::launch::async, work));
+    }
+    work();
+    for (std::future<void>& helper : helpers) helper.get();
+    experiments_run_ += batch.size();
+    return measurements;
+  }
+
+ private:
+  ModelParameters parameters_;
+  Source source_;
+  std::uint64_t experiments_run_ = 0;
+};
+
+}  // namespace
+}  // namespace model
+
+std::unique_ptr<Device> open_model(const ModelParameters& parameters) {
+  model::check_parameters(parameters);
+  return std::make_unique<model::ModelDevice>(parameters);
+}
+
+}  // namespace texprobe

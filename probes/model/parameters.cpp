@@ -1,0 +1,180 @@
+#include "parameters.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <vector>
+
+namespace texprobe {
+namespace {
+
+constexpr std::array keys{"capacity", "line",  "sector",   "ways",       "policy",
+                          "tile",     "l2",    "warps",    "hit",        "miss",
+                          "dram",     "noise", "outliers", "interrupts", "seed"};
+
+/// The histogram's last bin starts near here, so a slower fetch could not be told from it.
+constexpr double slowest_cycles = 20000;
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream{std::string{text}};
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+double parse_number(std::string_view text) {
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || rest != text.data() + text.size() || !(number >= 0)) {
+    throw InputError("'" + std::string{text} + "' is not a number of at least 0");
+  }
+  return number;
+}
+
+std::string format_number(double number) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
+
+std::uint32_t parse_size(std::string_view text) {
+  const std::uint64_t bytes = parse_bytes(text);
+  if (bytes > gib) throw InputError("'" + std::string{text} + "' exceeds 1 GiB");
+  return static_cast<std::uint32_t>(bytes);
+}
+
+Coord parse_tile(std::string_view text) {
+  const std::vector<std::string> sides = split(text, 'x');
+  if (sides.empty() || sides.size() > 3)
+    throw InputError("'" + std::string{text} + "' is not a shape such as 8x4x1");
+  Coord tile{1, 1, 1};
+  for (std::size_t axis = 0; axis < sides.size(); ++axis) {
+    tile[axis] = static_cast<std::uint32_t>(parse_count(sides[axis], 256));
+  }
+  return tile;
+}
+
+/// The squarest flat tile of `line_bytes`.
+Coord default_tile(std::uint32_t line_bytes) {
+  Coord tile{1, 1, 1};
+  while (volume(tile) * 4 < line_bytes) tile[tile[1] < tile[0] ? 1 : 0] *= 2;
+  return tile;
+}
+
+std::map<std::string, std::string> parse_pairs(std::string_view text) {
+  std::map<std::string, std::string> pairs;
+  for (const std::string& pair : split(text, ',')) {
+    const std::size_t equals = pair.find('=');
+    const std::string key = pair.substr(0, equals);
+    if (equals == std::string::npos || std::ranges::find(keys, key) == keys.end()) {
+      std::string choices;
+      for (const char* choice : keys)
+        choices += (choices.empty() ? "" : ", ") + std::string{choice};
+      throw InputError("the model has no setting '" + pair + "'; write KEY=VALUE with " + choices);
+    }
+    if (!pairs.emplace(key, pair.substr(equals + 1)).second) {
+      throw InputError("the model's " + key + " is given twice");
+    }
+  }
+  return pairs;
+}
+
+void require(bool holds, const std::string& rule) {
+  if (!holds) throw InputError("the model's " + rule);
+}
+
+}  // namespace
+
+void model::check_parameters(const ModelParameters& p) {
+  const std::string line = "line=" + std::to_string(p.line_bytes);
+  require(std::has_single_bit(p.line_bytes) && p.line_bytes >= 16 && p.line_bytes <= 512,
+          line + " must be a power of two from 16 to 512");
+  require(
+      std::has_single_bit(p.sector_bytes) && p.sector_bytes >= 16 && p.sector_bytes <= p.line_bytes,
+      "sector=" + std::to_string(p.sector_bytes) + " must be a power of two from 16 to " + line);
+  require(volume(p.tile) * 4 == p.line_bytes,
+          "tile=" + format_shape(p.tile) + " of 4-byte texels must fill " + line);
+  require(p.capacity_bytes >= kib && p.capacity_bytes <= 64 * mib,
+          "capacity=" + std::to_string(p.capacity_bytes) + " must be from 1 KiB to 64 MiB");
+  require(p.ways > 0 && p.capacity_bytes % (std::uint64_t{p.line_bytes} * p.ways) == 0,
+          "capacity=" + std::to_string(p.capacity_bytes) + " must be a multiple of " + line +
+              " times ways=" + std::to_string(p.ways));
+  require(p.l2_bytes >= mib && p.l2_bytes <= 256 * mib, "l2 must be from 1 MiB to 256 MiB");
+  require(p.max_warps >= 1 && p.max_warps <= 64, "warps must be from 1 to 64");
+  require(p.hit_cycles >= 1 && p.hit_cycles <= p.miss_cycles && p.miss_cycles <= p.dram_cycles &&
+              p.dram_cycles <= slowest_cycles,
+          "latencies must satisfy 1 <= hit <= miss <= dram <= " + format_number(slowest_cycles));
+  require(p.noise_cycles >= 0 && p.noise_cycles <= slowest_cycles,
+          "noise must be from 0 to " + format_number(slowest_cycles));
+  require(p.outliers >= 0 && p.outliers <= 1 && p.interrupts >= 0 && p.interrupts <= 1,
+          "outliers and interrupts are shares from 0 to 1");
+}
+
+ModelParameters parse_model(std::string_view text) {
+  const auto pairs = parse_pairs(text);
+  const auto read = [&]<class T>(const std::string& key, T& field, auto parse) {
+    try {
+      if (pairs.contains(key)) field = static_cast<T>(parse(pairs.at(key)));
+    } catch (const InputError& error) {
+      throw InputError("the model's " + key + ": " + error.what());
+    }
+  };
+  ModelParameters p;
+  read("capacity", p.capacity_bytes, parse_size);
+  read("tile", p.tile, parse_tile);
+  p.line_bytes = static_cast<std::uint32_t>(volume(p.tile) * 4);
+  read("line", p.line_bytes, parse_size);
+  if (!pairs.contains("tile")) p.tile = default_tile(p.line_bytes);
+  p.sector_bytes = std::min(p.sector_bytes, p.line_bytes);
+  read("sector", p.sector_bytes, parse_size);
+  read("ways", p.ways, [&](const std::string& ways) {
+    return ways == "full" ? p.capacity_bytes / std::max(1U, p.line_bytes) : parse_count(ways);
+  });
+  read("policy", p.policy, from_name<Policy>);
+  p.l2_bytes = static_cast<std::uint32_t>(
+      std::clamp(16 * std::uint64_t{p.capacity_bytes}, std::uint64_t{p.l2_bytes}, 256 * mib));
+  read("l2", p.l2_bytes, parse_size);
+  read("warps", p.max_warps, [](const std::string& warps) { return parse_count(warps); });
+  read("hit", p.hit_cycles, parse_number);
+  read("miss", p.miss_cycles, parse_number);
+  p.dram_cycles = 2 * p.miss_cycles;
+  read("dram", p.dram_cycles, parse_number);
+  read("noise", p.noise_cycles, parse_number);
+  read("outliers", p.outliers, parse_number);
+  read("interrupts", p.interrupts, parse_number);
+  read("seed", p.seed, [](const std::string& seed) { return parse_count(seed, UINT64_MAX); });
+  model::check_parameters(p);
+  return p;
+}
+
+std::string format_model(const ModelParameters& p) {
+  const auto size = [](std::uint32_t bytes) {
+    if (bytes % mib == 0) return std::to_string(bytes / mib) + "MiB";
+    return bytes % kib == 0 ? std::to_string(bytes / kib) + "KiB" : std::to_string(bytes);
+  };
+  const std::array values{size(p.capacity_bytes),
+                          size(p.line_bytes),
+                          size(p.sector_bytes),
+                          std::to_string(p.ways),
+                          name_of(p.policy),
+                          format_shape(p.tile),
+                          size(p.l2_bytes),
+                          std::to_string(p.max_warps),
+                          format_number(p.hit_cycles),
+                          format_number(p.miss_cycles),
+                          format_number(p.dram_cycles),
+                          format_number(p.noise_cycles),
+                          format_number(p.outliers),
+                          format_number(p.interrupts),
+                          std::to_string(p.seed)};
+  static_assert(values.size() == keys.size());
+  std::string text;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    text += (i == 0 ? "" : ",") + std::string{keys[i]} + "=" + values[i];
+  }
+  return text;
+}
+
+}  // namespace texprobe

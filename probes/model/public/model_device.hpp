@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "texprobe/device.hpp"
+#include "texprobe/policy.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe {
+
+/// A cache of known geometry. docs/model.md describes each parameter.
+struct ModelParameters {
+  std::uint32_t capacity_bytes = 48 * kib;
+  std::uint32_t line_bytes = 128;
+  std::uint32_t sector_bytes = 32;
+  std::uint32_t ways = 4;
+  Policy policy = Policy::lru;
+  /// A line's shape in 4-byte texels on the array paths.
+  Coord tile{8, 4, 1};
+  std::uint32_t l2_bytes = 8 * mib;
+  std::uint32_t max_warps = 64;
+
+  double hit_cycles = 90;
+  double miss_cycles = 300;
+  double dram_cycles = 600;
+  /// The standard deviation of every latency.
+  double noise_cycles = 3;
+  /// The share of timed fetches that are held up for no reason.
+  double outliers = 0;
+  /// The share of experiments during which another process wipes the cache.
+  double interrupts = 0;
+  std::uint64_t seed = 1;
+
+  bool operator==(const ModelParameters&) const = default;
+};
+
+/// Reads "capacity=48KiB,ways=4,...". Keys left out get defaults that suit the others.
+/// Throws InputError for an unknown key or a cache that cannot be built.
+ModelParameters parse_model(std::string_view text);
+
+/// The text from which `parse_model` gives `parameters` again.
+std::string format_model(const ModelParameters& parameters);
+
+/// Throws InputError for a cache that cannot be built.
+std::unique_ptr<Device> open_model(const ModelParameters& parameters);
+
+}  // namespace texprobe

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model_device.hpp"
+
+namespace texprobe::model {
+
+/// Runs `experiment` on one simulated SM, of whose L1 `carveout_bytes` are taken away in whole
+/// ways.
+Measurement simulate(const ModelParameters& parameters, const Experiment& experiment,
+                     std::uint32_t carveout_bytes, std::uint64_t seed);
+
+}  // namespace texprobe::model
