@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cmath>
+
+#include "estimators.hpp"
+#include "latency.hpp"
+#include "modes.hpp"
+#include "plateaus.hpp"
+#include "ramp.hpp"
+#include "verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// A point is on a level's plateau if it is within this share of that level's own latency run.
+constexpr double same_level = 0.05;
+
+}  // namespace
+
+Estimates estimate_hierarchy(const Recording& recording, const Subject& subject) {
+  const Runs runs = select(recording, subject, Sweep::hierarchy);
+  if (runs.empty()) return {};
+  const Estimate capacity = about("l2.capacity", subject, "bytes");
+  const Split split = split_after(recording, subject);
+  if (!split.cycles) return {lacking(capacity, split.failure)};
+
+  // Only misses count. In a random walk just beyond L1, hits would tilt the start of the plateau.
+  std::vector<MeanPoint> curve;
+  const double timer_cycles = runs.any().measurement().timer_cycles;
+  for (const auto& [footprint, group] :
+       group_by(runs, [](const Run& run) { return run.experiment.footprint_bytes; })) {
+    Histogram misses = pooled(group);
+    if (2 * count_above(misses, *split.cycles) <= total(misses)) continue;
+    misses.erase(misses.begin(), misses.upper_bound(*split.cycles));
+    curve.push_back({static_cast<double>(footprint), typical_cycles(misses) - timer_cycles, {}});
+    for (const RunRef& ref : group.quiet) curve.back().evidence.push_back(ref.index);
+  }
+  const auto is_at = [&](Level level, const MeanPoint& point) {
+    const double cycles =
+        typical_cycles(pooled(latency_runs(recording, subject, level))) - timer_cycles;
+    return std::abs(point.cycles - cycles) <= same_level * cycles;
+  };
+  const auto first =
+      std::ranges::find_if(curve, [&](const MeanPoint& point) { return is_at(Level::l2, point); });
+  if (first == curve.end()) {
+    return {unless_lost(undetermined(capacity, "no footprint tried has the latency of L2"), runs)};
+  }
+  const Plateau near = follow_plateau(curve, static_cast<std::size_t>(first - curve.begin()));
+  Estimates estimates{unless_lost(plateau_end(capacity, curve, near), runs)};
+
+  const std::optional<Plateau> far = next_plateau(curve, near);
+  if (far && far->left && !is_at(Level::dram, curve[far->last])) {
+    estimates.push_back(plateau_latency(about("l2.far_latency", subject, "cycles"), curve, *far));
+  }
+  return estimates;
+}
+
+}  // namespace texprobe::analysis

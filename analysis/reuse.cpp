@@ -1,0 +1,41 @@
+#include <algorithm>
+#include <tuple>
+
+#include "estimators.hpp"
+#include "modes.hpp"
+#include "verdicts.hpp"
+
+namespace texprobe::analysis {
+
+Estimates estimate_reuse(const Recording& recording, const Subject& subject) {
+  const auto points = group_by(select(recording, subject, Sweep::reuse), [](const Run& run) {
+    return std::tuple{run.measurement.carveout_bytes, run.experiment.warps,
+                      run.experiment.partner_lag};
+  });
+  if (points.empty()) return {};
+  const Split split = split_after(recording, subject);
+  Estimates estimates;
+  for (const auto& [key, runs] : points) {
+    const auto& [carveout_bytes, warps, distance] = key;
+    Estimate estimate = about("l1.reuse", subject, "share",
+                              {{"warps", number(warps)},
+                               {"distance", number(distance)},
+                               {"carveout_bytes", number(carveout_bytes)}});
+    cite(estimate, runs);
+    if (!split.cycles) {
+      estimates.push_back(lacking(estimate, split.failure));
+    } else if (runs.quiet.empty()) {
+      estimates.push_back(disturbed(estimate, runs.lost));
+    } else {
+      // Half the fetches are first touches, which cannot hit.
+      const Histogram fetches = pooled(runs);
+      const std::uint64_t rereads = std::max<std::uint64_t>(1, total(fetches) / 2);
+      const std::uint64_t hits =
+          std::min(rereads, total(fetches) - count_above(fetches, *split.cycles));
+      estimates.push_back(with_share(estimate, hits, rereads));
+    }
+  }
+  return estimates;
+}
+
+}  // namespace texprobe::analysis

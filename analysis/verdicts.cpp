@@ -1,0 +1,95 @@
+#include "verdicts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "disturbance.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+Estimate without_value(Estimate estimate, Status status, std::string reason) {
+  estimate.status = status;
+  estimate.value = estimate.low = estimate.high = {};
+  estimate.reason = std::move(reason);
+  return estimate;
+}
+
+}  // namespace
+
+Estimate about(std::string name, const Subject& subject, std::string unit, const Labels& given) {
+  Estimate estimate;
+  estimate.name = std::move(name);
+  estimate.given = {{"path", name_of(subject.path)}, {"texel_bytes", number(subject.texel_bytes)}};
+  estimate.given.insert(estimate.given.end(), given.begin(), given.end());
+  estimate.unit = std::move(unit);
+  return estimate;
+}
+
+void cite(Estimate& estimate, const Runs& runs) {
+  std::vector<std::size_t>& evidence = estimate.evidence;
+  for (const RunRef& ref : runs.quiet) evidence.push_back(ref.index);
+  std::ranges::sort(evidence);
+  evidence.erase(std::unique(evidence.begin(), evidence.end()), evidence.end());
+}
+
+Estimate found(Estimate estimate, double value, Interval interval) {
+  estimate.status = Status::ok;
+  estimate.value = value;
+  estimate.low = std::min(value, interval.low);
+  estimate.high = std::max(value, interval.high);
+  return estimate;
+}
+
+Estimate found(Estimate estimate, const Coord& shape) {
+  estimate.status = Status::ok;
+  estimate.value = estimate.low = estimate.high = shape;
+  return estimate;
+}
+
+Estimate with_share(Estimate estimate, std::uint64_t count, std::uint64_t trials) {
+  const Interval interval = share_interval(count, trials);
+  return found(std::move(estimate),
+               rounded(static_cast<double>(count) / static_cast<double>(trials), 3),
+               {rounded(interval.low, 3), rounded(interval.high, 3)});
+}
+
+Estimate at_least(Estimate estimate, double value, double low, Value high, std::string reason) {
+  estimate.status = Status::lower_bound;
+  estimate.value = value;
+  estimate.low = std::min(value, low);
+  estimate.high = std::move(high);
+  estimate.reason = std::move(reason);
+  return estimate;
+}
+
+Estimate undetermined(Estimate estimate, std::string reason) {
+  return without_value(std::move(estimate), Status::undetermined, std::move(reason));
+}
+
+Estimate disturbed(Estimate estimate, const std::vector<RunRef>& lost) {
+  cite(estimate, {.quiet = lost, .lost = {}});
+  const bool apart = disturbance_of(*lost.front().run) == Disturbance::apart;
+  return without_value(
+      std::move(estimate), Status::disturbed,
+      apart ? "the warps of an experiment that it needs never ran together on one SM"
+            : "other work on the GPU interrupted every attempt at an experiment that it needs");
+}
+
+Estimate lacking(Estimate estimate, const Estimate& premise) {
+  if (estimate.evidence.empty()) estimate.evidence = premise.evidence;
+  return without_value(
+      std::move(estimate),
+      premise.status == Status::disturbed ? Status::disturbed : Status::undetermined,
+      premise.reason);
+}
+
+std::string figure(double value) {
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), rounded(value, 1)).ptr};
+}
+
+}  // namespace texprobe::analysis

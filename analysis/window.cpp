@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "cost.hpp"
+#include "estimators.hpp"
+#include "level.hpp"
+#include "verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// Spreads further apart than this factor do not pin down a window between them.
+constexpr double widest_step = 2;
+
+struct SpreadCost {
+  double spread = 0;
+  double cycles = 0;
+};
+
+Estimate find_window(Estimate estimate, const Runs& reference, const Runs& sweep,
+                     double tolerance) {
+  cite(estimate, reference);
+  cite(estimate, sweep);
+  const std::optional<double> reference_cost = cost_of(reference);
+  if (!reference_cost) {
+    return reference.lost.empty()
+               ? undetermined(estimate, "the recording lacks the contiguous warp's cost")
+               : disturbed(estimate, reference.lost);
+  }
+  estimate.details = {{"contiguous_cost_cycles", rounded(*reference_cost, 2)},
+                      {"tolerance", tolerance}};
+  std::vector<SpreadCost> costs;
+  for (const auto& [spread, runs] :
+       group_by(sweep, [](const Run& run) { return run.experiment.spread; })) {
+    if (const auto cost = cost_of(runs)) costs.push_back({static_cast<double>(spread), *cost});
+  }
+  const auto first_above = [&](double factor) {
+    return std::ranges::find_if(costs, [&](const SpreadCost& c) {
+      return c.cycles > factor * tolerance * *reference_cost;
+    });
+  };
+  const auto beyond = first_above(1);
+  const Runs needed = filter(sweep, [&](const Run& run) {
+    return beyond == costs.end() || run.experiment.spread < beyond->spread;
+  });
+  if (!needed.lost.empty()) return disturbed(estimate, needed.lost);
+  if (beyond == costs.begin())
+    return undetermined(estimate, "even the narrowest spread tried costs too much");
+
+  const double value = std::prev(beyond)->spread;
+  const auto perhaps_beyond = first_above(1 - cost_doubt);
+  const double low = perhaps_beyond == costs.begin() ? 1 : std::prev(perhaps_beyond)->spread;
+  const auto surely_beyond = first_above(1 + cost_doubt);
+  if (surely_beyond == costs.end()) {
+    return at_least(estimate, value, low, {},
+                    "the cost never clearly exceeds the tolerance, up to the widest spread tried");
+  }
+  const double high = surely_beyond->spread - 1;
+  if (beyond->spread <= widest_step * value) return found(estimate, value, {low, high});
+  return at_least(
+      estimate, value, low, high,
+      "no spread between " + figure(value) + " and " + figure(beyond->spread) + " was tried");
+}
+
+}  // namespace
+
+Estimates windows_among(const Recording& recording, const Subject& subject, const Runs& at_level,
+                        double tolerance) {
+  Estimates estimates;
+  for (const auto& [warps, at_occupancy] :
+       group_by(at_level, [](const Run& run) { return run.experiment.warps; })) {
+    const auto [level, footprint_bytes, carveout_bytes] = placement_of(*at_occupancy.any().run);
+    const Runs reference = filter(at_occupancy, is_contiguous);
+    for (const auto& [axis, sweep] :
+         group_by(at_occupancy, [](const Run& run) { return run.experiment.axis; })) {
+      // A contiguous warp on its own is only there as the yardstick.
+      if (filter(sweep, [](const Run& run) { return !is_contiguous(run); }).empty()) continue;
+      Estimate estimate = about("locality.window", subject, "texels",
+                                {{"axis", name_of(axis)},
+                                 {"warps", number(warps)},
+                                 {"level", name_of(level)},
+                                 {"footprint_bytes", number(footprint_bytes)},
+                                 {"carveout_bytes", number(carveout_bytes)}});
+      if (const Walk walk = sweep.any().experiment().walk; walk != Walk::random)
+        estimate.given.emplace_back("walk", name_of(walk));
+      const std::optional<Estimate> fault = level_fault(estimate, recording, subject, at_level);
+      estimates.push_back(fault ? *fault : find_window(estimate, reference, sweep, tolerance));
+    }
+  }
+  return estimates;
+}
+
+Estimates estimate_windows(const Recording& recording, const Subject& subject, double tolerance) {
+  Estimates estimates;
+  for (const auto& [placement, at_level] :
+       group_by(select(recording, subject, Sweep::spread), placement_of)) {
+    const Estimates windows = windows_among(recording, subject, at_level, tolerance);
+    estimates.insert(estimates.end(), windows.begin(), windows.end());
+  }
+  return estimates;
+}
+
+}  // namespace texprobe::analysis
