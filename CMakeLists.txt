@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+project(texprobe VERSION 0.1.0 LANGUAGES CXX)
+
+set(TEXPROBE_CUDA AUTO CACHE STRING "Build the CUDA device: ON, OFF, or AUTO if nvcc is found")
+option(TEXPROBE_PORTABLE "Link everything but glibc statically" OFF)
+option(TEXPROBE_WERROR "Treat warnings as errors" OFF)
+option(TEXPROBE_TESTS "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
+
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
+  # Error messages name source files, and should not name the folder that they were built in.
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 reports overlaps that do not exist when a literal is added to a string (its bug 105329).
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
+endif()
+if(TEXPROBE_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+                      "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+endif()
+
+# A folder's target shows its headers only to the targets that link it, so a dependency that is
+# not declared does not compile.
+add_library(texprobe_vocabulary INTERFACE)
+target_include_directories(texprobe_vocabulary INTERFACE include)
+add_subdirectory(analysis)
+add_subdirectory(probes/model)
+add_subdirectory(probes/cuda)
+add_subdirectory(host)
+
+include(GNUInstallDirs)
+install(TARGETS texprobe)
+
+if(TEXPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# Finds the libraries. The target texprobe_logging stands for spdlog and fmt.
+
+if(TEXPROBE_PORTABLE)
+  set(Boost_USE_STATIC_LIBS ON)
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(texprobe_logging INTERFACE)
+if(TEXPROBE_PORTABLE)
+  # A distribution's header-only spdlog still links the shared fmt.
+  set_property(TARGET spdlog::spdlog_header_only PROPERTY INTERFACE_LINK_LIBRARIES Threads::Threads)
+  target_link_libraries(texprobe_logging INTERFACE spdlog::spdlog_header_only fmt::fmt-header-only)
+else()
+  target_link_libraries(texprobe_logging INTERFACE spdlog::spdlog fmt::fmt)
+endif()

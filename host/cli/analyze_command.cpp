@@ -1,0 +1,26 @@
+#include "commands.hpp"
+#include "formats.hpp"
+#include "options.hpp"
+#include "outputs.hpp"
+
+namespace texprobe::cli {
+
+void run_analyze(const Invocation& invocation) {
+  CommandLine line{
+      "analyze FILE [OPTIONS]",
+      "Turns a recording into findings. FILE may also be MT4G's raw size sweep, a gpu-benches "
+      "latency\n"
+      "table, a plain curve (footprint_bytes,cycles), or builtin:h100 for the bundled recording.",
+      "analyze builtin:h100 --json findings.json"};
+  add_tolerance(line);
+  Outputs::add_options(line);
+  if (!line.parse(invocation, 1)) return;
+
+  const std::string& file = line.operands().front();
+  const AnalysisOptions options = read_analysis_options(line);
+  const Outputs outputs{line, file};
+  const Recording recording = formats::load_recording(file);
+  outputs.deliver(recording, analyze(recording, options), *invocation.out);
+}
+
+}  // namespace texprobe::cli

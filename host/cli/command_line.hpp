@@ -1,0 +1,61 @@
+#pragma once
+
+#include <boost/program_options.hpp>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "texprobe/error.hpp"
+
+namespace texprobe::cli {
+
+namespace po = boost::program_options;
+
+/// One command's words and where its results go.
+struct Invocation {
+  /// What follows the command's name.
+  std::vector<std::string> arguments;
+  /// The whole line, for a recording.
+  std::string line;
+  std::ostream* out = nullptr;
+};
+
+/// The options of one command, its help, and the values given.
+class CommandLine {
+ public:
+  CommandLine(std::string usage, std::string purpose, std::string example);
+
+  /// An option that takes one value, which the help calls `value_name`.
+  void add(const std::string& name, const std::string& value_name, const std::string& help);
+  void add_flag(const std::string& name, const std::string& help);
+
+  /// Reads the arguments, of which `operand_count` are not options. Returns false if it printed
+  /// the help instead. Throws InputError for anything else that does not fit.
+  bool parse(const Invocation& invocation, std::size_t operand_count = 0);
+
+  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+
+  /// Sets `field` to what `read` makes of the option, if it was given. An InputError names the
+  /// option.
+  template <class T, class Read>
+  void read_into(T& field, const std::string& name, Read read) const {
+    try {
+      if (const auto given = text(name)) field = read(*given);
+    } catch (const InputError& error) {
+      throw InputError("--" + name + ": " + error.what());
+    }
+  }
+
+ private:
+  std::string usage_;
+  std::string purpose_;
+  std::string example_;
+  po::options_description options_;
+  po::variables_map values_;
+  std::vector<std::string> operands_;
+};
+
+}  // namespace texprobe::cli

@@ -1,0 +1,30 @@
+#include "commands.hpp"
+#include "cuda_device.hpp"
+#include "texprobe/units.hpp"
+#include "text.hpp"
+
+namespace texprobe::cli {
+
+void run_devices(const Invocation& invocation) {
+  CommandLine line{"devices [OPTIONS]", "Lists the GPUs, with the driver's nominal figures.",
+                   "devices"};
+  if (!line.parse(invocation)) return;
+  report::Table table{{"device", "name", "compute", "SMs", "warps", "L2", "memory",
+                       "carve-outs (KiB)", "shared by"}};
+  const std::vector<Source> gpus = list_gpus();
+  for (const Source& gpu : gpus) {
+    std::string carveouts;
+    for (const std::uint32_t bytes : gpu.carveouts)
+      carveouts += (carveouts.empty() ? "" : ",") + std::to_string(bytes / kib);
+    const std::string shared = std::string{gpu.mps ? "MPS " : ""} + (gpu.mig ? "MIG " : "") +
+                               (gpu.watchdog ? "display" : "");
+    table.push_back({std::to_string(table.size() - 1), report::printable(gpu.device),
+                     gpu.compute_capability, std::to_string(gpu.sm_count),
+                     std::to_string(gpu.max_warps), format_bytes(gpu.l2_bytes),
+                     std::to_string(gpu.memory_bytes / mib) + " MiB", carveouts, shared});
+  }
+  *invocation.out << "Nominal figures, from driver " << gpus.front().driver << ":\n"
+                  << report::render(table);
+}
+
+}  // namespace texprobe::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "axes.hpp"
+#include "command_line.hpp"
+#include "texprobe/analysis.hpp"
+#include "texprobe/device.hpp"
+
+/// The options that several commands share.
+namespace texprobe::cli {
+
+/// Adds the axis whose option is `name`.
+void add_axis(CommandLine& line, std::string_view name);
+
+/// The axes given, and the tolerance.
+studies::Axes read_axes(const CommandLine& line);
+
+void add_tolerance(CommandLine& line);
+AnalysisOptions read_analysis_options(const CommandLine& line);
+
+void add_device(CommandLine& line);
+
+/// The model only if it is asked for by name.
+std::unique_ptr<Device> open_device(const CommandLine& line);
+
+void add_seed(CommandLine& line);
+
+/// An empty recording with its provenance, apart from the source.
+Recording start_recording(const CommandLine& line, const Invocation& invocation,
+                          std::string_view study);
+
+}  // namespace texprobe::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace texprobe::cli {
+
+/// Runs the command line `arguments`, which lack the program's name. Results go to `out`, and logs
+/// and errors to `log`. Returns the exit status: 0 done, 1 a run or a check failed, 2 bad usage or
+/// input, 3 no usable GPU.
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& log);
+
+}  // namespace texprobe::cli

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string_view>
+
+/// The name that each field has in a recording. Writing and reading both go through these lists,
+/// which call `visit(name, field)`, so the two cannot disagree.
+namespace texprobe::formats {
+
+inline constexpr std::string_view recording_schema = "texprobe.recording/1";
+
+void visit_source(auto& source, auto visit) {
+  visit("kind", source.kind);
+  visit("device", source.device);
+  visit("compute_capability", source.compute_capability);
+  visit("driver", source.driver);
+  visit("toolkit", source.toolkit);
+  visit("sm_count", source.sm_count);
+  visit("max_warps", source.max_warps);
+  visit("peak_clock_mhz", source.peak_clock_mhz);
+  visit("l2_bytes", source.l2_bytes);
+  visit("memory_bytes", source.memory_bytes);
+  visit("carveouts", source.carveouts);
+  visit("mps", source.mps);
+  visit("mig", source.mig);
+  visit("watchdog", source.watchdog);
+}
+
+void visit_provenance(auto& recording, auto visit) {
+  visit("version", recording.version);
+  visit("created", recording.created);
+  visit("command_line", recording.command_line);
+  visit("study", recording.study);
+  visit("seed", recording.seed);
+}
+
+void visit_run(auto& run, auto visit) {
+  auto& e = run.experiment;
+  auto& m = run.measurement;
+  visit("sweep", run.sweep);
+  visit("path", e.path);
+  visit("texel_bytes", e.texel_bytes);
+  visit("footprint_bytes", e.footprint_bytes);
+  visit("stride", e.stride);
+  visit("walk", e.walk);
+  visit("places", e.places);
+  visit("partner", e.partner);
+  visit("partner_lag", e.partner_lag);
+  visit("neighbours", e.neighbours);
+  visit("spread", e.spread);
+  visit("axis", e.axis);
+  visit("warps", e.warps);
+  visit("level", e.level);
+  visit("asked_carveout_bytes", e.carveout_bytes);
+  visit("rival", e.rival);
+  visit("rival_bytes", e.rival_bytes);
+  visit("warm_fetches", e.warm_fetches);
+  visit("asked_window_cycles", e.window_cycles);
+  visit("timed_fetches", e.timed_fetches);
+  visit("keep", e.keep);
+  visit("seed", e.seed);
+
+  visit("carveout_bytes", m.carveout_bytes);
+  visit("sm", m.sm);
+  visit("resident_warps", m.resident_warps);
+  visit("stall_cycles", m.stall_cycles);
+  visit("prime_gap_us", m.prime_gap_us);
+  visit("clock_mhz", m.clock_mhz);
+  visit("launch_us", m.launch_us);
+  visit("timer_cycles", m.timer_cycles);
+  visit("unpack_cycles", m.unpack_cycles);
+  visit("window_cycles", m.window_cycles);
+  visit("window_fetches", m.window_fetches);
+  visit("histograms", m.histograms);
+  visit("samples", m.samples);
+}
+
+void visit_curve_point(auto& point, auto visit) {
+  visit("footprint_bytes", point.footprint_bytes);
+  visit("cycles", point.cycles);
+}
+
+}  // namespace texprobe::formats

@@ -1,0 +1,93 @@
+#include "files.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "texprobe/error.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::formats {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A hundred characterizations' worth.
+constexpr std::uint64_t most_input_bytes = 256 * mib;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+bool is_stream(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_other(fs::status(file, ignored));
+}
+
+/// A link is followed, so that replacing the file does not cut the link.
+fs::path target_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(file, error), error);
+  return error ? file : target;
+}
+
+bool write_to(const fs::path& file, std::string_view text) {
+  std::ofstream stream{file, std::ios::binary};
+  stream.write(text.data(), static_cast<std::streamsize>(text.size()));
+  stream.close();
+  return !stream.fail();
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& file) {
+  const std::string too_large =
+      file.string() + " is larger than the limit of " + format_bytes(most_input_bytes);
+  std::error_code no_size;
+  if (const auto bytes = fs::file_size(file, no_size); !no_size && bytes > most_input_bytes)
+    throw InputError(too_large);
+  std::ifstream stream{file, std::ios::binary};
+  std::string text;
+  std::array<char, 64 * kib> block{};
+  while (stream.read(block.data(), block.size()).gcount() > 0) {
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (text.size() > most_input_bytes) throw InputError(too_large);
+  }
+  if (!stream.eof()) throw InputError("cannot read " + file.string() + ": " + last_error());
+  return text;
+}
+
+void check_writable(const fs::path& file) {
+  if (file.empty()) throw InputError("an output file's name is empty");
+  const fs::path target = target_of(file);
+  std::error_code ignored;
+  if (fs::is_directory(target, ignored) || !file.has_filename()) {
+    throw InputError("cannot write " + file.string() + ": it is a folder");
+  }
+  const bool exists = fs::exists(file, ignored);
+  if ((exists && access(file.c_str(), W_OK) != 0) ||
+      (!is_stream(file) && access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0)) {
+    throw InputError("cannot write " + file.string() + ": " + last_error());
+  }
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  if (is_stream(file)) {
+    if (!write_to(file, text))
+      throw RunError("cannot write " + file.string() + ": " + last_error());
+    return;
+  }
+  const fs::path target = target_of(file);
+  const fs::path draft = target.parent_path() / (".texprobe-" + std::to_string(getpid()) + ".part");
+  std::error_code error;
+  if (write_to(draft, text)) {
+    fs::rename(draft, target, error);
+    if (!error) return;
+  }
+  const std::string cause = error ? error.message() : last_error();
+  fs::remove(draft, error);
+  throw RunError("cannot write " + file.string() + ": " + cause);
+}
+
+}  // namespace texprobe::formats

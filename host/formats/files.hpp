@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace texprobe::formats {
+
+/// The whole of `file`. Throws InputError if it cannot be read or is over 256 MiB.
+std::string read_file(const std::filesystem::path& file);
+
+/// Throws InputError unless `write_file` could write `file` now. It leaves nothing behind.
+void check_writable(const std::filesystem::path& file);
+
+/// Replaces `file` in one step, so that it is never seen half written. A device or a pipe is
+/// written as it is. Throws RunError on failure, and the old file is then untouched.
+void write_file(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace texprobe::formats

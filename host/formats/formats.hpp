@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "texprobe/findings.hpp"
+#include "texprobe/recording.hpp"
+
+/// The files that texprobe reads and writes, as text. docs/formats.md defines them.
+/// A reader throws InputError, naming the place and the cause.
+namespace texprobe::formats {
+
+std::string recording_to_json(const Recording& recording);
+Recording recording_from_json(std::string_view text);
+
+/// MT4G's raw size sweep, a gpu-benches latency table, or a plain curve.
+Recording recording_from_curve(std::string_view text);
+
+/// Reads any of the above from the file `name`, or the recording built in as "builtin:h100".
+Recording load_recording(const std::string& name);
+
+/// Whether `text` names the recording's schema, of any version.
+bool looks_like_recording(std::string_view text);
+
+std::string findings_to_json(const Findings& findings);
+
+/// One row for each run, or for each footprint of an imported curve.
+std::string points_to_csv(const Recording& recording);
+
+}  // namespace texprobe::formats

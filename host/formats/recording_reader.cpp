@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+
+#include "fields.hpp"
+#include "formats.hpp"
+#include "texprobe/detail/check.hpp"
+
+namespace texprobe::formats {
+namespace {
+
+using Json = nlohmann::json;
+
+/// A recording nests seven deep.
+constexpr int most_depth = 32;
+
+/// Runs `action`, and puts `place` in front of the message of any InputError.
+template <class Action>
+void at(const std::string& place, Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    throw InputError(place + ": " + error.what());
+  }
+}
+
+void expect(bool holds, const Json& json, const std::string& wanted) {
+  if (holds) return;
+  throw InputError("expected " + wanted + ", found " +
+                   (json.is_number() ? json.dump() : json.type_name()));
+}
+
+template <class T>
+void read(const Json& json, T& value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    expect(json.is_boolean(), json, "true or false");
+    value = json.get<bool>();
+  } else if constexpr (std::is_integral_v<T>) {
+    if (!json.is_number_unsigned() || json.get<std::uint64_t>() > std::numeric_limits<T>::max()) {
+      expect(false, json,
+             "a whole number from 0 to " + std::to_string(std::numeric_limits<T>::max()));
+    }
+    value = json.get<T>();
+  } else if constexpr (std::is_floating_point_v<T>) {
+    expect(json.is_number() && std::abs(json.get<double>()) <= UINT32_MAX, json,
+           "a number below 2^32");
+    value = json.get<double>();
+  } else {
+    expect(json.is_string(), json, "text");
+    if constexpr (std::is_enum_v<T>) {
+      value = from_name<T>(json.get<std::string>());
+    } else {
+      value = json.get<std::string>();
+    }
+  }
+}
+
+void read(const Json& json, Coord& shape) {
+  expect(json.is_array() && json.size() == shape.size(), json, "[x, y, z]");
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) read(json[axis], shape[axis]);
+}
+
+void read(const Json& json, Histogram& histogram) {
+  expect(json.is_array() && json.size() % 2 == 0, json, "a list of cycles and counts by turns");
+  for (std::size_t i = 0; i < json.size(); i += 2) {
+    std::uint32_t cycles = 0;
+    std::uint32_t count = 0;
+    read(json[i], cycles);
+    read(json[i + 1], count);
+    if (count != 0) histogram[cycles] += count;
+  }
+}
+
+template <class T>
+void read(const Json& json, std::optional<T>& value) {
+  value.reset();
+  if (!json.is_null()) read(json, value.emplace());
+}
+
+template <class T>
+void read(const Json& json, std::vector<T>& values) {
+  expect(json.is_array(), json, "a list");
+  values.assign(json.size(), T{});
+  for (std::size_t i = 0; i < values.size(); ++i) read(json[i], values[i]);
+}
+
+/// A visitor that fills each field that `object` has, and leaves the others as they are.
+auto reader_of(const Json& object) {
+  expect(object.is_object(), object, "an object");
+  return [&object](const char* name, auto& field) {
+    if (const auto found = object.find(name); found != object.end())
+      at(name, [&] { read(*found, field); });
+  };
+}
+
+const Json& member(const Json& object, const char* name) {
+  if (!object.is_object() || !object.contains(name))
+    throw InputError(std::string{"\""} + name + "\" is missing");
+  return object.at(name);
+}
+
+template <class Action>
+void for_each_in(const Json& object, const char* name, Action action) {
+  const Json& list = member(object, name);
+  at(name, [&] { expect(list.is_array(), list, "a list"); });
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    at(std::string{name} + "[" + std::to_string(i) + "]", [&] { action(list[i]); });
+  }
+}
+
+void check_run(const Run& run) {
+  detail::check_shape(run.experiment);
+  const Measurement& m = run.measurement;
+  const std::uint64_t due = std::uint64_t{run.experiment.timed_fetches} * run.experiment.warps;
+  const std::uint64_t kept = total(pooled(m));
+  // A warp that never ran left no times.
+  if (kept > due || (kept < due && m.resident_warps == run.experiment.warps)) {
+    throw InputError("it holds " + std::to_string(kept) + " times for " + std::to_string(due) +
+                     " timed fetches");
+  }
+  if (m.window_fetches < 0) throw InputError("window_fetches is negative");
+}
+
+void read_series(const Json& series, std::vector<Run>& runs) {
+  Run common;
+  at("common", [&] { visit_run(common, reader_of(member(series, "common"))); });
+  for_each_in(series, "runs", [&](const Json& fields) {
+    visit_run(runs.emplace_back(common), reader_of(fields));
+    check_run(runs.back());
+  });
+}
+
+void read_curve_point(const Json& fields, std::vector<CurvePoint>& curve) {
+  const std::uint64_t previous_bytes = curve.empty() ? 0 : curve.back().footprint_bytes;
+  CurvePoint& point = curve.emplace_back();
+  visit_curve_point(point, reader_of(fields));
+  if (point.footprint_bytes <= previous_bytes) throw InputError("footprints must increase");
+  if (point.cycles.empty() || std::ranges::min(point.cycles) <= 0)
+    throw InputError("cycles must be above 0");
+}
+
+Json parse(std::string_view text) {
+  try {
+    return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+      if (depth > most_depth)
+        throw InputError("the JSON nests more than " + std::to_string(most_depth) + " deep");
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    // The library's message is "[its own code] what and where; last read: the whole token".
+    const std::string message = error.what();
+    const std::size_t start = message.find("] ") + 2;
+    throw InputError("not valid JSON: " +
+                     message.substr(start, message.find("; last read") - start));
+  }
+}
+
+void check_schema(const Json& root) {
+  std::string schema;
+  if (root.is_object()) reader_of(root)("schema", schema);
+  if (schema == recording_schema) return;
+  if (schema.starts_with("texprobe.findings/"))
+    throw InputError("these are findings; give the recording that they came from");
+  if (looks_like_recording(schema)) {
+    throw InputError("its format is " + schema + " and this texprobe reads " +
+                     std::string{recording_schema} + "; update texprobe");
+  }
+  throw InputError("this JSON is not a texprobe recording");
+}
+
+}  // namespace
+
+Recording recording_from_json(std::string_view text) {
+  const Json root = parse(text);
+  check_schema(root);
+  Recording recording;
+  const Json& source = member(root, "source");
+  at("source", [&] {
+    member(source, "kind");
+    visit_source(recording.source, reader_of(source));
+  });
+  visit_provenance(recording, reader_of(root));
+  for_each_in(root, "series", [&](const Json& series) { read_series(series, recording.runs); });
+  if (root.contains("curve")) {
+    for_each_in(root, "curve",
+                [&](const Json& fields) { read_curve_point(fields, recording.curve); });
+  }
+  if (recording.runs.empty() == recording.curve.empty())
+    throw InputError("a recording holds either runs or a curve");
+  return recording;
+}
+
+}  // namespace texprobe::formats

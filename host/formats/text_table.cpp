@@ -1,0 +1,59 @@
+#include "text_table.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/tokenizer.hpp>
+#include <charconv>
+
+namespace texprobe::formats {
+namespace {
+
+char separator_in(std::string_view line) {
+  for (const char separator : {'\t', ';', ','}) {
+    if (line.find(separator) != std::string_view::npos) return separator;
+  }
+  return ' ';
+}
+
+std::vector<std::string> cells_of(const std::string& line, char separator) {
+  using Rules = boost::escaped_list_separator<char>;
+  std::vector<std::string> cells;
+  for (const std::string& token :
+       boost::tokenizer<Rules>{line, Rules{"", std::string(1, separator), "\""}}) {
+    std::string cell = boost::algorithm::trim_copy(token);
+    if (separator != ' ' || !cell.empty()) cells.push_back(std::move(cell));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+}  // namespace
+
+TextTable split_table(std::string_view text) {
+  std::vector<std::pair<std::size_t, std::string_view>> lines;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    const std::size_t start = line.find_first_not_of(" \t,;\"");
+    if (start != std::string_view::npos && line[start] != '#') lines.emplace_back(number, line);
+  }
+  TextTable table;
+  if (lines.empty()) return table;
+  table.separator = separator_in(lines.back().second);
+  for (const auto& [number, line] : lines) {
+    std::vector<std::string> cells = cells_of(std::string{line}, table.separator);
+    if (!cells.empty()) table.rows.push_back({number, std::move(cells)});
+  }
+  return table;
+}
+
+std::optional<double> number_in(std::string cell, char separator) {
+  if (separator != ',') std::ranges::replace(cell, ',', '.');
+  double number = 0;
+  const auto [rest, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+  if (error != std::errc{} || rest != cell.data() + cell.size()) return std::nullopt;
+  return number;
+}
+
+}  // namespace texprobe::formats

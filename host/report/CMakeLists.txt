@@ -1,0 +1,5 @@
+add_library(texprobe_report STATIC estimates_text.cpp figure_text.cpp summary_text.cpp text.cpp)
+target_include_directories(texprobe_report PUBLIC .)
+target_link_libraries(texprobe_report
+  PUBLIC texprobe_vocabulary
+  PRIVATE texprobe_analysis texprobe_logging)

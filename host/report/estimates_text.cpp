@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "terminal.hpp"
+#include "texprobe/units.hpp"
+#include "text.hpp"
+
+namespace texprobe::report {
+namespace {
+
+/// The position of `item` in `items`, where it is added if it is new.
+std::size_t enlist(std::vector<std::string>& items, const std::string& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+  return static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+}
+
+std::string interval_text(const Estimate& estimate) {
+  if (estimate.low == estimate.high || estimate.high == Value{}) return "";
+  return value_text(estimate.low, estimate.unit) + " to " +
+         value_text(estimate.high, estimate.unit);
+}
+
+std::string value_with_unit(const Estimate& estimate) {
+  const bool named =
+      estimate.value != Value{} && (estimate.unit == "cycles" || estimate.unit == "texels");
+  return brief(estimate) + (named ? " " + estimate.unit : "");
+}
+
+/// The cross-checks worth a column. The JSON has all the details.
+std::string check_text(const Estimate& estimate) {
+  const Value chain = label(estimate.details, "chain_cycles");
+  if (chain == Value{}) return "";
+  return fmt::format("chain {}, timer {}", value_text(chain, ""),
+                     value_text(label(estimate.details, "timer_cycles"), ""));
+}
+
+std::string fits_text(const Estimate& policy) {
+  Labels fits = policy.details;
+  std::ranges::stable_sort(fits, {}, [](const auto& fit) { return std::get<double>(fit.second); });
+  fits.resize(std::min<std::size_t>(fits.size(), 6));
+  std::string text;
+  for (const auto& [candidate, error] : fits)
+    text += fmt::format("{} {} {}", text.empty() ? "" : ",", candidate, value_text(error, "share"));
+  return text.empty() ? ""
+                      : "  best policy/ways on " + value_text(label(policy.given, "path"), "") +
+                            ", by error:" + text + "\n";
+}
+
+}  // namespace
+
+std::string source_text(const Source& source) {
+  const std::string device = printable(source.device);
+  if (source.kind == SourceKind::simulated) return "SIMULATED by " + device + "\n";
+  if (source.kind == SourceKind::imported) return "IMPORTED from another tool: " + device + "\n";
+  return fmt::format("Measured on {}, driver {}\nNominal: {} SMs of {} warps, {} of L2\n", device,
+                     printable(source.driver), source.sm_count, source.max_warps,
+                     format_bytes(source.l2_bytes));
+}
+
+std::string warnings_text(const Findings& findings) {
+  std::string text;
+  for (const std::string& warning : findings.warnings) text += "warning: " + warning + "\n";
+  return text;
+}
+
+std::string estimates_text(const std::vector<Estimate>& estimates) {
+  if (estimates.empty()) return "";
+  std::vector<std::string> keys;
+  for (const Estimate& estimate : estimates) {
+    for (const auto& [key, value] : estimate.given) enlist(keys, key);
+  }
+  // What all the estimates have in common is said once.
+  std::string common;
+  std::erase_if(keys, [&](const std::string& key) {
+    const Value first = label(estimates.front().given, key);
+    if (std::ranges::any_of(estimates,
+                            [&](const Estimate& e) { return label(e.given, key) != first; }))
+      return false;
+    common += (common.empty() ? "Given " : ", ") + key + " " + label_text(key, first);
+    return true;
+  });
+
+  Table table{{"estimate"}};
+  table.front().insert(table.front().end(), keys.begin(), keys.end());
+  table.front().insert(table.front().end(), {"value", "95% interval", "checked by", "why"});
+  std::vector<std::string> reasons;
+  std::string below;
+  for (const Estimate& estimate : estimates) {
+    std::vector<std::string>& row = table.emplace_back(1, estimate.name);
+    for (const std::string& key : keys) row.push_back(label_text(key, label(estimate.given, key)));
+    row.insert(row.end(), {value_with_unit(estimate), interval_text(estimate), check_text(estimate),
+                           estimate.status == Status::ok
+                               ? ""
+                               : fmt::format("[{}]", 1 + enlist(reasons, estimate.reason))});
+    if (estimate.name == "l1.policy") below += fits_text(estimate);
+  }
+  for (std::size_t i = 0; i < reasons.size(); ++i)
+    below += fmt::format("  [{}] {}\n", i + 1, reasons[i]);
+  return (common.empty() ? "" : common + ":\n") + render(table) + below;
+}
+
+}  // namespace texprobe::report

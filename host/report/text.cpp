@@ -1,0 +1,63 @@
+#include "text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "texprobe/units.hpp"
+
+namespace texprobe::report {
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    // In UTF-8, the control characters from 0x80 to 0x9F follow the byte 0xC2.
+    const bool wide_control = byte >= 0x80 && byte < 0xA0 && safe.ends_with('\xC2');
+    if (wide_control) safe.pop_back();
+    safe += byte < ' ' || byte == 0x7F || wide_control ? '?' : letter;
+  }
+  return safe;
+}
+
+std::string render(const Table& table) {
+  std::vector<std::size_t> widths;
+  for (std::size_t row = 1; row < table.size(); ++row) {
+    widths.resize(std::max(widths.size(), table[row].size()));
+    for (std::size_t i = 0; i < table[row].size(); ++i)
+      widths[i] = std::max(widths[i], table[row][i].size());
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : table) {
+    std::string line;
+    for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i) {
+      if (widths[i] != 0)
+        line += fmt::format("  {:<{}}", row[i], std::max(widths[i], table.front().at(i).size()));
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += line + "\n";
+  }
+  return text;
+}
+
+std::string value_text(const Value& value, std::string_view unit) {
+  if (const auto* shape = std::get_if<Coord>(&value)) return format_shape(*shape);
+  if (const auto* name = std::get_if<std::string>(&value)) return *name;
+  const double* const number = std::get_if<double>(&value);
+  if (number == nullptr) return "";
+  if (unit == "bytes") return format_bytes(static_cast<std::uint64_t>(*number));
+  return unit == "share" ? fmt::format("{:.3g}%", 100 * *number) : fmt::format("{}", *number);
+}
+
+std::string label_text(std::string_view name, const Value& value) {
+  return value_text(value, name.substr(name.rfind('_') + 1));
+}
+
+std::string brief(const Estimate& estimate) {
+  if (estimate.status == Status::undetermined || estimate.status == Status::disturbed)
+    return name_of(estimate.status);
+  return (estimate.status == Status::lower_bound ? ">= " : "") +
+         value_text(estimate.value, estimate.unit);
+}
+
+}  // namespace texprobe::report

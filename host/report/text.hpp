@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "texprobe/findings.hpp"
+
+/// The pieces of terminal output.
+namespace texprobe::report {
+
+/// `text` with its control characters replaced, so that a file cannot steer the terminal.
+std::string printable(std::string_view text);
+
+/// Rows of cells, the header first, as aligned lines. A column with nothing in it is left out.
+using Table = std::vector<std::vector<std::string>>;
+std::string render(const Table& table);
+
+/// "240.5 KiB" for bytes, "37%" for a share, "8x4x1" for a shape.
+std::string value_text(const Value& value, std::string_view unit);
+
+/// The value of one of an estimate's `given` or `details`, whose name may end in its unit.
+std::string label_text(std::string_view name, const Value& value);
+
+/// The value alone: ">= 64" for a lower bound, or the status if there is no value.
+std::string brief(const Estimate& estimate);
+
+}  // namespace texprobe::report

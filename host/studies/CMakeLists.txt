@@ -1,0 +1,19 @@
+add_library(texprobe_studies STATIC
+  axes.cpp
+  campaign.cpp
+  hierarchy_study.cpp
+  latency_study.cpp
+  line_study.cpp
+  occupancy_study.cpp
+  replacement_study.cpp
+  reuse_study.cpp
+  search.cpp
+  sector_study.cpp
+  selftest.cpp
+  sharing_study.cpp
+  size_study.cpp
+  spread_study.cpp
+  studies.cpp
+  warp_wide.cpp)
+target_include_directories(texprobe_studies PUBLIC .)
+target_link_libraries(texprobe_studies PUBLIC texprobe_analysis PRIVATE texprobe_logging)

@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "plans.hpp"
+#include "shapes.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+/// The controls are n and 2n scattered texels that miss less and more often than this. Then they
+/// differ clearly even in a direct-mapped cache.
+constexpr double straddled_share = 0.45;
+
+constexpr std::uint32_t first_places = 1024;
+constexpr std::uint32_t most_places = 16384;
+
+/// Scattered texels get this much memory each, so that few of them share a line by chance.
+constexpr std::uint64_t bytes_per_place = 2 * kib;
+constexpr std::uint64_t least_scatter_bytes = 8 * mib;
+
+/// One verdict rests on this many fetches, and on as many scattered texels, in up to `most_seeds`
+/// different scatterings.
+constexpr std::uint32_t verdict_fetches = 1024;
+constexpr std::uint32_t most_seeds = 64;
+
+/// An unclear verdict gets this many helpings of evidence in all.
+constexpr std::uint32_t most_helpings = 4;
+
+/// The search along an axis gives up at a line of this many sectors.
+constexpr std::uint32_t most_sectors = 32;
+
+/// Adds `helpings` times the evidence for one verdict on `e` to `batch`.
+void add_scatterings(std::vector<Experiment>& batch, Experiment e, std::uint32_t places,
+                     std::uint32_t helpings) {
+  const std::uint32_t lap = e.partner == Coord{} ? places : 2 * places;
+  e.footprint_bytes = std::max(least_scatter_bytes, lap * bytes_per_place);
+  e.walk = Walk::random;
+  e.places = places;
+  e.warm_fetches = lap;
+  e.timed_fetches = std::min(lap, verdict_fetches);
+  const std::uint32_t seeds = helpings * std::clamp(verdict_fetches / places, 1U, most_seeds);
+  for (std::uint32_t i = 0; i < seeds; ++i, ++e.seed) batch.push_back(e);
+}
+
+void measure_controls(Campaign& campaign, const Subject& subject, std::uint32_t places,
+                      std::uint32_t helpings) {
+  std::vector<Experiment> batch;
+  add_scatterings(batch, campaign.on(subject), places, helpings);
+  add_scatterings(batch, campaign.on(subject), 2 * places, helpings);
+  campaign.measure(Sweep::line, batch);
+}
+
+/// A number of scattered texels that mostly fit while twice as many mostly do not.
+std::optional<std::uint32_t> find_control(Campaign& campaign, const Subject& subject) {
+  for (std::uint32_t places = first_places; places >= 1 && places <= most_places;) {
+    measure_controls(campaign, subject, places, 1);
+    const auto once = analysis::scatter_misses(campaign.recording(), subject, places);
+    const auto twice = analysis::scatter_misses(campaign.recording(), subject, 2 * places);
+    if (!once || !twice) break;
+    if (*once <= straddled_share && *twice > straddled_share) return places;
+    places = *once > straddled_share ? places / 2 : 2 * places;
+  }
+  return std::nullopt;
+}
+
+void measure_pairs(Campaign& campaign, const Subject& subject, const Coord& sector,
+                   std::uint32_t places) {
+  for (std::uint32_t helpings = 1; helpings <= most_helpings;) {
+    std::vector<Experiment> batch;
+    const auto reaches = analysis::line_reach(campaign.recording(), subject);
+    bool unclear = false;
+    for (std::size_t axis = 0; axis < reaches.size(); ++axis) {
+      const auto [distance, pairing] = reaches[axis];
+      unclear = unclear || pairing == analysis::Pairing::unclear;
+      if (pairing == analysis::Pairing::apart || distance > most_sectors * sector[axis]) continue;
+      add_scatterings(batch, paired(campaign.on(subject), axis, distance), places, helpings);
+    }
+    if (campaign.measure(Sweep::line, batch)) continue;
+    if (!unclear) return;
+    helpings *= 2;
+    measure_controls(campaign, subject, places, std::min(helpings, most_helpings));
+  }
+}
+
+}  // namespace
+
+Coord measure_line(Campaign& campaign, const Subject& subject) {
+  const std::optional<Coord> sector = measure_sector(campaign, subject);
+  if (!analysis::estimate_line(campaign.recording(), subject)) {
+    const std::optional<std::uint32_t> places = find_control(campaign, subject);
+    if (sector && places) measure_pairs(campaign, subject, *sector, *places);
+  }
+  return analysis::dense_stride(campaign.recording(), subject);
+}
+
+void study_line(Campaign& campaign, const Axes& axes) {
+  for (const Subject& subject : subjects_of(axes, {Path::global, Path::tex1d})) {
+    Experiment base = campaign.on(subject);
+    base.stride = measure_line(campaign, subject);
+    // Powers of two show which address bits choose the set; odd multiples, whether they are mixed.
+    std::vector<Stride> usual;
+    for (const std::uint64_t lines : {1U, 2U, 3U, 4U, 5U, 8U, 32U, 33U})
+      usual.push_back({lines * base.stride[0], false});
+    for (const std::uint32_t carveout : carveouts_of(axes, campaign.source())) {
+      base.carveout_bytes = carveout;
+      for (const Stride& stride : or_else(axes.strides, usual)) {
+        Experiment sparse = base;
+        sparse.stride[0] = stride.texels(subject.texel_bytes);
+        if (sparse.stride[0] < base.stride[0]) {
+          throw InputError("--stride " + std::to_string(sparse.stride[0]) +
+                           " puts several texels in one line of " + name_of(subject.path) +
+                           "; use at least " + std::to_string(base.stride[0]));
+        }
+        measure_sparse_capacity(campaign, sparse);
+      }
+    }
+  }
+}
+
+}  // namespace texprobe::studies

@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <bit>
+
+#include "plans.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+/// Distances grow until the warps between them keep this many lines in use: several L1s' worth.
+constexpr std::uint32_t most_lines_in_use = 16384;
+
+/// One warp's two passes over more lines than this would outlast a shared GPU's time slice.
+constexpr std::uint32_t furthest_distance = 2048;
+
+/// Each warp comes back to at least this many texels.
+constexpr std::uint32_t least_rereads = 256;
+
+}  // namespace
+
+void study_reuse(Campaign& campaign, const Axes& axes) {
+  for (const Subject& subject : subjects_of(axes, {Path::tex1d})) {
+    Experiment e = campaign.on(subject);
+    e.stride = measure_line(campaign, subject);
+    // The second read is of the next texel in the same sector.
+    const Coord sector = measure_sector(campaign, subject).value_or(Coord{});
+    const std::uint32_t link = link_texels(subject.texel_bytes);
+    const std::size_t axis = sector[0] > link ? 0 : static_cast<std::size_t>(sector[1] > 1 ? 1 : 2);
+    if (sector[axis] <= 1)
+      throw RunError(
+          "reuse needs a sector of two or more texels, and `probe sector` finds none on " +
+          name_of(subject.path));
+    e.partner[axis] = axis == 0 ? link : 1;
+    e.walk = Walk::random;
+    e.level = Level::l2;
+    if (axes.compact) e.keep = Keep::pooled;
+
+    std::vector<Experiment> batch;
+    for (const std::uint32_t carveout : carveouts_of(axes, campaign.source())) {
+      e.carveout_bytes = carveout;
+      for (const std::uint32_t warps : warps_of(axes, {1, 8, 32, most_warps}, campaign.source())) {
+        e.warps = warps;
+        for (e.partner_lag = 2;
+             e.partner_lag <= std::min(furthest_distance, most_lines_in_use / warps);
+             e.partner_lag *= 4) {
+          const std::uint32_t rereads = std::max(least_rereads, e.partner_lag);
+          e.places = rereads * warps;
+          e.footprint_bytes =
+              std::bit_ceil(std::uint64_t{e.places}) * volume(e.stride) * subject.texel_bytes;
+          e.timed_fetches = 2 * rereads;
+          batch.push_back(e);
+        }
+      }
+    }
+    campaign.measure(Sweep::reuse, batch);
+  }
+}
+
+}  // namespace texprobe::studies

@@ -1,0 +1,180 @@
+#include "selftest.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "campaign.hpp"
+#include "plans.hpp"
+#include "search.hpp"
+#include "texprobe/analysis.hpp"
+#include "texprobe/units.hpp"
+#include "warp_wide.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+void require(bool holds, const std::string& fault) {
+  if (!holds) throw RunError(fault);
+}
+
+/// Runs `batch` once, and requires that no timed fetch went missing. The device itself checks
+/// where each chain ends.
+std::vector<Measurement> run_whole(Device& device, const std::vector<Experiment>& batch) {
+  std::vector<Measurement> measurements = device.run(batch);
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const std::uint64_t due = std::uint64_t{batch[i].timed_fetches} * batch[i].warps;
+    const std::uint64_t kept = total(pooled(measurements[i]));
+    require(kept == due, std::to_string(kept) + " of " + std::to_string(due) +
+                             " fetches were recorded on " + name_of(batch[i].path));
+  }
+  return measurements;
+}
+
+Experiment small_chain(const Subject& subject) {
+  Experiment e;
+  e.path = subject.path;
+  e.texel_bytes = subject.texel_bytes;
+  e.stride[0] = link_texels(subject.texel_bytes);
+  e.footprint_bytes = 12 * kib;
+  e.warm_fetches = 5;
+  e.timed_fetches = 45;
+  return e;
+}
+
+void one_lane_chains_end_as_predicted(Device& device) {
+  std::vector<Experiment> batch;
+  for (const Path path : all_of<Path>()) {
+    for (const std::uint32_t texel_bytes : {1U, 2U, 4U, 8U, 16U}) {
+      Experiment e = small_chain({path, texel_bytes});
+      batch.push_back(e);
+      e.walk = Walk::random;
+      e.keep = Keep::ordered;
+      e.window_cycles = 4096;
+      batch.push_back(paired(e, axes_of(path) - 1, 4));
+    }
+  }
+  run_whole(device, batch);
+}
+
+void warp_wide_chains_end_as_predicted(Device& device) {
+  std::vector<Experiment> batch;
+  for (const Path path : all_of<Path>()) {
+    for (const Axis axis : directions_of({}, all_of<Axis>(), path)) {
+      for (const Level level : all_of<Level>()) {
+        Experiment e = small_chain({path, level == Level::l2 ? 16U : 4U});
+        e.walk = Walk::random;
+        e.level = level;
+        batch.push_back(spread_out(e, level == Level::l1 ? 5 : 200, axis, 3));
+      }
+    }
+  }
+  run_whole(device, batch);
+}
+
+void rivals_and_carveouts_run(Device& device) {
+  std::vector<Experiment> batch;
+  for (const Path path : {Path::global, Path::ldg, Path::tex1d}) {
+    for (const Path rival : {Path::global, Path::ldg, Path::tex1d}) {
+      batch.push_back(small_chain({path, link_bytes}));
+      batch.back().rival = rival;
+      batch.back().rival_bytes = 8 * kib;
+    }
+  }
+  for (const std::uint32_t carveout : device.source().carveouts) {
+    batch.push_back(small_chain({}));
+    batch.back().carveout_bytes = carveout;
+  }
+  run_whole(device, batch);
+}
+
+void experiments_get_an_sm_each(Device& device) {
+  std::set<std::uint32_t> sms;
+  for (const Measurement& m :
+       run_whole(device, std::vector(device.source().sm_count, small_chain({})))) {
+    if (m.resident_warps == 1) sms.insert(m.sm);
+  }
+  require(sms.size() == device.source().sm_count,
+          "only " + std::to_string(sms.size()) + " SMs ran an experiment");
+}
+
+/// The findings of `study` over `axes`, called `name`, each of which must be `ok`.
+std::vector<Estimate> answers(Device& device, void (*study)(Campaign&, const Axes&),
+                              const Axes& axes, std::string_view name) {
+  Recording recording;
+  Campaign campaign{device, recording};
+  study(campaign, axes);
+  std::vector<Estimate> estimates = analyze(recording).estimates;
+  std::erase_if(estimates,
+                [&](const Estimate& estimate) { return !estimate.name.ends_with(name); });
+  for (const Estimate& estimate : estimates) {
+    require(estimate.status == Status::ok,
+            estimate.name + " on " + std::get<std::string>(label(estimate.given, "path")) + ": " +
+                estimate.reason);
+  }
+  require(!estimates.empty(), "nothing was measured");
+  return estimates;
+}
+
+void the_most_warps_run_together(Device& device) {
+  Axes axes;
+  axes.warps = {most_warps};
+  axes.spreads = {warp_lanes};
+  answers(device, study_occupancy, axes, "fetch.cost");
+}
+
+/// A latency is `ok` only if it agrees with the untimed chain and stands apart from its neighbours.
+void latencies_hold(Device& device) { answers(device, study_latency, {}, ".latency"); }
+
+void capacity_is_the_same_in_any_order(Device& device) {
+  Axes axes;
+  axes.paths = {Path::global, Path::tex1d, Path::array2d, Path::ldg};
+  const std::vector<Estimate> forward = answers(device, study_size, axes, "l1.capacity");
+  std::ranges::reverse(axes.paths);
+  const std::vector<Estimate> backward = answers(device, study_size, axes, "l1.capacity");
+  for (std::size_t i = 0; i < forward.size(); ++i) {
+    const auto [less, more] =
+        std::minmax({count_in(forward[i].value), count_in(backward[i].value)});
+    require(more - less <= kib,
+            "one order gives " + format_bytes(less) + " and the other " + format_bytes(more));
+  }
+}
+
+struct Check {
+  std::string_view claim;
+  void (*run)(Device&);
+  bool depends_on_time;
+};
+
+constexpr std::array checks{
+    Check{"one lane's chains end as predicted, on every path and texel size",
+          one_lane_chains_end_as_predicted, false},
+    Check{"whole warps' chains end as predicted, on every axis and level",
+          warp_wide_chains_end_as_predicted, false},
+    Check{"chains survive every rival and every carve-out", rivals_and_carveouts_run, false},
+    Check{"side-by-side experiments get an SM each", experiments_get_an_sm_each, false},
+    Check{"the most warps that an SM holds run together", the_most_warps_run_together, true},
+    Check{"timed hits agree with the untimed chain, and the levels stand apart", latencies_hold,
+          true},
+    Check{"the capacity does not depend on the order of the paths",
+          capacity_is_the_same_in_any_order, true}};
+
+}  // namespace
+
+void selftest(Device& device, bool timing, const std::function<void(const CheckResult&)>& report) {
+  for (const Check& check : checks) {
+    CheckResult result{.claim = check.claim, .outcome = CheckResult::Outcome::skipped, .fault = {}};
+    try {
+      if (timing || !check.depends_on_time) {
+        check.run(device);
+        result.outcome = CheckResult::Outcome::passed;
+      }
+    } catch (const RunError& error) {
+      result.outcome = CheckResult::Outcome::failed;
+      result.fault = error.what();
+    }
+    report(result);
+  }
+}
+
+}  // namespace texprobe::studies

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <cmath>
+
+#include "estimators.hpp"
+#include "plans.hpp"
+#include "search.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+using Counts = std::vector<std::uint64_t>;
+
+/// Rounds of refinement. Five suffice on a clean curve; the limit ends the search on a noisy one.
+constexpr int most_rounds = 20;
+
+/// The half-miss point and the sparse capacity are refined to within this share.
+constexpr double fine_enough = 0.02;
+
+/// Once the onset is known to this share, the points that show the strays can be placed below it.
+constexpr double roughly_known = 0.05;
+
+/// While the capacity's interval is wider than this many places, its neighbourhood is timed again.
+constexpr std::uint64_t narrow_places = 2;
+
+Counts scaled(std::uint64_t count, std::initializer_list<double> factors) {
+  Counts counts;
+  for (const double factor : factors)
+    counts.push_back(static_cast<std::uint64_t>(factor * static_cast<double>(count)));
+  return counts;
+}
+
+Counts below_onset(std::uint64_t onset) { return scaled(onset, {0.8, 0.85, 0.9}); }
+
+Counts around(std::uint64_t count, std::uint64_t before, std::uint64_t after) {
+  Counts counts;
+  for (std::uint64_t near = count - std::min(count, before); near <= count + after; ++near)
+    counts.push_back(near);
+  return counts;
+}
+
+void append(Counts& counts, const Counts& more) {
+  counts.insert(counts.end(), more.begin(), more.end());
+}
+
+/// The points that narrow down a crossing that follows `count`; none if it is narrow enough.
+Counts narrowing(const LapSweep& sweep, std::uint64_t count) {
+  const std::uint64_t next = sweep.tried_after(count);
+  if (count == 0 || static_cast<double>(next) <= (1 + fine_enough) * static_cast<double>(count))
+    return {};
+  return quarter_points(count, next);
+}
+
+/// Narrows the onset down to one place, and the half-miss point with it.
+void refine(LapSweep& sweep) {
+  bool surroundings_measured = false;
+  for (int round = 0; round < most_rounds; ++round) {
+    const analysis::Ramp ramp = sweep.ramp();
+    const std::uint64_t onset = count_in(analysis::find_onset({}, ramp).value);
+    const std::uint64_t next = sweep.tried_after(onset);
+    if (onset == 0 || next == 0) return;
+    Counts counts = next == onset + 1 ? around(onset, 1, 3) : quarter_points(onset, next);
+    if (!surroundings_measured &&
+        static_cast<double>(next - 1) <= (1 + roughly_known) * static_cast<double>(onset)) {
+      append(counts, below_onset(onset));
+      append(counts, scaled(onset, {1.02, 1.05}));
+      surroundings_measured = true;
+    }
+    append(counts, narrowing(sweep, count_in(analysis::find_last_within({}, ramp, 0.5).value)));
+    if (!sweep.measure(counts)) return;
+  }
+}
+
+void search_capacity(Campaign& campaign, const Experiment& base) {
+  LapSweep sweep{campaign, Sweep::size, base};
+  if (!sweep.ramp().empty()) return;
+  Counts coarse;
+  for (const std::uint64_t bytes : {kib / 2, 2 * kib, 8 * kib, 32 * kib, 128 * kib, 256 * kib}) {
+    coarse.push_back(std::max<std::uint64_t>(1, bytes / sweep.place_bytes()));
+  }
+  sweep.climb(coarse, 0.5);
+  refine(sweep);
+  // Strays hide the first few misses of the ramp, and only more laps tell the two apart.
+  for (const std::uint64_t laps : {4U, 16U, 17U, 18U, 19U}) {
+    const Estimate onset = analysis::find_onset({}, sweep.ramp());
+    if (onset.status != Status::ok || count_in(onset.high) - count_in(onset.low) <= narrow_places)
+      return;
+    Counts counts = around(count_in(onset.value), 3, 2);
+    append(counts, below_onset(count_in(onset.value)));
+    sweep.measure(counts, laps);
+    refine(sweep);
+  }
+}
+
+/// The footprints that the user named, each rounded down to whole places.
+void measure_footprints(Campaign& campaign, Sweep sweep, const Experiment& base,
+                        const Counts& footprints) {
+  const std::uint64_t place_bytes = volume(base.stride) * base.texel_bytes;
+  std::vector<Experiment> batch;
+  for (const std::uint64_t footprint : footprints) {
+    batch.push_back(lap_over(base, std::max<std::uint64_t>(1, footprint / place_bytes)));
+    // Too small a footprint is left as it was given, for the device to refuse by name.
+    batch.back().footprint_bytes = std::min(footprint, batch.back().footprint_bytes);
+  }
+  campaign.measure(sweep, batch);
+}
+
+void measure_size(Campaign& campaign, const Experiment& base, bool dense,
+                  const Counts& footprints) {
+  if (!footprints.empty()) {
+    measure_footprints(campaign, dense ? Sweep::size : Sweep::sparse, base, footprints);
+  } else if (dense) {
+    search_capacity(campaign, base);
+  } else {
+    measure_sparse_capacity(campaign, base);
+  }
+}
+
+}  // namespace
+
+void measure_sparse_capacity(Campaign& campaign, const Experiment& base) {
+  LapSweep sweep{campaign, Sweep::sparse, base};
+  sweep.climb({1, 32, 256, 1024}, 0.5);
+  for (int round = 0; round < most_rounds; ++round) {
+    const Estimate resident =
+        analysis::find_last_within({}, sweep.ramp(), analysis::resident_miss_share);
+    if (!sweep.measure(narrowing(sweep, count_in(resident.value)))) return;
+  }
+}
+
+std::optional<std::uint64_t> measure_capacity(Campaign& campaign, const Subject& subject) {
+  Experiment base = campaign.on(subject);
+  base.stride = measure_line(campaign, subject);
+  search_capacity(campaign, base);
+  const Estimate capacity = analysis::dense_capacity(campaign.recording(), subject);
+  if (capacity.status != Status::ok) return std::nullopt;
+  return count_in(capacity.value);
+}
+
+void study_size(Campaign& campaign, const Axes& axes) {
+  for (const Subject& subject : subjects_of(axes, {Path::tex1d})) {
+    const Coord line = measure_line(campaign, subject);
+    Experiment base = campaign.on(subject);
+    for (const Stride& stride : or_else(axes.strides, {{line[0], false}})) {
+      base.stride = {stride.texels(subject.texel_bytes), line[1], line[2]};
+      for (const Walk walk : or_else(axes.walks, {Walk::sequential})) {
+        base.walk = walk;
+        for (const std::uint32_t carveout : carveouts_of(axes, campaign.source())) {
+          base.carveout_bytes = carveout;
+          measure_size(campaign, base, base.stride[0] <= line[0], axes.footprints);
+        }
+      }
+    }
+  }
+}
+
+void study_carveout(Campaign& campaign, const Axes& axes) {
+  Axes every = axes;
+  every.carveouts = or_else(axes.carveouts, campaign.source().carveouts);
+  study_size(campaign, every);
+}
+
+}  // namespace texprobe::studies
