@@ -17,7 +17,8 @@ using Estimates = std::vector<Estimate>;
 /// `l1.latency`, `l2.latency` and `dram.latency`.
 Estimates estimate_latencies(const Recording& recording, const Subject& subject);
 
-/// `l1.capacity` and `l1.half_miss`, at each carve-out.
+/// `l1.capacity` and `l1.half_miss` at each carve-out, and `l1.shape_capacity` for a shape of
+/// footprint that holds less.
 Estimates estimate_capacities(const Recording& recording, const Subject& subject);
 
 /// `l1.capacity` for the dense sequential walk at the smallest carve-out recorded.

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "estimators.hpp"
-#include "latency.hpp"
 #include "modes.hpp"
 #include "plateaus.hpp"
 #include "ramp.hpp"
@@ -13,6 +12,9 @@ namespace {
 
 /// A point is on a level's plateau if it is within this share of that level's own latency run.
 constexpr double same_level = 0.05;
+
+/// Trimming more than this would hide the first fetches that the next level serves.
+constexpr double outlier_trim = 0.005;
 
 }  // namespace
 
@@ -31,12 +33,13 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
     Histogram misses = pooled(group);
     if (2 * count_above(misses, *split.cycles) <= total(misses)) continue;
     misses.erase(misses.begin(), misses.upper_bound(*split.cycles));
-    curve.push_back({static_cast<double>(footprint), typical_cycles(misses) - timer_cycles, {}});
+    curve.push_back(
+        {static_cast<double>(footprint), trimmed_mean(misses, outlier_trim) - timer_cycles, {}});
     for (const RunRef& ref : group.quiet) curve.back().evidence.push_back(ref.index);
   }
   const auto is_at = [&](Level level, const MeanPoint& point) {
     const double cycles =
-        typical_cycles(pooled(latency_runs(recording, subject, level))) - timer_cycles;
+        trimmed_mean(pooled(latency_runs(recording, subject, level)), outlier_trim) - timer_cycles;
     return std::abs(point.cycles - cycles) <= same_level * cycles;
   };
   const auto first =

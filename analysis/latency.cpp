@@ -49,8 +49,6 @@ Estimate with_latency(Estimate estimate, const Histogram& fetches, double timer_
                 rounded(interval.high - timer_cycles + timer_doubt_cycles, 1)});
 }
 
-double typical_cycles(const Histogram& fetches) { return trimmed_mean(fetches, latency_trim); }
-
 Estimates estimate_latencies(const Recording& recording, const Subject& subject) {
   Estimates estimates;
   for (const Level level : all_of<Level>()) {

@@ -126,7 +126,7 @@ Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const 
   const double level = level_before(points) + (z95 * scatter_of(points));
   std::size_t foot = points.size() - 1;
   while (foot > 0 && points[foot].cycles > level &&
-         points[foot - 1].footprint_bytes > reference_to * last.footprint_bytes)
+         points[foot].footprint_bytes > reference_to * last.footprint_bytes)
     --foot;
   const double low = points[foot].footprint_bytes;
   if (!plateau.left) {

@@ -175,9 +175,9 @@ Estimate find_onset(Estimate estimate, const Ramp& ramp) {
   const std::size_t clean = std::max<std::size_t>(
       1, count_through_last(points.first(off_ramp),
                             [&](const RampPoint& p) { return !strays.exceeded(p, strays.rate); }));
-  const std::size_t doubtful = std::max(clean, count_through_last(points, [&](const RampPoint& p) {
-                                          return !strays.exceeded(p, strays.highest_rate);
-                                        }));
+  std::size_t doubtful = clean;
+  while (doubtful < points.size() && !strays.exceeded(points[doubtful], strays.highest_rate))
+    ++doubtful;
   const double value = size_of(points[clean - 1]);
   const double low = proven_size(points.first(clean), strays);
   estimate.details.emplace_back("stray_miss_share", rounded(strays.rate, 5));

@@ -1,0 +1,4 @@
+add_library(texprobe_test_support STATIC support/model_runs.cpp support/model_trials.cpp)
+target_include_directories(texprobe_test_support PUBLIC support)
+target_link_libraries(texprobe_test_support PUBLIC texprobe_model texprobe_studies)
+add_subdirectory(bench)

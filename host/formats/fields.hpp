@@ -41,6 +41,7 @@ void visit_run(auto& run, auto visit) {
   visit("texel_bytes", e.texel_bytes);
   visit("footprint_bytes", e.footprint_bytes);
   visit("stride", e.stride);
+  visit("flat", e.flat);
   visit("walk", e.walk);
   visit("places", e.places);
   visit("partner", e.partner);

@@ -12,10 +12,10 @@ std::string cell(const std::optional<double>& number) {
 
 /// The columns from `sweep` to `sm`, which an imported curve leaves empty.
 std::string settings_of(const Run* run) {
-  if (run == nullptr) return ",,,,,,,,,,";
+  if (run == nullptr) return ",,,,,,,,,,,";
   const Experiment& e = run->experiment;
-  return fmt::format("{},{},{},{},{},{},{},{},{},{},{}", name_of(run->sweep), name_of(e.path),
-                     e.texel_bytes, format_shape(e.stride), name_of(e.walk), e.spread,
+  return fmt::format("{},{},{},{},{:d},{},{},{},{},{},{},{}", name_of(run->sweep), name_of(e.path),
+                     e.texel_bytes, format_shape(e.stride), e.flat, name_of(e.walk), e.spread,
                      name_of(e.axis), e.warps, name_of(e.level), run->measurement.carveout_bytes,
                      run->measurement.sm);
 }
@@ -24,7 +24,8 @@ std::string settings_of(const Run* run) {
 
 std::string points_to_csv(const Recording& recording) {
   std::string text =
-      "index,kind,sweep,path,texel_bytes,stride,walk,spread,axis,warps,level,carveout_bytes,sm,"
+      "index,kind,sweep,path,texel_bytes,stride,flat,walk,spread,axis,warps,level,carveout_bytes,"
+      "sm,"
       "footprint_bytes,fetches,median_cycles,mean_cycles,miss_share,cost_cycles,disturbed\n";
   for (const Point& point : tabulate(recording)) {
     text += fmt::format(

@@ -134,7 +134,7 @@ std::string title_of(const Run& run) {
   title += ", carve-out " + format_bytes(run.measurement.carveout_bytes);
   if (e.spread == 0) {
     return title + fmt::format(", {} walk, stride {}", name_of(e.walk), format_shape(e.stride)) +
-           (e.warps > 1 ? fmt::format(", {} warps", e.warps) : "");
+           (e.flat ? ", one slice" : "") + (e.warps > 1 ? fmt::format(", {} warps", e.warps) : "");
   }
   title += fmt::format(", {} in {}, along {}", format_bytes(e.footprint_bytes), name_of(e.level),
                        name_of(e.axis));

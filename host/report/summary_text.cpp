@@ -14,10 +14,7 @@ namespace {
 /// The first estimate called `name` that has all of `given`. They come smallest carve-out first.
 std::string cell(const Findings& findings, std::string_view name, const Labels& given) {
   for (const Estimate& estimate : findings.estimates) {
-    const auto has = [&](const auto& wanted) {
-      return label(estimate.given, wanted.first) == wanted.second;
-    };
-    if (estimate.name == name && std::ranges::all_of(given, has)) return brief(estimate);
+    if (matches(estimate, name, given)) return brief(estimate);
   }
   return "";
 }

@@ -69,12 +69,12 @@ analysis::Ramp LapSweep::ramp() const {
   const Subject subject{base_.path, base_.texel_bytes};
   const auto threshold = analysis::split_after(campaign_->recording(), subject).cycles;
   if (!threshold) return {};
-  const auto runs = analysis::filter(analysis::select(campaign_->recording(), subject, sweep_),
-                                     [&](const Run& run) {
-                                       const Experiment& e = run.experiment;
-                                       return e.stride == base_.stride && e.walk == base_.walk &&
-                                              e.carveout_bytes == base_.carveout_bytes;
-                                     });
+  const auto runs = analysis::filter(
+      analysis::select(campaign_->recording(), subject, sweep_), [&](const Run& run) {
+        const Experiment& e = run.experiment;
+        return e.stride == base_.stride && e.flat == base_.flat && e.walk == base_.walk &&
+               e.carveout_bytes == base_.carveout_bytes;
+      });
   return analysis::ramp_of(runs, *threshold, place_bytes());
 }
 

@@ -71,7 +71,7 @@ void refine(LapSweep& sweep) {
   }
 }
 
-void search_capacity(Campaign& campaign, const Experiment& base) {
+void search_onset(Campaign& campaign, const Experiment& base) {
   LapSweep sweep{campaign, Sweep::size, base};
   if (!sweep.ramp().empty()) return;
   Counts coarse;
@@ -92,6 +92,13 @@ void search_capacity(Campaign& campaign, const Experiment& base) {
   }
 }
 
+/// Some blocks of texels map onto only part of the sets, so with three axes a slice is tried too.
+void search_capacity(Campaign& campaign, Experiment base) {
+  search_onset(campaign, base);
+  base.flat = true;
+  if (axes_of(base.path) == 3) search_onset(campaign, base);
+}
+
 /// The footprints that the user named, each rounded down to whole places.
 void measure_footprints(Campaign& campaign, Sweep sweep, const Experiment& base,
                         const Counts& footprints) {
@@ -101,6 +108,10 @@ void measure_footprints(Campaign& campaign, Sweep sweep, const Experiment& base,
     batch.push_back(lap_over(base, std::max<std::uint64_t>(1, footprint / place_bytes)));
     // Too small a footprint is left as it was given, for the device to refuse by name.
     batch.back().footprint_bytes = std::min(footprint, batch.back().footprint_bytes);
+    if (sweep == Sweep::size && axes_of(base.path) == 3) {
+      batch.push_back(batch.back());
+      batch.back().flat = true;
+    }
   }
   campaign.measure(sweep, batch);
 }

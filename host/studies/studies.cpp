@@ -51,7 +51,7 @@ std::vector<Study> make_studies() {
        "How much does L1 hold?",
        "--path array2d --footprint 16KiB:512KiB:4KiB",
        {"footprint", "stride", "walk", "carveout"},
-       {"l1.capacity", "l1.half_miss", "l1.sparse_capacity"},
+       {"l1.capacity", "l1.half_miss", "l1.shape_capacity", "l1.sparse_capacity"},
        Sweep::size,
        study_size,
        everything},

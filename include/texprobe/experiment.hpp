@@ -62,6 +62,8 @@ struct Experiment {
   std::uint32_t texel_bytes = 4;
   std::uint64_t footprint_bytes = 0;
   Coord stride{1, 1, 1};
+  /// On a path with three axes: the places fill one slice, where they would fill a block.
+  bool flat = false;
   Walk walk = Walk::sequential;
   /// Closes the chain after this many places of the walk; 0 visits them all.
   std::uint32_t places = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -57,6 +58,13 @@ struct Estimate {
 
   bool operator==(const Estimate&) const = default;
 };
+
+/// Whether `estimate` is called `name` and has all of `given`.
+inline bool matches(const Estimate& estimate, std::string_view name, const Labels& given = {}) {
+  return estimate.name == name && std::ranges::all_of(given, [&](const auto& wanted) {
+           return label(estimate.given, wanted.first) == wanted.second;
+         });
+}
 
 struct Findings {
   Source source;

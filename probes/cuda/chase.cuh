@@ -74,21 +74,19 @@ __device__ std::uint32_t follow(const ImageView& image, std::uint32_t link) {
   return whole_link<Fetch>(image, link, fold(Fetch::load(image, Fetch::locate(image, link))));
 }
 
-/// Chases with no timer in the way until `window_cycles` after `start`.
+/// Chases with no timer in the way until `window_cycles` after `start`. Each round reads the clock
+/// once, while its first fetch is under way, so the bookkeeping hides behind the other fetches.
 template <class Fetch>
 __device__ Rounds untimed_chase(const ImageView& image, std::uint32_t& link, std::uint32_t start,
                                 std::uint32_t window_cycles, GapWatch& gaps) {
-  std::uint64_t now = sm_clock64();
-  const std::uint64_t end = now - (static_cast<std::uint32_t>(now) - start) + window_cycles;
   Rounds rounds{};
 #pragma unroll 1
-  // A warp that resumes on another SM meets another clock, which may be far behind.
-  while (end - now - 1 < window_cycles) {
+  while (rounds.last_began < window_cycles) {
+    link = follow<Fetch>(image, link);
+    gaps.saw(sm_clock());
+    rounds = {rounds.count + 1, rounds.last_began, gaps.last - start};
 #pragma unroll
-    for (std::uint32_t i = 0; i < fetches_per_round; ++i) link = follow<Fetch>(image, link);
-    now = sm_clock64();
-    gaps.saw(static_cast<std::uint32_t>(now));
-    rounds = {rounds.begun + 1, rounds.last_ended, gaps.last - start};
+    for (std::uint32_t i = 1; i < fetches_per_round; ++i) link = follow<Fetch>(image, link);
   }
   return rounds;
 }

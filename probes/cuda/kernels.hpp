@@ -88,9 +88,9 @@ struct Seating {
 
 /// A warp's untimed rounds, with times in cycles from the start of the window.
 struct Rounds {
-  std::uint32_t begun;
+  std::uint32_t count;
+  std::uint32_t previous_began;
   std::uint32_t last_began;
-  std::uint32_t last_ended;
 };
 
 struct WarpResult {

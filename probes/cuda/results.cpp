@@ -19,13 +19,12 @@ Histogram histogram_of(const WarpResult& warp) {
   return histogram;
 }
 
-/// The round that straddles the window's end counts in proportion. A round's clock read follows
-/// the issue of its last fetch, which is therefore still under way, and is not counted.
+/// The last round began after the window's end. The one before straddles it, and counts in part.
 double fetches_within(const Rounds& rounds, std::uint32_t window_cycles) {
-  if (rounds.last_ended < window_cycles || rounds.last_began >= window_cycles) return 0;
-  const double share = static_cast<double>(window_cycles - rounds.last_began) /
-                       (rounds.last_ended - rounds.last_began);
-  return std::max(0.0, ((rounds.begun - 1 + share) * fetches_per_round) - 1);
+  if (rounds.count < 2) return 0;
+  const double part = static_cast<double>(window_cycles - rounds.previous_began) /
+                      (rounds.last_began - rounds.previous_began);
+  return (rounds.count - 2 + part) * fetches_per_round;
 }
 
 }  // namespace
@@ -66,7 +65,7 @@ void check_ends(const Experiment& experiment, const Job& job, const Packing& pac
     if (warp.ended_on == 0) continue;
     const std::uint64_t position = std::uint64_t{job.route.start(w, experiment.warps)} +
                                    experiment.warm_fetches + experiment.timed_fetches +
-                                   (std::uint64_t{warp.rounds.begun} * fetches_per_round);
+                                   (std::uint64_t{warp.rounds.count} * fetches_per_round);
     const std::uint32_t expected = packing.link_to(
         job.in_image(job.route.at(static_cast<std::uint32_t>(position % job.route.length()))));
     if (warp.end_link == expected && warp.lanes_in_formation) continue;

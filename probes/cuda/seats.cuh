@@ -26,9 +26,8 @@ __device__ inline std::uint32_t sm_id() {
 
 __device__ inline std::uint32_t lane_id() { return threadIdx.x % warp_lanes; }
 
-__device__ inline std::uint32_t read_fresh(const std::uint32_t* word) {
-  return *static_cast<const volatile std::uint32_t*>(word);
-}
+/// Reads `word` from L2. As an atomic it takes no line of L1, and counts as no load in a profile.
+__device__ inline std::uint32_t read_fresh(std::uint32_t* word) { return atomicAdd(word, 0); }
 
 /// Numbers the blocks on each SM from 0, and returns this block's number. It waits for the whole
 /// grid, because a block that left early would give its seat to one that another SM needs.

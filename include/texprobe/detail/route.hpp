@@ -97,9 +97,11 @@ class Route {
   /// Each bit of a place's number belongs to one axis: to the one that is shortest so far. Any
   /// first n places then form a compact block, which wastes no lines in a tiled layout.
   constexpr void share_out_bits(const Experiment& experiment) {
+    const std::size_t axes =
+        std::min<std::size_t>(axes_of(experiment.path), experiment.flat ? 2 : 3);
     for (std::uint32_t bit = 0; (std::uint64_t{1} << bit) < places_; ++bit) {
       std::size_t shortest = 0;
-      for (std::size_t axis = 1; axis < axes_of(experiment.path); ++axis) {
+      for (std::size_t axis = 1; axis < axes; ++axis) {
         if (covered(axis) < covered(shortest)) shortest = axis;
       }
       if (experiment.path == Path::pitch2d && covered(1) < pitched_rows) shortest = 1;

@@ -1,0 +1,13 @@
+# The benchmarks go beside the program, where their scripts look for them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_executable(model_recovery model_recovery.cpp)
+target_link_libraries(model_recovery PRIVATE texprobe_logging texprobe_test_support)
+
+add_executable(counter_walks counter_walks.cpp)
+target_link_libraries(counter_walks PRIVATE
+  texprobe_cuda texprobe_formats texprobe_logging texprobe_studies)
+
+if(TEXPROBE_HAS_CUDA)
+  add_executable(busy_neighbour busy_neighbour.cu)
+endif()

@@ -1,0 +1,56 @@
+#include "model_runs.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "model_device.hpp"
+#include "studies.hpp"
+#include "texprobe/analysis.hpp"
+
+namespace texprobe::testing {
+namespace {
+
+const Value& ok_value(const Estimate& estimate) {
+  if (estimate.status == Status::ok) return estimate.value;
+  throw std::runtime_error(estimate.name + " is " + name_of(estimate.status) + ": " +
+                           estimate.reason);
+}
+
+}  // namespace
+
+Recording record(Device& device, std::string_view study, const studies::Axes& axes) {
+  Recording recording;
+  recording.source = device.source();
+  recording.study = study;
+  studies::Campaign campaign{device, recording};
+  studies::find_study(study)->run(campaign, axes);
+  return recording;
+}
+
+Recording record(std::string_view parameters, std::string_view study, const studies::Axes& axes) {
+  return record(*open_model(parse_model(parameters)), study, axes);
+}
+
+studies::Axes on(std::vector<Path> paths, std::vector<std::uint32_t> texel_bytes) {
+  studies::Axes axes;
+  axes.paths = std::move(paths);
+  axes.texel_bytes = std::move(texel_bytes);
+  return axes;
+}
+
+Estimate estimate_of(const Findings& findings, std::string_view name, const Labels& given) {
+  for (const Estimate& estimate : findings.estimates) {
+    if (matches(estimate, name, given)) return estimate;
+  }
+  throw std::runtime_error("the findings have no such " + std::string{name});
+}
+
+Estimate estimate_of(const Recording& recording, std::string_view name, const Labels& given) {
+  return estimate_of(analyze(recording), name, given);
+}
+
+double ok_number(const Estimate& estimate) { return std::get<double>(ok_value(estimate)); }
+
+Coord ok_shape(const Estimate& estimate) { return std::get<Coord>(ok_value(estimate)); }
+
+}  // namespace texprobe::testing
