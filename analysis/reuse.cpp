@@ -3,6 +3,7 @@
 
 #include "estimators.hpp"
 #include "modes.hpp"
+#include "shapes.hpp"
 #include "verdicts.hpp"
 
 namespace texprobe::analysis {
@@ -14,6 +15,8 @@ Estimates estimate_reuse(const Recording& recording, const Subject& subject) {
   });
   if (points.empty()) return {};
   const Split split = split_after(recording, subject);
+  const Estimate sector = estimate_sector(recording, subject)
+                              .value_or(undetermined({}, "the recording lacks the sector sweep"));
   Estimates estimates;
   for (const auto& [key, runs] : points) {
     const auto& [carveout_bytes, warps, distance] = key;
@@ -24,6 +27,10 @@ Estimates estimate_reuse(const Recording& recording, const Subject& subject) {
     cite(estimate, runs);
     if (!split.cycles) {
       estimates.push_back(lacking(estimate, split.failure));
+    } else if (sector.status != Status::ok) {
+      estimates.push_back(lacking(estimate, sector));
+    } else if (volume(std::get<Coord>(sector.value)) == 1) {
+      estimates.push_back(undetermined(estimate, "a sector holds one texel, so no read is nearby"));
     } else if (runs.quiet.empty()) {
       estimates.push_back(disturbed(estimate, runs.lost));
     } else {

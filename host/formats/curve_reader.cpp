@@ -148,8 +148,11 @@ Recording recording_from_curve(std::string_view text) {
     const auto is_number = [&](const std::string& cell) {
       return number_in(cell, table.separator).has_value();
     };
-    return std::ranges::count_if(row.cells, is_number) >= 2 &&
-           !row.cells.front().starts_with("clock:");
+    const auto numbers = std::ranges::count_if(row.cells, is_number);
+    // A first row with a fault in it is still data, to be refused by name.
+    const bool starts_as_data =
+        row.cells.size() > 1 && is_number(row.cells.front()) && table.separator != ' ';
+    return (numbers >= 2 || starts_as_data) && !row.cells.front().starts_with("clock:");
   });
   if (first == table.rows.end())
     throw InputError(

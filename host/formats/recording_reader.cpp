@@ -112,6 +112,7 @@ void for_each_in(const Json& object, const char* name, Action action) {
 
 void check_run(const Run& run) {
   detail::check_shape(run.experiment);
+  detail::check_work(run.experiment);
   const Measurement& m = run.measurement;
   const std::uint64_t due = std::uint64_t{run.experiment.timed_fetches} * run.experiment.warps;
   const std::uint64_t kept = total(pooled(m));

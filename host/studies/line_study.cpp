@@ -11,6 +11,10 @@ namespace {
 /// differ clearly even in a direct-mapped cache.
 constexpr double straddled_share = 0.45;
 
+/// Pairs spread over the sets more evenly than single texels do. So 2n must be clearly too many,
+/// and not miss by uneven luck alone: if they miss less than this, n is raised by half.
+constexpr double overfull_share = 0.75;
+
 constexpr std::uint32_t first_places = 1024;
 constexpr std::uint32_t most_places = 16384;
 
@@ -57,7 +61,11 @@ std::optional<std::uint32_t> find_control(Campaign& campaign, const Subject& sub
     const auto once = analysis::scatter_misses(campaign.recording(), subject, places);
     const auto twice = analysis::scatter_misses(campaign.recording(), subject, 2 * places);
     if (!once || !twice) break;
-    if (*once <= straddled_share && *twice > straddled_share) return places;
+    if (*once <= straddled_share && *twice > straddled_share) {
+      if (*twice < overfull_share) places += places / 2;
+      measure_controls(campaign, subject, places, 1);
+      return places;
+    }
     places = *once > straddled_share ? places / 2 : 2 * places;
   }
   return std::nullopt;

@@ -21,15 +21,14 @@ void study_reuse(Campaign& campaign, const Axes& axes) {
   for (const Subject& subject : subjects_of(axes, {Path::tex1d})) {
     Experiment e = campaign.on(subject);
     e.stride = measure_line(campaign, subject);
-    // The second read is of the next texel in the same sector.
-    const Coord sector = measure_sector(campaign, subject).value_or(Coord{});
+    // The second read is of the next texel in the sector. The analysis checks that it is in it.
     const std::uint32_t link = link_texels(subject.texel_bytes);
-    const std::size_t axis = sector[0] > link ? 0 : static_cast<std::size_t>(sector[1] > 1 ? 1 : 2);
-    if (sector[axis] <= 1)
-      throw RunError(
-          "reuse needs a sector of two or more texels, and `probe sector` finds none on " +
-          name_of(subject.path));
+    const Coord sector = measure_sector(campaign, subject).value_or(Coord{});
+    const auto* const wide =
+        std::ranges::find_if(sector, [](std::uint32_t texels) { return texels > 1; });
+    const auto axis = static_cast<std::size_t>(wide == sector.end() ? 0 : wide - sector.begin());
     e.partner[axis] = axis == 0 ? link : 1;
+    e.stride[axis] = std::max(e.stride[axis], 2 * e.partner[axis]);
     e.walk = Walk::random;
     e.level = Level::l2;
     if (axes.compact) e.keep = Keep::pooled;

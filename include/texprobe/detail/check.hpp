@@ -75,15 +75,12 @@ inline void check_places(const Experiment& e) {
   }
   const std::uint64_t all = places_in_footprint(e);
   const std::uint64_t visited = e.places == 0 ? all : std::min<std::uint64_t>(all, e.places);
-  if (visited * (e.spread == 0 ? 1 : warp_lanes) > max_chain_texels) {
-    throw InputError("--footprint " + format_bytes(e.footprint_bytes) + " makes a chain of over " +
-                     std::to_string(max_chain_texels) + " texels; lower it or raise --stride");
-  }
   if (e.partner_lag == 0 || visited % e.partner_lag != 0) {
     throw InputError("the partners' lag must divide the " + std::to_string(visited) + " places");
   }
 }
 
+/// `e` must have passed `check_shape`.
 inline void check_work(const Experiment& e) {
   const std::uint32_t most = e.keep == Keep::ordered ? max_ordered_samples : max_timed_fetches;
   if (e.timed_fetches > most) {
@@ -92,20 +89,20 @@ inline void check_work(const Experiment& e) {
   }
   if (e.warps == 0) throw InputError("--warps must be at least 1");
   if (e.keep == Keep::ordered && e.warps != 1) throw InputError("ordered samples need one warp");
+  const Route route{e};
   const std::uint64_t chained = std::uint64_t{e.warm_fetches} + e.timed_fetches;
   if (chained > max_chained_fetches || e.window_cycles > max_window_cycles ||
-      chained * e.warps * (e.spread == 0 ? 1 : warp_lanes) > max_lane_fetches) {
-    throw InputError(
-        "an experiment of " + std::to_string(chained) + " fetches by each of " +
-        std::to_string(e.warps) +
-        " warps could hold the GPU for over 200 ms; lower --footprint or raise --stride");
+      chained * route.lanes() > max_lane_fetches / e.warps ||
+      std::uint64_t{route.length()} * route.lanes() > max_chain_texels) {
+    throw InputError("a walk over --footprint " + format_bytes(e.footprint_bytes) +
+                     " could hold the GPU for over 200 ms; lower it or raise --stride");
   }
   if (e.rival && (axes_of(*e.rival) != 1 || axes_of(e.path) != 1 || e.texel_bytes != link_bytes)) {
     throw InputError("only global, ldg and tex1d, with 4-byte texels, can compete as rivals");
   }
 }
 
-/// The checks that hold on every device.
+/// Whether `e` has a Route.
 inline void check_shape(const Experiment& e) {
   check_texel_bytes(e.texel_bytes);
   if (e.footprint_bytes > max_image_bytes) {
@@ -114,7 +111,6 @@ inline void check_shape(const Experiment& e) {
   }
   check_lanes(e);
   check_places(e);
-  check_work(e);
 }
 
 inline void check_image(const Experiment& e, const Device& device) {
@@ -150,6 +146,7 @@ inline std::uint32_t granted_carveout(std::uint32_t asked_bytes, const Source& s
 inline void check(const Experiment& e, const Device& device) {
   check_shape(e);
   check_image(e, device);
+  check_work(e);
   const Source& source = device.source();
   if (e.warps > source.max_warps) {
     throw InputError("--warps " + std::to_string(e.warps) + " exceeds the " +
