@@ -1,4 +1,59 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
 add_library(texprobe_test_support STATIC support/model_runs.cpp support/model_trials.cpp)
 target_include_directories(texprobe_test_support PUBLIC support)
 target_link_libraries(texprobe_test_support PUBLIC texprobe_model texprobe_studies)
+
+add_executable(host_tests
+  analysis/curve_test.cpp
+  analysis/doubt_test.cpp
+  analysis/h100_test.cpp
+  analysis/ramp_test.cpp
+  analysis/statistics_test.cpp
+  host/cli/program_test.cpp
+  host/formats/formats_test.cpp
+  host/studies/studies_test.cpp
+  include/route_test.cpp
+  include/vocabulary_test.cpp
+  probes/model/model_test.cpp)
+target_compile_definitions(host_tests PRIVATE
+  TEXPROBE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(host_tests PRIVATE
+  texprobe_cli texprobe_cuda texprobe_formats texprobe_test_support
+  GTest::gmock_main nlohmann_json::nlohmann_json)
+gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60)
+
+add_executable(gpu_tests probes/cuda/gpu_test.cpp)
+target_link_libraries(gpu_tests PRIVATE texprobe_cuda texprobe_test_support GTest::gtest_main)
+gtest_discover_tests(gpu_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+
+add_executable(machine_code_tests probes/cuda/machine_code_test.cpp)
+target_link_libraries(machine_code_tests PRIVATE Boost::headers GTest::gmock_main)
+if(TEXPROBE_HAS_CUDA)
+  find_program(TEXPROBE_CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}")
+
+  # The same kernels with the fault that the test is there to catch. One architecture shows it.
+  add_library(kernels_without_use STATIC "${PROJECT_SOURCE_DIR}/probes/cuda/chase.cu")
+  target_compile_definitions(kernels_without_use PRIVATE TEXPROBE_OMIT_USE)
+  target_link_libraries(kernels_without_use PRIVATE texprobe_kernel_options texprobe_vocabulary)
+  list(GET CMAKE_CUDA_ARCHITECTURES 0 one_architecture)
+  set_target_properties(kernels_without_use PROPERTIES CUDA_ARCHITECTURES ${one_architecture})
+
+  add_dependencies(machine_code_tests texprobe_cuda kernels_without_use)
+  target_compile_definitions(machine_code_tests PRIVATE
+    TEXPROBE_CUOBJDUMP="${TEXPROBE_CUOBJDUMP}"
+    TEXPROBE_KERNELS="$<TARGET_FILE:texprobe_cuda>"
+    TEXPROBE_KERNELS_WITHOUT_USE="$<TARGET_FILE:kernels_without_use>")
+else()
+  target_compile_definitions(machine_code_tests PRIVATE
+    TEXPROBE_CUOBJDUMP="NOTFOUND" TEXPROBE_KERNELS="" TEXPROBE_KERNELS_WITHOUT_USE="")
+endif()
+gtest_discover_tests(machine_code_tests DISCOVERY_TIMEOUT 60)
+
+# Optimizing the tests' own code would double the time to build them, and gain nothing.
+foreach(tests host_tests gpu_tests)
+  target_compile_options(${tests} PRIVATE -O0)
+endforeach()
+
 add_subdirectory(bench)

@@ -11,7 +11,7 @@ texture=l1tex__t_sectors_pipe_tex_lookup_miss.sum
 global=l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum
 carveout=launch__shared_mem_config_size
 
-"$bin/texprobe" probe size --path all --quiet --record "$work/recording.json" | head -n 1 || true
+"$bin/texprobe" probe size --path all --quiet --record "$work/recording.json" | sed -n 1p
 ncu --clock-control none --cache-control none --kernel-name regex:chase_kernel \
   --metrics "$texture,$global,$carveout" --csv --print-units base --log-file "$work/ncu.csv" \
   "$bin/counter_walks" "$work/recording.json" >"$work/walks.txt"

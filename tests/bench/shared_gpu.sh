@@ -10,7 +10,7 @@ work=$(mktemp -d)
 neighbour=
 trap '[ -z "$neighbour" ] || kill "$neighbour"; rm -rf "$work"' EXIT
 
-size() { "$bin/texprobe" probe size --path all --quiet --json - --record "$work/last.json" --force | capacities; }
+size() { "$bin/texprobe" probe size --path all --quiet --json - | capacities; }
 
 size >"$work/quiet"
 status=0
@@ -19,11 +19,14 @@ for mib in 512 4; do
   neighbour=$!
   read -r _ <&3
   for _ in {1..10}; do size; done >"$work/shared"
+  # A walk that outlasts a time slice shows that the neighbour was there, and that it is noticed.
+  long=$("$bin/texprobe" probe size --footprint 4MiB --quiet --json - | capacities)
   kill "$neighbour"
   neighbour=
 
   echo "Beside kernels that stream $mib MiB each:"
-  "$bin/texprobe" analyze "$work/last.json" | grep '^warning' || true
+  echo "  one long walk: $long"
+  [[ $long == *disturbed* ]] || status=1
   awk '
     FNR == NR { quiet[$1] = $3; order[++paths] = $1; if ($2 != "ok") failed = 1; next }
     $2 == "disturbed" { disturbed[$1]++; next }

@@ -33,8 +33,7 @@ Draw draw(Random& random) {
   p.ways = one_of(random, {1, 2, 3, 4, 6, 8, 16});
   const std::uint32_t set_bytes = p.line_bytes * p.ways;
   const auto sets = static_cast<std::uint32_t>(log_uniform(random, 4 * kib, 512 * kib) / set_bytes);
-  p.capacity_bytes =
-      std::max<std::uint32_t>(sets, ((4 * kib) + set_bytes - 1) / set_bytes) * set_bytes;
+  p.capacity_bytes = std::max(sets, (4096 + set_bytes - 1) / set_bytes) * set_bytes;
   p.policy = static_cast<Policy>(random.below(3));
   p.tile = {4, 1, 1};
   while (volume(p.tile) * 4 < p.line_bytes) p.tile[one_of(random, {0, 0, 1, 1, 2})] *= 2;

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Checks the format of the sources, and runs clang-tidy and shellcheck.
+# Usage: lint.sh BUILD SOURCE..., where BUILD is a configured build with CUDA.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=$1
+shift
+format=$(command -v clang-format-22 || command -v clang-format)
+tidy=$(command -v clang-tidy-22 || command -v clang-tidy)
+
+echo "lint: clang-format"
+"$format" --dry-run --Werror "$@"
+
+echo "lint: shellcheck"
+shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh tests/bench/*.sh
+
+# Headers are checked through the files that include them.
+echo "lint: clang-tidy, C++"
+printf '%s\n' "$@" | grep '\.cpp$' | xargs -P "$(nproc)" -n 1 "$tidy" --quiet -p "$build"
+
+# clang does not take nvcc's options, so CUDA files get their own.
+echo "lint: clang-tidy, CUDA"
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
+cuda=$("$nvcc" --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p')
+printf '%s\n' "$@" | grep '\.cu$' | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} -- \
+  -x cuda --cuda-host-only -nocudalib --cuda-path="$cuda" -Wno-unknown-cuda-version \
+  -std=c++20 -Iinclude -isystem "$cuda/include/cccl"

@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Installs what the build lacks, and says so: with apt where this user may, otherwise from
+# conda-forge into .deps. If it can do neither, it names what is missing.
+#
+# Usage: setup.sh [cuda] [sass] [lint]
+#   cuda   nvcc, even if this machine has no NVIDIA driver
+#   sass   the disassembler for the tests of the machine code, if there is an nvcc
+#   lint   clang-format, clang-tidy and shellcheck
+set -euo pipefail
+[ -z "${TEXPROBE_NO_SETUP:-}" ] || exit 0
+cd "$(dirname "$0")/.."
+deps=$PWD/.deps
+PATH=$deps/host/bin:$PATH:$deps/nvcc/bin:$deps/sass/bin:$deps/lint/bin:/usr/local/cuda/bin
+wishes=" $* "
+
+say() { echo "setup: $*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+# Prints those of the Debian packages named that are not installed.
+absent() {
+  local package
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || echo "$package"
+  done
+}
+
+with_apt() {
+  local root=(env DEBIAN_FRONTEND=noninteractive)
+  have apt-get || return 1
+  if [ "$(id -u)" -ne 0 ]; then
+    have sudo || return 1
+    sudo -n true 2>/dev/null || { [ -t 0 ] && say "apt needs root for $*" && sudo -v; } || return 1
+    root=(sudo "${root[@]}")
+  fi
+  say "installing with apt: $*"
+  "${root[@]}" apt-get update -qq || true
+  "${root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# with_conda FOLDER PACKAGE...
+with_conda() {
+  local folder=$deps/$1 tool
+  shift
+  for tool in micromamba mamba conda; do
+    have "$tool" || continue
+    say "installing from conda-forge into $folder: $*"
+    "$tool" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >/dev/null && return
+    rm -rf "$folder"
+  done
+  return 1
+}
+
+host_packages=(g++ cmake ninja-build libboost-program-options-dev libspdlog-dev libfmt-dev
+  nlohmann-json3-dev libgtest-dev libgmock-dev)
+if [ ! -x "$deps/host/bin/cmake" ]; then
+  mapfile -t missing < <(absent "${host_packages[@]}")
+  if [ "${#missing[@]}" -gt 0 ] && ! with_apt "${missing[@]}" &&
+    ! with_conda host gxx=13 cmake ninja libboost-devel spdlog nlohmann_json gtest gmock; then
+    say "these Debian packages are missing: ${missing[*]}"
+    say "install them as root, or put micromamba on the PATH; TEXPROBE_NO_SETUP=1 skips this check"
+    exit 1
+  fi
+fi
+
+if ! have nvcc && { [[ $wishes == *" cuda "* ]] || have nvidia-smi; }; then
+  # CUDA 13 needs driver 580, and knows no GPU older than compute capability 7.5.
+  version=13.0
+  if have nvidia-smi && nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader |
+    awk -F, '$1 + 0 < 580 || $2 + 0 < 7.5 { old = 1 } END { exit !old }'; then
+    version=12.9
+  fi
+  with_conda nvcc "cuda-nvcc-impl=$version" "cuda-cudart-static=$version" ||
+    say "nvcc is missing, so no GPU can be probed; install the CUDA Toolkit, or put micromamba on the PATH"
+fi
+
+if [[ $wishes == *" sass "* ]] && have nvcc && ! { have cuobjdump && have nvdisasm; }; then
+  version=$(nvcc --version | sed -nE 's/.*release ([0-9.]+),.*/\1/p')
+  with_conda sass "cuda-cuobjdump=$version" "cuda-nvdisasm=$version" ||
+    say "cuobjdump or nvdisasm is missing, so the tests of the machine code cannot run"
+fi
+
+# Older versions of clang-tidy cannot read CUDA 13's headers, and each clang-format has its own taste.
+if [[ $wishes == *" lint "* ]] && [ ! -d "$deps/lint" ]; then
+  mapfile -t missing < <(absent clang-format-22 clang-tidy-22 shellcheck)
+  if [ "${#missing[@]}" -gt 0 ] && ! with_apt "${missing[@]}" &&
+    ! with_conda lint clang-format=22 clang-tools=22 shellcheck; then
+    say "these Debian packages are missing: ${missing[*]}"
+    exit 1
+  fi
+fi

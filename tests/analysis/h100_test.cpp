@@ -1,0 +1,72 @@
+// Holds the findings of the bundled recording to an independent CUDA program's figures for that
+// GPU.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "formats.hpp"
+#include "model_runs.hpp"
+#include "texprobe/analysis.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::testing {
+namespace {
+
+const Findings& h100() {
+  static const Findings findings = analyze(formats::load_recording("builtin:h100"));
+  return findings;
+}
+
+Estimate on_h100(const char* name, Path path, Labels given = {}) {
+  given.insert(given.end(), {{"path", name_of(path)}, {"texel_bytes", 4.0}});
+  return estimate_of(h100(), name, given);
+}
+
+double window(Path path, const char* axis) {
+  return ok_number(
+      on_h100("locality.window", path, {{"axis", axis}, {"warps", 32.0}, {"level", "l2"}}));
+}
+
+TEST(h100, every_path_and_texel_size_holds_about_241_kib) {
+  int checked = 0;
+  for (const Estimate& capacity : h100().estimates) {
+    if (!matches(capacity, "l1.capacity", {{"carveout_bytes", 8192.0}})) continue;
+    EXPECT_NEAR(ok_number(capacity), 241 * kib, 2 * kib);
+    EXPECT_LE(high_of(capacity) - low_of(capacity), 512);
+    ++checked;
+  }
+  EXPECT_EQ(checked, 8 * 5);
+}
+
+TEST(h100, hit_latencies_match_the_reference) {
+  for (const auto& [path, cycles] : {std::pair{Path::global, 32.0},
+                                     {Path::tex1d, 88},
+                                     {Path::pitch2d, 109},
+                                     {Path::array2d, 109}}) {
+    EXPECT_NEAR(ok_number(on_h100("l1.latency", path)), cycles, std::max(4.0, 0.05 * cycles))
+        << name_of(path);
+  }
+}
+
+TEST(h100, a_miss_brings_in_a_row_from_pitched_memory_and_a_tile_from_an_array) {
+  EXPECT_EQ(ok_shape(on_h100("l1.sector", Path::tex1d)), (Coord{8, 1, 1}));
+  EXPECT_EQ(ok_shape(on_h100("l1.sector", Path::pitch2d)), (Coord{8, 1, 1}));
+  EXPECT_EQ(ok_shape(on_h100("l1.sector", Path::array2d)), (Coord{4, 2, 1}));
+}
+
+TEST(h100, the_linear_window_ends_between_256_and_512_and_layouts_differ_along_y) {
+  EXPECT_GE(window(Path::tex1d, "x"), 256);
+  EXPECT_LE(window(Path::tex1d, "x"), 511);
+  EXPECT_GE(window(Path::array2d, "y"), 2 * window(Path::pitch2d, "y"));
+}
+
+TEST(h100, textures_keep_a_quarter_as_many_texels_at_large_powers_of_two) {
+  const auto resident = [](Path path) {
+    return ok_number(on_h100("l1.sparse_capacity", path, {{"stride", 1024.0}}));
+  };
+  EXPECT_NEAR(resident(Path::tex1d) / resident(Path::global), 0.25, 0.01);
+}
+
+}  // namespace
+}  // namespace texprobe::testing

@@ -1,0 +1,205 @@
+#include "program.hpp"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "cuda_device.hpp"
+#include "files.hpp"
+#include "studies.hpp"
+#include "sweep_syntax.hpp"
+#include "texprobe/units.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using formats::read_file;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string log;
+};
+
+Outcome texprobe(const std::string& line) {
+  std::vector<std::string> words;
+  std::istringstream stream{line};
+  for (std::string word; stream >> word;) words.push_back(word);
+  std::ostringstream out;
+  std::ostringstream log;
+  const int status = run(words, out, log);
+  return {status, out.str(), log.str()};
+}
+
+/// Each test works in an empty folder of its own.
+class program : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    fs::create_directories(folder_);
+    fs::current_path(folder_);
+  }
+  void TearDown() override {
+    fs::current_path(start_);
+    fs::remove_all(folder_);
+  }
+
+ private:
+  fs::path start_ = fs::current_path();
+  fs::path folder_ = fs::temp_directory_path() / ("texprobe-test-" + std::to_string(getpid()));
+};
+
+TEST(sweep_syntax, takes_values_lists_and_both_kinds_of_range) {
+  EXPECT_THAT(parse_sweep("8,1,8", parse_bytes), ElementsAre(8, 1));
+  EXPECT_THAT(parse_sweep("1KiB:2500:512,3:4", parse_bytes), ElementsAre(1024, 1536, 2048, 3, 4));
+  EXPECT_THAT(parse_sweep("1:100:x4", parse_bytes), ElementsAre(1, 4, 16, 64));
+}
+
+TEST_F(program, characterize_recovers_the_model_to_the_line_and_analyze_agrees) {
+  const Outcome made = texprobe("characterize --device model:capacity=50688 --out out");
+  ASSERT_EQ(made.status, 0) << made.log;
+  EXPECT_THAT(made.out, StartsWith("SIMULATED"));
+  const auto findings = nlohmann::json::parse(read_file("out/findings.json"));
+  EXPECT_EQ(findings["source"]["kind"], "simulated");
+  std::vector<int> capacities;
+  int windows = 0;
+  for (const auto& estimate : findings["estimates"]) {
+    if (estimate["name"] == "l1.capacity" && estimate["given"]["carveout_bytes"] == 0)
+      capacities.push_back(estimate["value"]);
+    if (estimate["name"] == "locality.window" && estimate.contains("value")) ++windows;
+  }
+  EXPECT_EQ(capacities, std::vector(8UL * 5, 50688));
+  EXPECT_EQ(windows, 15 * 4 * 3);  // Axes of all paths, occupancies, levels.
+  EXPECT_LT(fs::file_size("out/recording.json"), 3'000'000);
+  EXPECT_EQ(texprobe("analyze out/recording.json --json -").out, read_file("out/findings.json"));
+}
+
+TEST_F(program, every_probe_works_without_options_and_with_its_example) {
+  for (const studies::Study& study : studies::all_studies()) {
+    const std::string probe = "probe " + std::string{study.name} + " ";
+    EXPECT_THAT(texprobe("probe").out, HasSubstr(study.question));
+    EXPECT_THAT(texprobe(probe + "--help").out,
+                HasSubstr("Example:\n  texprobe " + probe + std::string{study.example}));
+    for (const std::string_view options : {std::string_view{}, study.example}) {
+      const Outcome outcome = texprobe(probe + "--device model " + std::string{options});
+      EXPECT_THAT(outcome.out, HasSubstr(study.answers.front())) << probe << options << outcome.log;
+    }
+  }
+}
+
+TEST_F(program, every_command_has_an_example_in_its_help) {
+  for (const std::string command : {"devices", "probe", "characterize", "analyze", "selftest"}) {
+    EXPECT_THAT(texprobe(command + " --help").out, HasSubstr("Example:\n  texprobe " + command));
+  }
+}
+
+TEST_F(program, the_sector_is_drawn) {
+  EXPECT_THAT(texprobe("probe sector --device model --path array2d").out,
+              HasSubstr("  O###....\n  ####....\n  ........\n"));
+}
+
+TEST_F(program, selftest_passes_on_the_model_and_fails_on_one_without_a_cache) {
+  EXPECT_THAT(texprobe("selftest --device model").out, HasSubstr("7 passed, 0 failed, 0 skipped"));
+  EXPECT_EQ(texprobe("selftest --device model:hit=300").status, 1);
+}
+
+TEST_F(program, a_dash_keeps_standard_output_for_the_data) {
+  const Outcome outcome = texprobe("probe size --device model --json -");
+  EXPECT_TRUE(nlohmann::json::accept(outcome.out));
+  EXPECT_THAT(outcome.log, HasSubstr("simulated"));
+}
+
+TEST_F(program, bad_usage_gets_one_line_and_status_2) {
+  for (const auto& [line, cause] :
+       {std::pair{"", "a command is missing"},
+        {"measure", "unknown command 'measure'"},
+        {"probe sise", "unknown probe 'sise'; choose from latency"},
+        {"probe size --warps 4", "unrecognised option '--warps'"},
+        {"probe size extra", "unexpected argument 'extra'"},
+        {"probe size --path tex4d", "--path: unknown path 'tex4d'"},
+        {"probe size --texel-bytes 3", "choose from 1, 2, 4, 8, 16"},
+        {"probe size --footprint 8:4", "ends before it starts"},
+        {"probe size --footprint 1:8:0", "never advances"},
+        {"probe size --footprint 1:1GiB", "more than 4096 values"},
+        {"probe size --device gpu", "neither a GPU's number nor model"},
+        {"probe size --json - --csv -", "two results would go to standard output"},
+        {"probe size --json no/such.json", "cannot write no/such.json"},
+        {"probe size --device model --footprint 0", "smaller than one step"},
+        {"probe size --device model --footprint 2GiB",
+         "--footprint 2 GiB exceeds this device's limit for tex1d"},
+        {"probe size --device model --footprint 64MiB", "--footprint 64 MiB"},
+        {"probe size --device model --carveout 1MiB", "exceeds this device's largest"},
+        {"probe spread --tolerance 1", "--tolerance: '1'"},
+        {"probe spread --device model --path tex1d --axis y", "--axis y does not exist on tex1d"},
+        {"probe spread --device model --warps 65", "--warps 65 exceeds the 64"},
+        {"probe spread --device model --texel-bytes 1", "use 4, 8 or 16"},
+        {"probe replacement --device model --path array2d", "use global, ldg or tex1d"},
+        {"analyze", "an argument is missing"},
+        {"analyze absent.json", "cannot read absent.json: No such file"},
+        {"analyze .", "cannot read .: Is a directory"}}) {
+    const Outcome outcome = texprobe(line);
+    EXPECT_EQ(outcome.status, 2) << line;
+    EXPECT_THAT(outcome.log, HasSubstr(cause)) << line;
+    EXPECT_EQ(outcome.log.find('\n'), outcome.log.size() - 1) << line;
+    EXPECT_EQ(outcome.out, "") << line;
+  }
+}
+
+TEST_F(program, a_missing_gpu_gets_status_3_and_no_fallback) {
+  try {
+    GTEST_SKIP() << "this machine has " << list_gpus().size() << " GPUs";
+  } catch (const NoGpuError& error) {
+    for (const char* line : {"devices", "probe size", "characterize", "selftest"}) {
+      const Outcome outcome = texprobe(line);
+      EXPECT_EQ(outcome.status, 3);
+      EXPECT_EQ(outcome.out + outcome.log, "texprobe: error: " + std::string{error.what()} + "\n");
+    }
+    EXPECT_TRUE(fs::is_empty("."));
+  }
+}
+
+TEST_F(program, a_recording_is_replaced_only_with_force) {
+  ASSERT_EQ(texprobe("probe latency --device model --record r.json").status, 0);
+  const std::string first = read_file("r.json");
+  for (const char* line :
+       {"probe size --device model --record r.json", "probe size --device model --json r.json",
+        "analyze r.json --csv ./r.json --force"}) {
+    EXPECT_EQ(texprobe(line).status, 2) << line;
+    EXPECT_EQ(read_file("r.json"), first) << line;
+  }
+  EXPECT_EQ(texprobe("probe size --device model --record r.json --force").status, 0);
+  EXPECT_NE(read_file("r.json"), first);
+}
+
+TEST_F(program, characterize_picks_a_new_folder_each_time) {
+  for (int i = 0; i < 2; ++i) texprobe("characterize --device model --path ldg");
+  EXPECT_TRUE(fs::exists("texprobe-out/recording.json"));
+  EXPECT_TRUE(fs::exists("texprobe-out-2/recording.json"));
+}
+
+TEST_F(program, a_full_disk_fails_the_run_but_loses_no_other_result) {
+  const Outcome outcome = texprobe("probe size --device model --json /dev/full --csv points.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.log, HasSubstr("cannot write /dev/full: No space left"));
+  EXPECT_THAT(read_file("points.csv"), StartsWith("index,"));
+}
+
+TEST_F(program, a_recordings_text_cannot_steer_the_terminal) {
+  formats::write_file(
+      "r.json",
+      R"({"schema":"texprobe.recording/1","source":{"kind":"imported","device":"a\u001b[2Jb"},
+      "series":[],"curve":[{"footprint_bytes":64,"cycles":[30]}]})");
+  const Outcome outcome = texprobe("analyze r.json");
+  EXPECT_THAT(outcome.out, HasSubstr("a?[2Jb"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
+}
+
+}  // namespace
+}  // namespace texprobe::cli

@@ -1,0 +1,136 @@
+#include "formats.hpp"
+
+#include <gmock/gmock.h>
+
+#include "files.hpp"
+#include "model_runs.hpp"
+#include "texprobe/analysis.hpp"
+
+namespace texprobe::formats {
+namespace {
+
+using namespace texprobe::testing;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::string fixture() { return read_file(TEXPROBE_FIXTURES "/recording-1.json"); }
+
+std::string with(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+TEST(recording, every_kind_of_run_survives_saving) {
+  for (const char* study : {"sector", "spread", "replacement", "reuse", "sharing"}) {
+    const Recording recording = record("interrupts=0.1", study, on({Path::tex1d}));
+    EXPECT_TRUE(recording_from_json(recording_to_json(recording)) == recording) << study;
+  }
+}
+
+TEST(recording, an_imported_curve_survives_saving) {
+  const Recording recording = recording_from_curve("1024,30.5\n2048,31\n");
+  EXPECT_TRUE(recording_from_json(recording_to_json(recording)) == recording);
+}
+
+TEST(recording, version_1_opens_whole) {
+  const Recording recording = recording_from_json(fixture());
+  EXPECT_EQ(recording_to_json(recording), fixture());
+  EXPECT_EQ(ok_number(estimate_of(recording, "l1.capacity")), 48 * 1024);
+}
+
+TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {
+  const Recording recording =
+      recording_from_json(R"({"schema":"texprobe.recording/1","source":{"kind":"simulated"},
+      "series":[{"common":{"footprint_bytes":64},"runs":[{},{"warps":2}]}]})");
+  const Experiment& e = recording.runs.at(0).experiment;
+  EXPECT_EQ(
+      std::tuple(e.stride, e.walk, e.partner_lag, e.axis, e.warps, e.level, e.keep, e.seed),
+      std::tuple(Coord{1, 1, 1}, Walk::sequential, 1U, Axis::x, 1U, Level::l1, Keep::per_warp, 1U));
+  EXPECT_EQ(recording.runs.at(1).experiment.warps, 2);
+}
+
+TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
+  const std::string good = fixture();
+  for (const auto& [text, cause] :
+       {std::pair{good.substr(0, 500), "not valid JSON: parse error at line"},
+        {with(good, "recording/1", "recording/9"), "update texprobe"},
+        {with(good, "recording/1", "findings/1"), "these are findings"},
+        {with(good, R"("texel_bytes":4)", R"("texel_bytes":-4)"),
+         "series[0]: common: texel_bytes: expected a whole"},
+        {with(good, R"("texel_bytes":4)", R"("texel_bytes":4,"stride":[0,1,1])"),
+         "series[0]: runs[0]: --stride 0x1x1"},
+        {with(good, R"("timed_fetches":1024)", R"("timed_fetches":9)"),
+         "1024 times for 9 timed fetches"},
+        {with(good, R"("path":"tex1d")", R"("path":"tex4d")"), "unknown path 'tex4d'"},
+        {std::string(100, '[') + std::string(100, ']'), "nests more than"},
+        {"{}", "not a texprobe recording"}}) {
+    EXPECT_THAT(refusal([&] { recording_from_json(text); }), HasSubstr(cause));
+  }
+}
+
+TEST(findings, an_estimate_has_a_value_or_a_reason) {
+  Findings findings;
+  findings.estimates.resize(2);
+  findings.estimates[0] = {"l1.capacity",
+                           {{"path", "array2d"}},
+                           Status::ok,
+                           245760.0,
+                           245760.0,
+                           246272.0,
+                           "bytes",
+                           "",
+                           {},
+                           {12, 13}};
+  findings.estimates[1].reason = "why";
+  const std::string json = findings_to_json(findings);
+  EXPECT_THAT(
+      json,
+      HasSubstr(R"({"name":"l1.capacity","given":{"path":"array2d"},"status":"ok","value":245760,)"
+                R"("low":245760,"high":246272,"unit":"bytes","evidence":[12,13]})"));
+  EXPECT_THAT(json, HasSubstr(R"("status":"undetermined","unit":"","reason":"why")"));
+}
+
+TEST(points, every_row_has_the_headers_columns_and_its_kind) {
+  EXPECT_THAT(points_to_csv(recording_from_curve("1024,30\n")),
+              ::testing::EndsWith("\n0,imported,,,,,,,,,,,,,1024,1,30,30,,,0\n"));
+  EXPECT_THAT(points_to_csv(record("noise=0", "latency")),
+              HasSubstr("cost_cycles,disturbed\n0,simulated,latency,global,4,1x1x1,0,sequential,0,"
+                        "x,1,l1,0,0,256,1024,90,90,0,90,0\n"));
+}
+
+TEST(curve_file, reads_the_same_however_it_was_saved) {
+  for (const char* text :
+       {"footprint_bytes,cycles\n1024,30.5\n2048,31\n", "1024 30.5\n2048 31",
+        "My GPU\r\n\r\nCycles;Size (KB)\r\n31;2\r\n;\r\n30,5;1\r\n",
+        "# note\n\"FootprintKiB\"\t\"latency\"\tsm\n1\t30.5\t0\n2\t31\t0\n",
+        "clock: 1 2 3\n 10 1980 1 16.2 30.5 30 30 31\n 10 1980 2 16.2 31 31 31 31\n"}) {
+    EXPECT_THAT(recording_from_curve(text).curve,
+                ElementsAre(CurvePoint{1024, {30.5}}, CurvePoint{2048, {31}}))
+        << text;
+  }
+}
+
+TEST(curve_file, keeps_each_fetch) {
+  EXPECT_THAT(recording_from_curve("bytes,cycles\n64,30\n64,200\n").curve,
+              ElementsAre(CurvePoint{64, {30, 200}}));
+  std::string row = "4096";
+  for (int i = 0; i < 32; ++i) row += ",114";
+  EXPECT_THAT(recording_from_curve(row + ",\n").curve,
+              ElementsAre(CurvePoint{4096, std::vector(32, 114.0)}));
+}
+
+TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
+  for (const auto& [text, cause] : {std::pair{"bytes,cycles\n64,30\n128,nan\n", "line 3: 'nan'"},
+                                    {"bytes,cycles\n64,oops\n128,30\n", "line 2: 'oops'"},
+                                    {"bytes,cycles\n64,30\n-128,30\n", "line 3: '-128'"},
+                                    {"bytes,cycles\n64,30\n128,\n", "line 3: column 2 is missing"},
+                                    {"bytes;cycles\n16.000;30\n", "thousands separator"},
+                                    {"bytes,latency_ns\n64,30\n", "is a time"},
+                                    {"bytes,min_cycles,max_cycles\n64,30,40\n", "could be meant"},
+                                    {"1,2,3\n", "needs a header"},
+                                    {"hello\n", "neither a recording nor a table"}}) {
+    EXPECT_THAT(refusal([&] { recording_from_curve(text); }), HasSubstr(cause)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace texprobe::formats

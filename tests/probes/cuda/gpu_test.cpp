@@ -1,0 +1,43 @@
+#include <gtest/gtest.h>
+
+#include <memory>
+
+#include "cuda_device.hpp"
+#include "model_runs.hpp"
+#include "selftest.hpp"
+
+namespace texprobe::testing {
+namespace {
+
+class gpu : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      device_ = open_gpu(0);
+    } catch (const NoGpuError& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+  Device& device() { return *device_; }
+
+ private:
+  std::unique_ptr<Device> device_;
+};
+
+TEST_F(gpu, passes_the_selftest) {
+  int checks = 0;
+  studies::selftest(device(), true, [&](const studies::CheckResult& result) {
+    EXPECT_EQ(result.outcome, studies::CheckResult::Outcome::passed)
+        << result.claim << ": " << result.fault;
+    ++checks;
+  });
+  EXPECT_GT(checks, 0);
+}
+
+TEST_F(gpu, a_miss_brings_in_the_32_bytes_that_nvidia_documents) {
+  EXPECT_EQ(ok_shape(estimate_of(record(device(), "sector", on({Path::tex1d})), "l1.sector")),
+            (Coord{8, 1, 1}));
+}
+
+}  // namespace
+}  // namespace texprobe::testing
