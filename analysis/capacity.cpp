@@ -60,6 +60,7 @@ Estimates estimate_capacities(const Recording& recording, const Subject& subject
   if (groups.empty()) return {};
   const Split split = split_after(recording, subject);
   const Coord cell = dense_stride(recording, subject);
+  const Coord sector = shape_in(estimate_sector(recording, subject)).value_or(cell);
   Estimates estimates;
   for (const auto& [key, runs] : groups) {
     const auto& [carveout_bytes, stride, walk] = key;
@@ -67,11 +68,15 @@ Estimates estimate_capacities(const Recording& recording, const Subject& subject
     if (stride != cell) given.emplace_back("stride", number(stride[0]));
     if (walk != Walk::sequential) given.emplace_back("walk", name_of(walk));
     const Estimate capacity = about("l1.capacity", subject, "bytes", given);
-    const Estimates more =
+    Estimates more =
         split.cycles
             ? read_shapes(capacity, runs, *split.cycles)
             : Estimates{lacking(capacity, split.failure),
                         lacking(about("l1.half_miss", subject, "bytes", given), split.failure)};
+    if (stride[0] < sector[0]) {
+      more[1] = undetermined(
+          more[1], "at this stride several fetches share a sector, and only the first can miss");
+    }
     estimates.insert(estimates.end(), more.begin(), more.end());
   }
   return estimates;

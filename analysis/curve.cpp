@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 #include "estimators.hpp"
@@ -23,6 +24,9 @@ constexpr std::size_t least_points = 4;
 constexpr double hit_widths = 2;
 constexpr double hit_factor = 1.15;
 
+/// Hits may slow down by this factor as the footprint grows.
+constexpr double hit_drift = 1.02;
+
 /// A footprint shows the misses' mode if at least this share of its fetches are slow.
 constexpr double least_slow_share = 0.02;
 
@@ -31,6 +35,9 @@ constexpr double dram_reach = 2;
 
 /// The far half of a split L2, or an L3, can look like DRAM up to this multiple of L2's size.
 constexpr double beyond_caches = 4;
+
+/// Even the longest shoulder of a ramp is flat by this multiple of the capacity.
+constexpr double longest_ramp = 32;
 
 Estimate named(std::string name, std::string unit) {
   Estimate estimate;
@@ -66,8 +73,8 @@ std::optional<Ramp> ramp_of(const std::vector<CurvePoint>& curve) {
   }
   const Histogram& hits = histograms.front();
   const double centre = quantile(hits, 0.5);
-  const auto bound = static_cast<std::uint32_t>(std::max(
-      hit_factor * centre, centre + (hit_widths * (quantile(hits, 0.9) - quantile(hits, 0.1)))));
+  const double width = hit_widths * (quantile(hits, 0.9) - quantile(hits, 0.1));
+  const auto bound = static_cast<std::uint32_t>(std::max(hit_factor * centre, centre + width));
   Histogram slow;
   for (const Histogram& histogram : histograms) {
     if (static_cast<double>(count_above(histogram, bound)) <
@@ -83,13 +90,41 @@ std::optional<Ramp> ramp_of(const std::vector<CurvePoint>& curve) {
   for (const Histogram& histogram : histograms) {
     // Averages climb through the gap between the modes, which single fetches never do.
     const std::uint32_t middle = quantile(histogram, 0.5);
-    if (middle > bound && middle <= *threshold) return std::nullopt;
+    if (middle > (hit_drift * centre) + width && middle <= *threshold) return std::nullopt;
     ramp.push_back({curve[ramp.size()].footprint_bytes,
                     count_above(histogram, *threshold),
                     total(histogram),
                     {ramp.size()}});
   }
   return ramp;
+}
+
+/// Whether some footprints have a few times, of both hits and misses: too few to count, and no
+/// average.
+bool has_sparse_fetches(const std::vector<CurvePoint>& curve) {
+  const auto mixed = std::ranges::count_if(curve, [](const CurvePoint& point) {
+    const auto [least, most] = std::ranges::minmax(point.cycles);
+    return point.cycles.size() < least_fetches && most > hit_factor * hit_factor * least;
+  });
+  return mixed > 1;
+}
+
+/// A file may hold only a sample of each lap's fetches, which can overlook the first misses. This
+/// lowers the bound to what the samples from each size up to the onset prove together.
+Estimate allowing_for_sampling(Estimate onset, const Ramp& ramp) {
+  if (onset.value == Value{}) return onset;
+  double proven = 0;
+  std::uint64_t misses = 0;
+  std::uint64_t fetches = 0;
+  for (const RampPoint& point : ramp | std::views::reverse) {
+    const auto size = static_cast<double>(point.size);
+    if (size > std::get<double>(onset.value)) continue;
+    misses += point.misses;
+    fetches += point.fetches;
+    proven = std::max(proven, size * (1 - share_interval(misses, fetches).high));
+  }
+  onset.low = std::min(std::get<double>(onset.low), std::floor(proven));
+  return onset;
 }
 
 /// Miss shares that would give the mean latencies between two plateaus.
@@ -140,12 +175,16 @@ Estimates estimate_from_curve(const std::vector<CurvePoint>& curve) {
   };
   if (curve.size() < least_points)
     return give_up("the curve has fewer than " + std::to_string(least_points) + " footprints");
+  if (has_sparse_fetches(curve)) {
+    return give_up("single fetches are too few to count; give " + std::to_string(least_fetches) +
+                   " or more for each footprint");
+  }
   const std::vector<MeanPoint> means = means_of(curve);
   const Plateau l1 = follow_plateau(means, 0);
   const auto far_below_start = [&](const MeanPoint& point) {
     return hit_factor * point.cycles < means[l1.last].cycles;
   };
-  if (l1.last < 2 || !is_smooth(means, l1) ||
+  if (l1.last < 2 || !is_even(means, l1) ||
       10 * static_cast<std::size_t>(
                std::count_if(means.begin() + static_cast<std::ptrdiff_t>(l1.last), means.end(),
                              far_below_start)) >
@@ -153,19 +192,22 @@ Estimates estimate_from_curve(const std::vector<CurvePoint>& curve) {
     return give_up("the curve does not start with a plateau from which it rises");
   }
 
-  const std::optional<Plateau> l2 = next_plateau(means, l1);
+  std::optional<Plateau> l2 = next_plateau(means, l1);
+  // A plateau that starts so late may have a level before it that never flattened.
+  if (l2 && means[l2->first].footprint_bytes > longest_ramp * means[l1.last + 1].footprint_bytes)
+    l2.reset();
   Estimates estimates{plateau_latency(latency, means, l1)};
   if (const std::optional<Ramp> ramp = ramp_of(curve)) {
-    estimates.push_back(find_onset(capacity, *ramp));
+    estimates.push_back(allowing_for_sampling(find_onset(capacity, *ramp), *ramp));
     estimates.push_back(find_half_miss(half_miss, *ramp));
   } else {
     estimates.push_back(plateau_end(capacity, means, l1));
     estimates.push_back(l2 ? find_half_miss(half_miss, ramp_between(means, l1, *l2))
-                           : undetermined(half_miss, "the curve has no second plateau"));
+                           : undetermined(half_miss, "no plateau follows the first ramp"));
   }
   const Estimates outer = l2 ? outer_levels(means, *l2)
                              : Estimates{undetermined(named("l2.latency", "cycles"),
-                                                      "the curve has no second plateau")};
+                                                      "no plateau follows the first ramp")};
   estimates.insert(estimates.end(), outer.begin(), outer.end());
   return estimates;
 }

@@ -48,6 +48,9 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
     return {unless_lost(undetermined(capacity, "no footprint tried has the latency of L2"), runs)};
   }
   const Plateau near = follow_plateau(curve, static_cast<std::size_t>(first - curve.begin()));
+  if (is_at(Level::dram, curve[near.last])) {
+    return {undetermined(capacity, "DRAM is too little slower than L2 for the step to show")};
+  }
   Estimates estimates{unless_lost(plateau_end(capacity, curve, near), runs)};
 
   const std::optional<Plateau> far = next_plateau(curve, near);

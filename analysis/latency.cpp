@@ -5,6 +5,7 @@
 #include "estimators.hpp"
 #include "latency.hpp"
 #include "modes.hpp"
+#include "texprobe/detail/bins.hpp"
 #include "verdicts.hpp"
 
 namespace texprobe::analysis {
@@ -19,6 +20,15 @@ constexpr double timer_doubt_cycles = 1;
 /// The compiler orders the few instructions around a fetch differently in the two loops.
 constexpr double chain_doubt_cycles = 4;
 constexpr double chain_doubt_share = 0.05;
+
+/// Times in a wide bin stand at its middle. Those errors cancel only if the times span many bins.
+double binning_doubt(const Histogram& fetches) {
+  constexpr std::uint32_t many_bins = 4;
+  const std::uint32_t first = detail::bin_of(quantile(fetches, latency_trim));
+  const std::uint32_t last = detail::bin_of(quantile(fetches, 1 - latency_trim));
+  if (last < detail::exact_bins || last - first >= many_bins) return 0;
+  return (detail::cycles_of(last + 1) - detail::cycles_of(last)) / 2.0;
+}
 
 /// Holds a timed latency to the untimed chain's, which no fault of the timer can touch.
 Estimate checked_by_chain(Estimate estimate, const Runs& runs) {
@@ -43,10 +53,11 @@ Estimate checked_by_chain(Estimate estimate, const Runs& runs) {
 
 Estimate with_latency(Estimate estimate, const Histogram& fetches, double timer_cycles) {
   const Interval interval = trimmed_mean_interval(fetches, latency_trim);
+  const double doubt = timer_doubt_cycles + binning_doubt(fetches);
   estimate.details.emplace_back("timer_cycles", rounded(timer_cycles, 1));
   return found(estimate, rounded(trimmed_mean(fetches, latency_trim) - timer_cycles, 1),
-               {rounded(interval.low - timer_cycles - timer_doubt_cycles, 1),
-                rounded(interval.high - timer_cycles + timer_doubt_cycles, 1)});
+               {rounded(interval.low - timer_cycles - doubt, 1),
+                rounded(interval.high - timer_cycles + doubt, 1)});
 }
 
 Estimates estimate_latencies(const Recording& recording, const Subject& subject) {
@@ -64,7 +75,9 @@ Estimates estimate_latencies(const Recording& recording, const Subject& subject)
       continue;
     }
     Histogram fetches = pooled(runs);
-    if (level != Level::l1) fetches.erase(fetches.begin(), fetches.upper_bound(*split.cycles));
+    std::erase_if(fetches, [&](const auto& bin) {
+      return (bin.first > *split.cycles) == (level == Level::l1);
+    });
     estimates.push_back(checked_by_chain(
         with_latency(estimate, fetches, runs.any().measurement().timer_cycles), runs));
   }

@@ -11,8 +11,8 @@
 namespace texprobe::analysis {
 namespace {
 
-/// Drift within a level, from the TLB or a tool's own warm-up, stays below this factor, and the
-/// step to the next level exceeds it.
+/// While the footprint doubles, drift and the long shoulder of a ramp stay below this factor, and
+/// the step to the next level exceeds it.
 constexpr double next_level = 1.15;
 
 /// A rise counts once it has lasted this many points, which a spike does not.
@@ -29,13 +29,23 @@ constexpr double most_drift = 0.02;
 /// A point on a plateau lies within this many deviations of the scatter.
 constexpr double scatter_deviations = 4;
 
-/// A new plateau stays within `flat` of its lowest point while the footprint grows `least_span`.
+/// The last point on a plateau may be one that chance pulled down by this many.
+constexpr double hidden_deviations = 3;
+
+/// If this share of a ramp's height could be hidden, its start is not known.
+constexpr double most_hidden = 0.25;
+
+/// A new plateau stays within `flat` of its lowest point while the footprint grows `least_span`,
+/// or doubles if there are only two points.
 /// The shoulders of ramps are shorter or steeper.
 constexpr double flat = 1.05;
 constexpr double least_span = 1.3;
 
 /// With a scatter above this share of the level, noise alone could pass for the next level.
 constexpr double most_scatter = 0.04;
+
+/// The share of a plateau's points that may lie a whole level's step away from it.
+constexpr double most_astray = 0.25;
 
 std::vector<double> cycles_of(std::span<const MeanPoint> points) {
   std::vector<double> cycles;
@@ -62,13 +72,13 @@ std::size_t count_up_to(std::span<const MeanPoint> points, double bytes) {
       std::ranges::upper_bound(points, bytes, {}, &MeanPoint::footprint_bytes) - points.begin());
 }
 
-/// The level of the plateau just before the last of `points`.
-double level_before(std::span<const MeanPoint> points) {
-  const double bytes = points.back().footprint_bytes;
+/// The median of the points with footprints from `from_bytes` to `to_bytes`. It takes in the first
+/// few of `points` if there are none so small, and earlier ones if there are too few.
+double level_between(std::span<const MeanPoint> points, double from_bytes, double to_bytes) {
   const std::size_t end =
-      std::max((points.size() + 2) / 3, count_up_to(points, reference_to * bytes));
+      std::max(std::min(lasting_points, (points.size() + 1) / 2), count_up_to(points, to_bytes));
   const std::size_t begin =
-      std::min(end - std::min(end, lasting_points), count_up_to(points, reference_from * bytes));
+      std::min(end - std::min(end, lasting_points), count_up_to(points, from_bytes));
   // A sample is enough, and keeps the time linear on a dense curve.
   std::vector<double> sample;
   for (std::size_t i = begin; i < end; i += 1 + ((end - begin) / 64))
@@ -76,15 +86,25 @@ double level_before(std::span<const MeanPoint> points) {
   return median(sample);
 }
 
+/// The level just before the last of `points`.
+double level_before(std::span<const MeanPoint> points) {
+  const double bytes = points.back().footprint_bytes;
+  return level_between(points, reference_from * bytes, reference_to * bytes);
+}
+
+/// The level at half the footprint of the last of `points`, where no ramp that it is on had begun.
+double level_at_half(std::span<const MeanPoint> points) {
+  const double bytes = points.back().footprint_bytes / 2;
+  return level_between(points, reference_to * bytes, bytes);
+}
+
 }  // namespace
 
 Plateau follow_plateau(std::span<const MeanPoint> curve, std::size_t first) {
   const auto rest = curve.subspan(first);
-  const double level =
-      std::min(median(cycles_of(rest.first(std::min(lasting_points, rest.size())))),
-               next_level * rest.front().cycles);
   std::size_t below = 1;
   for (; below < rest.size(); ++below) {
+    const double level = level_at_half(rest.first(below + 1));
     const auto ahead = rest.subspan(below, std::min(lasting_points, rest.size() - below));
     if (std::ranges::all_of(ahead,
                             [&](const MeanPoint& p) { return p.cycles > next_level * level; }))
@@ -109,8 +129,8 @@ std::optional<Plateau> next_plateau(std::span<const MeanPoint> curve, const Plat
       least = std::min(least, curve[i].cycles);
       most = std::max(most, curve[i].cycles);
       if (most > flat * least) break;
-      if (i - first + 1 >= lasting_points &&
-          curve[i].footprint_bytes >= least_span * curve[first].footprint_bytes) {
+      const double span = curve[i].footprint_bytes / curve[first].footprint_bytes;
+      if (span >= (i - first + 1 >= lasting_points ? least_span : 2)) {
         return follow_plateau(curve, first);
       }
     }
@@ -121,18 +141,23 @@ std::optional<Plateau> next_plateau(std::span<const MeanPoint> curve, const Plat
 Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const Plateau& plateau) {
   const MeanPoint& last = curve[plateau.last];
   estimate.evidence = last.evidence;
-  // On a dense curve the allowance for drift hides the foot of the ramp, so the end may be earlier.
-  const auto points = points_of(curve, plateau);
-  const double level = level_before(points) + (z95 * scatter_of(points));
-  std::size_t foot = points.size() - 1;
-  while (foot > 0 && points[foot].cycles > level &&
-         points[foot].footprint_bytes > reference_to * last.footprint_bytes)
-    --foot;
-  const double low = points[foot].footprint_bytes;
   if (!plateau.left) {
-    return at_least(std::move(estimate), last.footprint_bytes, low, {},
+    return at_least(std::move(estimate), last.footprint_bytes, last.footprint_bytes, {},
                     "the latency does not leave this plateau within the sizes tried");
   }
+  // Drift and scatter can hide the foot of the ramp. What they hide, over the ramp's height, is a
+  // share of misses, and no more than that share of the footprint can be too much.
+  const auto points = points_of(curve, plateau);
+  const double level = level_at_half(points);
+  const double hidden =
+      std::max(0.0, last.cycles - level) + (hidden_deviations * scatter_of(points));
+  const std::size_t top = std::max(plateau.last + 2, count_up_to(curve, 2 * last.footprint_bytes));
+  const double height =
+      std::ranges::max(cycles_of(curve.subspan(plateau.last, top - plateau.last))) - level;
+  if (hidden >= most_hidden * height)
+    return undetermined(std::move(estimate),
+                        "the curve is too uneven to show where its ramp begins");
+  const double low = std::floor(last.footprint_bytes * (1 - (hidden / height)));
   const MeanPoint& next = curve[plateau.last + 1];
   estimate.evidence.insert(estimate.evidence.end(), next.evidence.begin(), next.evidence.end());
   std::ranges::sort(estimate.evidence);
@@ -155,9 +180,14 @@ Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                {rounded(cycles[extremes], 1), rounded(cycles[cycles.size() - 1 - extremes], 1)});
 }
 
-bool is_smooth(std::span<const MeanPoint> curve, const Plateau& plateau) {
+bool is_even(std::span<const MeanPoint> curve, const Plateau& plateau) {
   const auto points = points_of(curve, plateau);
-  return scatter_of(points) <= most_scatter * median(cycles_of(points));
+  const std::vector<double> cycles = cycles_of(points);
+  const double level = median(cycles);
+  const auto astray = std::ranges::count_if(
+      cycles, [&](double c) { return c > next_level * level || next_level * c < level; });
+  return scatter_of(points) <= most_scatter * level &&
+         static_cast<double>(astray) <= most_astray * static_cast<double>(cycles.size());
 }
 
 }  // namespace texprobe::analysis

@@ -38,7 +38,7 @@ Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const 
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                          const Plateau& plateau);
 
-/// Whether the points of `plateau` scatter too little to be noise.
-bool is_smooth(std::span<const MeanPoint> curve, const Plateau& plateau);
+/// Whether the points of `plateau` lie too close together to be noise or a slope.
+bool is_even(std::span<const MeanPoint> curve, const Plateau& plateau);
 
 }  // namespace texprobe::analysis

@@ -13,7 +13,8 @@
 namespace texprobe::analysis {
 namespace {
 
-/// Candidates have up to this many ways, or are fully associative.
+/// Candidates with more ways than this are slow to replay and much alike. They are tried only if
+/// the fully associative cache, which stands for them all, fits.
 constexpr std::uint32_t most_ways = 32;
 
 /// A deterministic policy fits if it gets all but this share of the samples right. Outliers
@@ -101,14 +102,16 @@ double error_of(const Fit& candidate, const std::vector<Trace>& traces, const Ge
 std::vector<Fit> fit_candidates(const std::vector<Trace>& traces, const Geometry& geometry) {
   std::vector<Fit> fits;
   for (const Policy policy : all_of<Policy>()) {
-    for (std::uint32_t ways = 1; ways <= geometry.lines; ++ways) {
-      if (geometry.lines % ways != 0 || (ways > most_ways && ways != geometry.lines)) continue;
-      // With one way there is no choice, so all policies are the same one.
-      if (ways == 1 && policy != Policy::lru) continue;
+    Fit full{.policy = policy, .ways = geometry.lines};
+    full.error = error_of(full, traces, geometry);
+    // With one way there is no choice, so all policies are the same one.
+    for (std::uint32_t ways = policy == Policy::lru ? 1 : 2; ways < geometry.lines; ++ways) {
+      if (geometry.lines % ways != 0 || (ways > most_ways && !full.holds())) continue;
       Fit fit{.policy = policy, .ways = ways};
       fit.error = error_of(fit, traces, geometry);
       fits.push_back(fit);
     }
+    fits.push_back(full);
   }
   return fits;
 }

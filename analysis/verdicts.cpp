@@ -32,7 +32,7 @@ void cite(Estimate& estimate, const Runs& runs) {
   std::vector<std::size_t>& evidence = estimate.evidence;
   for (const RunRef& ref : runs.quiet) evidence.push_back(ref.index);
   std::ranges::sort(evidence);
-  evidence.erase(std::unique(evidence.begin(), evidence.end()), evidence.end());
+  evidence.erase(std::ranges::unique(evidence).begin(), evidence.end());
 }
 
 Estimate found(Estimate estimate, double value, Interval interval) {

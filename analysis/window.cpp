@@ -74,14 +74,12 @@ Estimates windows_among(const Recording& recording, const Subject& subject, cons
          group_by(at_occupancy, [](const Run& run) { return run.experiment.axis; })) {
       // A contiguous warp on its own is only there as the yardstick.
       if (filter(sweep, [](const Run& run) { return !is_contiguous(run); }).empty()) continue;
-      Estimate estimate = about("locality.window", subject, "texels",
-                                {{"axis", name_of(axis)},
-                                 {"warps", number(warps)},
-                                 {"level", name_of(level)},
-                                 {"footprint_bytes", number(footprint_bytes)},
-                                 {"carveout_bytes", number(carveout_bytes)}});
-      if (const Walk walk = sweep.any().experiment().walk; walk != Walk::random)
-        estimate.given.emplace_back("walk", name_of(walk));
+      const Estimate estimate = about("locality.window", subject, "texels",
+                                      {{"axis", name_of(axis)},
+                                       {"warps", number(warps)},
+                                       {"level", name_of(level)},
+                                       {"footprint_bytes", number(footprint_bytes)},
+                                       {"carveout_bytes", number(carveout_bytes)}});
       const std::optional<Estimate> fault = level_fault(estimate, recording, subject, at_level);
       estimates.push_back(fault ? *fault : find_window(estimate, reference, sweep, tolerance));
     }

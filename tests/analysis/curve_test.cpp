@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
@@ -63,6 +64,46 @@ TEST(curve, single_fetches_and_repeated_averages_give_the_same_capacity) {
   };
   expect_to_hold(estimate_of(analyze_curve(mib, 255, fetch), "l1.capacity"), 32 * kib);
   expect_to_hold(estimate_of(analyze_curve(mib, 20, average), "l1.capacity"), 32 * kib);
+}
+
+TEST(curve, the_long_shoulder_of_a_random_walk_is_no_level) {
+  const auto outside = [](double bytes, double capacity) {
+    return std::max(0.0, 1 - (capacity / bytes));
+  };
+  const Findings findings = analyze_curve(gib, 1, [&](double bytes) {
+    return 120 + (100 * outside(bytes, 16 * kib)) + (380 * outside(bytes, 8 * mib));
+  });
+  expect_to_hold(estimate_of(findings, "l1.capacity"), 16 * kib);
+  expect_to_hold(estimate_of(findings, "l2.capacity"), 8 * mib);
+  EXPECT_NEAR(ok_number(estimate_of(findings, "l2.latency")), 220, 0.05 * 220);
+  EXPECT_NEAR(ok_number(estimate_of(findings, "dram.latency")), 600, 0.05 * 600);
+}
+
+TEST(curve, a_curve_that_starts_by_falling_does_not_pass_l2_for_l1) {
+  const Findings findings = analyze_curve(mib, 1, [](double bytes) {
+    return 120 + (125.0 * kib / bytes) + (100 * beyond(bytes, 64 * kib));
+  });
+  EXPECT_EQ(estimate_of(findings, "l1.capacity").status, Status::undetermined);
+}
+
+TEST(curve, noise_and_few_fetches_widen_the_interval_or_give_no_value) {
+  int answered = 0;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    detail::Random random{seed};
+    const int times = std::array{1, 1, 4, 16}.at(seed % 4);
+    const Estimate capacity = estimate_of(
+        analyze_curve(mib, times,
+                      [&](double bytes) {
+                        const double share = std::clamp((bytes / (16 * kib)) - 1, 0.0, 1.0);
+                        if (times == 1) return (120 + (100 * share)) * (1 + (0.01 * random.bell()));
+                        return random.uniform() < share ? 220.0 : 120.0;
+                      }),
+        "l1.capacity");
+    if (capacity.status == Status::undetermined) continue;
+    EXPECT_LE(low_of(capacity), 16 * kib) << "seed " << seed;
+    ++answered;
+  }
+  EXPECT_EQ(answered, 45);
 }
 
 TEST(curve, a_flat_curve_gives_a_lower_bound) {

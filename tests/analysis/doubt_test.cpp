@@ -39,6 +39,31 @@ TEST(doubt, a_cache_larger_than_any_sweep_gives_a_lower_bound) {
   EXPECT_LE(low_of(capacity), 32 * mib);
 }
 
+TEST(doubt, a_latency_inside_one_wide_bin_keeps_the_truth_in_its_interval) {
+  const Estimate latency =
+      estimate_of(record("miss=520,noise=0", "latency", on({Path::tex1d})), "dram.latency");
+  EXPECT_LE(low_of(latency), 1040);
+  EXPECT_GE(high_of(latency), 1040);
+}
+
+TEST(doubt, many_ways_are_not_taken_for_a_fully_associative_cache) {
+  const Estimate ways = estimate_of(record("capacity=16KiB,ways=64", "replacement"), "l1.ways");
+  EXPECT_THAT(ways.value, ::testing::AnyOf(Value{}, Value{64.0}));
+}
+
+TEST(doubt, a_step_too_small_to_see_gives_no_l2_capacity) {
+  EXPECT_EQ(estimate_of(record("dram=340,noise=0", "hierarchy"), "l2.capacity").status,
+            Status::undetermined);
+}
+
+TEST(doubt, a_stride_within_the_sector_gives_a_capacity_but_no_half_miss) {
+  studies::Axes axes;
+  axes.strides = {{1, false}};
+  const Findings findings = analyze(record("capacity=8KiB", "size", axes));
+  EXPECT_EQ(ok_number(estimate_of(findings, "l1.capacity")), 8 * kib);
+  EXPECT_EQ(estimate_of(findings, "l1.half_miss").status, Status::undetermined);
+}
+
 TEST(doubt, interrupted_runs_are_repeated_and_left_out) {
   const Findings findings = analyze(record("interrupts=0.1", "size"));
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.capacity")), 48 * kib);
