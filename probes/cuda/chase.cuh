@@ -19,7 +19,7 @@ template <class Fetch>
 __device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from,
                                     std::uint32_t first) {
   constexpr std::uint32_t texel_bytes = sizeof(typename Fetch::Texel);
-#pragma unroll
+#pragma unroll 1
   for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i) {
     first |= fold(Fetch::load(image, Fetch::locate(image, from + i))) << (8 * texel_bytes * i);
   }
@@ -46,24 +46,21 @@ template <class Fetch>
 __device__ Recorder timed_chase(const ImageView& image, const Task& task, bool active,
                                 std::uint32_t& link, std::uint32_t zero, GapWatch& gaps) {
   Recorder recorder;
-  for (std::uint32_t done = 0; done < task.timed_fetches; done += warp_lanes) {
-    const std::uint32_t batch = min(task.timed_fetches - done, warp_lanes);
-    std::uint32_t held = 0;
+  std::uint32_t held = 0;
 #pragma unroll 1
-    for (std::uint32_t i = 0; i < batch; ++i) {
-      std::uint32_t cycles = 0;
-      // This runs once in each active lane. As an `if`, it would become predicated instructions,
-      // and the compiler would put a vote among them, inside the timed interval.
+  for (std::uint32_t i = 0; i < task.timed_fetches; ++i) {
+    std::uint32_t cycles = 0;
+    // This runs once in each active lane. As an `if`, it would become predicated instructions,
+    // and the compiler would put a vote among them, inside the timed interval.
 #pragma unroll 1
-      for (bool go = active; go; go = zero != 0)
-        cycles = timed_fetch<Fetch>(image, link, zero, gaps);
-      cycles = __shfl_sync(all_lanes, cycles, 0);
-      if (lane_id() == i) held = cycles;
-    }
+    for (bool go = active; go; go = zero != 0) cycles = timed_fetch<Fetch>(image, link, zero, gaps);
+    cycles = __shfl_sync(all_lanes, cycles, 0);
+    if (lane_id() == i % warp_lanes) held = cycles;
+    if ((i + 1) % warp_lanes != 0 && i + 1 != task.timed_fetches) continue;
     if (task.ordered) {
-      recorder.keep(held, done / warp_lanes);
+      recorder.keep(held, i / warp_lanes);
     } else {
-      recorder.count(held, lane_id() < batch);
+      recorder.count(held, lane_id() <= i % warp_lanes);
     }
   }
   return recorder;
@@ -132,7 +129,7 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
     link += intrude<Rival>(arguments.rival, task.rival_bytes, gaps);
 
   std::uint32_t start = 0;
-  const bool met = meet(&arguments.jobs[task.job], task.warps, start);
+  if (!meet(&arguments.jobs[task.job], task.warps, start)) result().went_on_alone = true;
   if (active && task.window_cycles != 0) {
     result().rounds = untimed_chase<Fetch>(image, link, start, task.window_cycles, gaps);
   }
@@ -150,7 +147,6 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
   result().end_link = link;
   result().longest_gap_cycles = gaps.longest;
   result().lanes_in_formation = in_formation;
-  result().met_the_others = met;
 }
 
 }  // namespace texprobe::gpu

@@ -103,7 +103,8 @@ struct WarpResult {
   std::uint32_t longest_gap_cycles;
   Rounds rounds;
   bool lanes_in_formation;
-  bool met_the_others;
+  /// Whether it gave up waiting for the other warps.
+  bool went_on_alone;
 };
 
 struct ChaseArguments {

@@ -38,7 +38,7 @@ Measurement summarize(const Experiment& experiment, const Job& job,
   measurement.stall_cycles =
       std::ranges::min(warps, {}, &WarpResult::longest_gap_cycles).longest_gap_cycles;
   for (const WarpResult& warp : warps) {
-    if (warp.ended_on == 1 + job.sm && warp.met_the_others) ++measurement.resident_warps;
+    if (warp.ended_on == 1 + job.sm && !warp.went_on_alone) ++measurement.resident_warps;
     measurement.window_fetches += fetches_within(warp.rounds, experiment.window_cycles);
     if (experiment.keep == Keep::ordered) {
       measurement.samples.assign(warp.cells.begin(), warp.cells.begin() + experiment.timed_fetches);

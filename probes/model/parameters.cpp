@@ -63,16 +63,19 @@ Coord default_tile(std::uint32_t line_bytes) {
   return tile;
 }
 
+InputError no_such_setting(const std::string& pair) {
+  std::string choices;
+  for (const char* key : keys) choices += (choices.empty() ? "" : ", ") + std::string{key};
+  return InputError{"the model has no setting '" + pair + "'; write KEY=VALUE with " + choices};
+}
+
 std::map<std::string, std::string> parse_pairs(std::string_view text) {
   std::map<std::string, std::string> pairs;
   for (const std::string& pair : split(text, ',')) {
     const std::size_t equals = pair.find('=');
     const std::string key = pair.substr(0, equals);
     if (equals == std::string::npos || std::ranges::find(keys, key) == keys.end()) {
-      std::string choices;
-      for (const char* choice : keys)
-        choices += (choices.empty() ? "" : ", ") + std::string{choice};
-      throw InputError("the model has no setting '" + pair + "'; write KEY=VALUE with " + choices);
+      throw no_such_setting(pair);
     }
     if (!pairs.emplace(key, pair.substr(equals + 1)).second) {
       throw InputError("the model's " + key + " is given twice");
