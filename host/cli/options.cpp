@@ -93,8 +93,8 @@ std::vector<studies::Stride> parse_strides(const std::string& text) {
 double parse_tolerance(const std::string& text) {
   double tolerance = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), tolerance);
-  if (error != std::errc{} || rest != text.data() + text.size() ||
-      !(tolerance > 1 && tolerance <= 1000)) {
+  if (error != std::errc{} || rest != text.data() + text.size() || !(tolerance > 1) ||
+      tolerance > 1000) {
     throw InputError("'" + text + "' is not a factor above 1 and up to 1000");
   }
   return tolerance;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <optional>
 
 #include "texprobe/error.hpp"
 #include "texprobe/units.hpp"
@@ -23,33 +24,49 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+struct Range {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  std::uint64_t step = 1;
+  bool multiplies = false;
+
+  /// The value after `value`, unless that is past the end.
+  [[nodiscard]] std::optional<std::uint64_t> after(std::uint64_t value) const {
+    if (multiplies ? value > last / step : last - value < step) return std::nullopt;
+    return multiplies ? value * step : value + step;
+  }
+};
+
+Range parse_range(const std::string& item, const ParseValue& parse) {
+  const std::vector<std::string> parts = split(item, ':');
+  if (parts.size() > 3)
+    throw InputError("'" + item + "' is not FIRST:LAST:STEP or FIRST:LAST:xFACTOR");
+  Range range{.first = parse(parts.front()), .last = parse(parts[parts.size() > 1 ? 1 : 0])};
+  if (parts.size() == 3) {
+    range.multiplies = parts[2].starts_with('x');
+    range.step = range.multiplies ? parse_count(parts[2].substr(1)) : parse(parts[2]);
+  }
+  if (range.last < range.first) throw InputError("'" + item + "' ends before it starts");
+  if (range.step == 0 || (range.multiplies && (range.step == 1 || range.first == 0))) {
+    throw InputError("'" + item + "' never advances");
+  }
+  return range;
+}
+
 }  // namespace
 
 std::vector<std::string> split_list(std::string_view text) { return split(text, ','); }
 
-std::vector<std::uint64_t> parse_sweep(
-    std::string_view text, const std::function<std::uint64_t(std::string_view)>& parse) {
+std::vector<std::uint64_t> parse_sweep(std::string_view text, const ParseValue& parse) {
   std::vector<std::uint64_t> values;
   for (const std::string& item : split_list(text)) {
-    const std::vector<std::string> parts = split(item, ':');
-    if (parts.size() > 3)
-      throw InputError("'" + item + "' is not FIRST:LAST:STEP or FIRST:LAST:xFACTOR");
-    const std::uint64_t first = parse(parts.front());
-    const std::uint64_t last = parts.size() > 1 ? parse(parts[1]) : first;
-    const bool multiplies = parts.size() == 3 && parts[2].starts_with('x');
-    std::uint64_t step = 1;
-    if (parts.size() == 3) step = multiplies ? parse_count(parts[2].substr(1)) : parse(parts[2]);
-    if (last < first) throw InputError("'" + item + "' ends before it starts");
-    if (step == 0 || (multiplies && (step == 1 || first == 0)))
-      throw InputError("'" + item + "' never advances");
-
-    for (std::uint64_t value = first;; value = multiplies ? value * step : value + step) {
-      if (std::ranges::count(values, value) == 0) values.push_back(value);
+    const Range range = parse_range(item, parse);
+    for (std::optional value = range.first; value; value = range.after(*value)) {
+      if (std::ranges::count(values, *value) == 0) values.push_back(*value);
       if (values.size() > most_values) {
         throw InputError("'" + item + "' makes more than " + std::to_string(most_values) +
                          " values; use a larger step");
       }
-      if (multiplies ? value > last / step : last - value < step) break;
     }
   }
   return values;

@@ -13,8 +13,10 @@ namespace texprobe::cli {
 /// The items of a list, none of which may be empty.
 std::vector<std::string> split_list(std::string_view text);
 
-/// The values of a list or range, in order and each once. `parse` reads a single value.
-std::vector<std::uint64_t> parse_sweep(std::string_view text,
-                                       const std::function<std::uint64_t(std::string_view)>& parse);
+/// Reads a single value.
+using ParseValue = std::function<std::uint64_t(std::string_view)>;
+
+/// The values of a list or range, in order and each once.
+std::vector<std::uint64_t> parse_sweep(std::string_view text, const ParseValue& parse);
 
 }  // namespace texprobe::cli

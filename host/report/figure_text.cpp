@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "runs.hpp"
@@ -47,7 +48,7 @@ std::string curve_figure(std::vector<Point> points) {
   const double cycles_step = (most.mean_cycles - least.mean_cycles) / (most_rows / 2.0);
   const double octave_step = octaves(points.front(), points.back()) / (most_rows / 2.0);
   const auto clean = [](const Point& point) { return point.miss_share == 0.0; };
-  const auto last_clean = std::find_if(points.rbegin(), points.rend(), clean);
+  const auto last_clean = std::ranges::find_if(points | std::views::reverse, clean);
   Table table{{"footprint", "misses", "cycles", ""}};
   const Point* shown = nullptr;
   for (const Point& point : points) {

@@ -69,14 +69,12 @@ std::vector<Experiment> placements_of(Campaign& campaign, const Axes& axes,
     throw InputError("--axis " + name_of(furthest) + " does not exist on " +
                      name_of(subjects.front().path));
   }
-  if (axes.walks.size() > 1)
-    throw InputError("--walk takes one value here, since a window belongs to one walk");
   std::vector<Experiment> placements;
   for (const Subject& subject : subjects) {
     Experiment e = campaign.on(subject);
     e.spread = warp_lanes;
     detail::check_lanes(e);
-    e.walk = or_else(axes.walks, {Walk::random}).front();
+    e.walk = Walk::random;
     for (const auto& [level, footprint] : homes_of(campaign, subject, axes, usual_levels)) {
       e.level = level;
       e.footprint_bytes = footprint;

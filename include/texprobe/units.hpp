@@ -56,8 +56,7 @@ inline std::uint64_t parse_bytes(std::string_view text) {
   const auto unit = bytes_in_unit({rest, text.data() + text.size()});
   const double bytes = number * static_cast<double>(unit.value_or(0));
   // Doubles hold every whole number up to 2^53.
-  if (error != std::errc{} || !unit || !(bytes >= 0 && bytes <= 0x1p53) ||
-      bytes != std::floor(bytes)) {
+  if (error != std::errc{} || !unit || bytes < 0 || bytes > 0x1p53 || bytes != std::floor(bytes)) {
     throw InputError("'" + std::string{text} +
                      "' is not a whole number of bytes, such as 4096 or 48KiB");
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "texprobe/detail/permutation.hpp"
 
@@ -21,8 +22,7 @@ class Random {
     std::uint64_t bits = scramble(counter_++);
     double sum = 0;
     for (int i = 0; i < 4; ++i, bits >>= 16U) sum += static_cast<double>(bits & 0xFFFFU) / 0xFFFF;
-    constexpr double root_three = 1.7320508075688772;
-    return (sum - 2) * root_three;
+    return (sum - 2) * std::numbers::sqrt3;
   }
 
  private:

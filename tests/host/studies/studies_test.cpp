@@ -78,7 +78,7 @@ TEST(studies, sparse_capacity_follows_the_sets_that_a_stride_reaches) {
 /// 32 warps that wait 320 cycles cost 10 each, so the limit is 15. A sector takes half a cycle to
 /// fill and a line one to look up: the window is where a warp passes 30 sectors or 15 lines.
 TEST(studies, the_window_ends_where_the_pipe_outweighs_the_latency) {
-  studies::Axes axes = on({Path::pitch2d, Path::array2d});
+  const studies::Axes axes = on({Path::pitch2d, Path::array2d});
   const Findings findings = analyze(record("miss=320,noise=0,l2=64MiB", "spread", axes));
   const auto window = [&](const char* path, const char* axis) {
     return ok_number(estimate_of(findings, "locality.window", {{"path", path}, {"axis", axis}}));
