@@ -8,8 +8,9 @@
 
 namespace texprobe::analysis {
 
-/// Repeats of one experiment differ by less than this share of its cost, as do its seeds.
-inline constexpr double cost_doubt = 0.03;
+/// Repeats of one experiment differ by less than this share of its cost. In DRAM the cost also
+/// depends on which pages the driver hands out.
+constexpr double cost_doubt(Level level) { return level == Level::dram ? 0.06 : 0.03; }
 
 /// The SM's cycles for each warp-wide fetch, if a window was counted.
 inline std::optional<double> cost_of(const Measurement& measurement) {

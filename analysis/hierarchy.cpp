@@ -4,7 +4,6 @@
 #include "estimators.hpp"
 #include "modes.hpp"
 #include "plateaus.hpp"
-#include "ramp.hpp"
 #include "verdicts.hpp"
 
 namespace texprobe::analysis {
@@ -24,6 +23,8 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
   const Estimate capacity = about("l2.capacity", subject, "bytes");
   const Split split = split_after(recording, subject);
   if (!split.cycles) return {lacking(capacity, split.failure)};
+  // Another process costs room in L2 even between its turns, so no run beside it can be trusted.
+  if (!runs.lost.empty()) return {disturbed(capacity, runs.lost)};
 
   // Only misses count. In a random walk just beyond L1, hits would tilt the start of the plateau.
   std::vector<MeanPoint> curve;
@@ -45,13 +46,13 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
   const auto first =
       std::ranges::find_if(curve, [&](const MeanPoint& point) { return is_at(Level::l2, point); });
   if (first == curve.end()) {
-    return {unless_lost(undetermined(capacity, "no footprint tried has the latency of L2"), runs)};
+    return {undetermined(capacity, "no footprint tried has the latency of L2")};
   }
   const Plateau near = follow_plateau(curve, static_cast<std::size_t>(first - curve.begin()));
   if (is_at(Level::dram, curve[near.last])) {
     return {undetermined(capacity, "DRAM is too little slower than L2 for the step to show")};
   }
-  Estimates estimates{unless_lost(plateau_end(capacity, curve, near), runs)};
+  Estimates estimates{plateau_end(capacity, curve, near)};
 
   const std::optional<Plateau> far = next_plateau(curve, near);
   if (far && far->left && !is_at(Level::dram, curve[far->last])) {

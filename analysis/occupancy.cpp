@@ -13,8 +13,9 @@ Estimate with_cost(const Estimate& estimate, const Runs& runs) {
   if (runs.quiet.empty()) return disturbed(estimate, runs.lost);
   const std::optional<double> cycles = cost_of(runs);
   if (!cycles) return undetermined(estimate, "no fetch ended inside the window");
+  const double doubt = cost_doubt(runs.any().experiment().level);
   return found(estimate, rounded(*cycles, 2),
-               {rounded(*cycles * (1 - cost_doubt), 2), rounded(*cycles * (1 + cost_doubt), 2)});
+               {rounded(*cycles * (1 - doubt), 2), rounded(*cycles * (1 + doubt), 2)});
 }
 
 }  // namespace

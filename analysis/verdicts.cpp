@@ -75,7 +75,7 @@ Estimate disturbed(Estimate estimate, const std::vector<RunRef>& lost) {
   return without_value(
       std::move(estimate), Status::disturbed,
       apart ? "the warps of an experiment that it needs never ran together on one SM"
-            : "other work on the GPU interrupted every attempt at an experiment that it needs");
+            : "other work on the GPU interrupted every attempt at an experiment of its sweep");
 }
 
 Estimate lacking(Estimate estimate, const Estimate& premise) {

@@ -11,6 +11,9 @@ namespace {
 /// Spreads further apart than this factor do not pin down a window between them.
 constexpr double widest_step = 2;
 
+/// An edge that may lie anywhere within more than this factor moves from run to run.
+constexpr double widest_interval = 4;
+
 struct SpreadCost {
   double spread = 0;
   double cycles = 0;
@@ -47,18 +50,25 @@ Estimate find_window(Estimate estimate, const Runs& reference, const Runs& sweep
     return undetermined(estimate, "even the narrowest spread tried costs too much");
 
   const double value = std::prev(beyond)->spread;
-  const auto perhaps_beyond = first_above(1 - cost_doubt);
+  const double doubt = cost_doubt(sweep.any().experiment().level);
+  const auto perhaps_beyond = first_above(1 - doubt);
   const double low = perhaps_beyond == costs.begin() ? 1 : std::prev(perhaps_beyond)->spread;
-  const auto surely_beyond = first_above(1 + cost_doubt);
+  const auto surely_beyond = first_above(1 + doubt);
   if (surely_beyond == costs.end()) {
-    return at_least(estimate, value, low, {},
+    return at_least(estimate, low, low, {},
                     "the cost never clearly exceeds the tolerance, up to the widest spread tried");
   }
   const double high = surely_beyond->spread - 1;
-  if (beyond->spread <= widest_step * value) return found(estimate, value, {low, high});
-  return at_least(
-      estimate, value, low, high,
-      "no spread between " + figure(value) + " and " + figure(beyond->spread) + " was tried");
+  if (beyond->spread > widest_step * value) {
+    return at_least(
+        estimate, low, low, high,
+        "no spread between " + figure(value) + " and " + figure(beyond->spread) + " was tried");
+  }
+  if (high > widest_interval * low) {
+    return at_least(estimate, low, low, high,
+                    "from here on the cost stays too near the tolerance to show an edge");
+  }
+  return found(estimate, value, {low, high});
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ std::uint64_t usual_footprint(Campaign& campaign, const Subject& subject, Level 
   const std::uint64_t capacity =
       measure_capacity(campaign, subject).value_or(l1_fraction * most_l1_bytes);
   return std::clamp(std::bit_floor(capacity / l1_fraction),
-                    std::uint64_t{warp_lanes} * subject.texel_bytes, most_l1_bytes);
+                    std::uint64_t{2} * warp_lanes * subject.texel_bytes, most_l1_bytes);
 }
 
 /// The levels and footprints that `axes` ask for.
@@ -101,7 +101,7 @@ Experiment spread_out(Experiment placement, std::uint32_t spread, Axis axis, std
   e.warps = warps;
   e.timed_fetches = std::max(least_timed_each, timed_in_all / warps);
   if (e.level == Level::l1) {
-    // Every spread gets the contiguous warp's number of places. Between them, the warps warm all.
+    // No spread gets more places than the contiguous warp. Between them, the warps warm all.
     e.places = static_cast<std::uint32_t>(e.footprint_bytes / e.texel_bytes / warp_lanes);
     e.warm_fetches = (e.places / warps) + 1;
     e.window_cycles = l1_window_cycles;

@@ -94,6 +94,28 @@ TEST(doubt, constant_interruption_gives_only_disturbed) {
   }
 }
 
+TEST(doubt, l2_has_no_capacity_while_another_process_uses_it) {
+  Recording recording = record("", "hierarchy");
+  for (auto& run : recording.runs) {
+    if (run.sweep == Sweep::hierarchy && run.experiment.footprint_bytes > 16 * mib)
+      run.measurement.stall_cycles = 5'000'000;
+  }
+  EXPECT_EQ(estimate_of(recording, "l2.capacity").status, Status::disturbed);
+}
+
+TEST(doubt, a_cost_that_levels_off_at_the_tolerance_gives_a_lower_bound) {
+  Recording recording = record("", "spread");
+  for (auto& run : recording.runs) {
+    const std::uint32_t spread = run.experiment.spread;
+    const std::uint32_t near_limit = spread < 4096 ? 1490 : 1510;
+    run.measurement.window_fetches = 100;
+    run.measurement.window_cycles = spread <= 64 ? 1000 : near_limit + (spread > 65536 ? 500 : 0);
+  }
+  const Estimate window = estimate_of(recording, "locality.window");
+  EXPECT_EQ(window.status, Status::lower_bound);
+  EXPECT_EQ(window.value, Value{64.0});
+}
+
 TEST(doubt, warps_that_were_not_together_give_no_window) {
   Recording recording = record("", "spread");
   for (auto& run : recording.runs)

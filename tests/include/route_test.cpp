@@ -80,6 +80,14 @@ TEST(route, lane_i_lies_at_i_times_the_spread_over_32) {
   EXPECT_EQ(Route{e}.for_lane({5, 0, 0}, 31), (Coord{5, 0, 0}));
 }
 
+TEST(route, every_spread_stays_within_its_footprint) {
+  Experiment e = over(Path::tex1d, mib);
+  for (const std::uint32_t spread : {1U, 5U, 32U, 48U, 2560U, 4096U}) {
+    e.spread = spread;
+    EXPECT_EQ(Route{e}.extent(0), mib / 4) << spread;
+  }
+}
+
 /// A texel holds one link, so a chain is one cycle only if no two positions share a texel.
 void expect_each_texel_to_have_one_position(const Experiment& e) {
   const Route route{e};

@@ -10,11 +10,17 @@
 
 namespace texprobe::detail {
 
-/// How many places the footprint of `experiment` holds. For a whole warp, a place is one fetch.
+/// Lanes that lie apart leave gaps, which this many shifted copies of the warp's pattern fill.
+constexpr std::uint32_t shifts_for(std::uint32_t spread) {
+  return std::bit_floor(std::max(1U, spread / warp_lanes));
+}
+
+/// How many places the footprint of `experiment` holds. For a whole warp, a place is one fetch, and
+/// the footprint takes in the texels that a spread short of a power of two leaves out.
 constexpr std::uint64_t places_in_footprint(const Experiment& experiment) {
-  const std::uint64_t texels = experiment.spread == 0
-                                   ? volume(experiment.stride)
-                                   : std::bit_ceil(std::min(experiment.spread, warp_lanes));
+  const std::uint64_t texels =
+      experiment.spread == 0 ? volume(experiment.stride)
+                             : std::bit_ceil(experiment.spread) / shifts_for(experiment.spread);
   return experiment.footprint_bytes / experiment.texel_bytes / texels;
 }
 
@@ -40,7 +46,7 @@ class Route {
         axis_{index_of(experiment.axis)} {
     if (spread_ != 0) {
       stride_[axis_] = std::bit_ceil(spread_);
-      shifts_ = std::bit_floor(std::max(1U, spread_ / warp_lanes));
+      shifts_ = shifts_for(spread_);
     }
     share_out_bits(experiment);
     if (experiment.places != 0) places_ = std::min(places_, experiment.places);
@@ -124,7 +130,6 @@ class Route {
     Coord texel{};
     for (std::size_t axis = 0; axis < texel.size(); ++axis) {
       const std::uint32_t index = gather_bits(place, masks_[axis]);
-      // Lanes that lie apart leave gaps. Shifted copies of the warp's pattern fill them.
       const std::uint32_t shifts = axis == axis_ ? shifts_ : 1;
       texel[axis] = (index / shifts * stride_[axis]) + (index % shifts);
     }
