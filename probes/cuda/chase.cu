@@ -7,8 +7,8 @@
 #include "kernels.hpp"
 
 namespace texprobe::gpu {
+namespace {
 
-// NOLINTNEXTLINE(*-avoid-non-const-global-variables): constant memory has to be a global.
 __constant__ std::array<Task, max_sm_ids> tasks_by_sm;
 
 template <class Fetch, class Rival = void>
@@ -17,8 +17,6 @@ __global__ void chase_kernel(const ChaseArguments arguments) {
   const Task& task = tasks_by_sm[sm_id()];
   if (thread / warp_lanes < task.warps) chase<Fetch, Rival>(arguments, task, thread / warp_lanes);
 }
-
-namespace {
 
 template <class Fetch, class Rival = void>
 const void* kernel() {

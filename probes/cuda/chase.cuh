@@ -125,8 +125,9 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
     }
   }
   __syncwarp();
-  if constexpr (!std::is_void_v<Rival>)
+  if constexpr (!std::is_void_v<Rival>) {
     link += intrude<Rival>(arguments.rival, task.rival_bytes, gaps);
+  }
 
   std::uint32_t start = 0;
   if (!meet(&arguments.jobs[task.job], task.warps, start)) result().went_on_alone = true;

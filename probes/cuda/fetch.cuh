@@ -84,21 +84,21 @@ struct Tex1d : ByIndex<T> {
 /// Both `pitch2d` and `array2d`: they differ in the texture object alone.
 template <class T>
 struct Tex2d : ByXy<T> {
-  __device__ static T load(const ImageView& image, typename ByXy<T>::Place at) {
+  __device__ static T load(const ImageView& image, ByXy<T>::Place at) {
     return tex2DLod<T>(image.texture, at.x, at.y, at.mipmap_level);
   }
 };
 
 template <class T>
 struct Tex3d : ByXyz<T, float> {
-  __device__ static T load(const ImageView& image, typename ByXyz<T, float>::Place at) {
+  __device__ static T load(const ImageView& image, ByXyz<T, float>::Place at) {
     return tex3DLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
   }
 };
 
 template <class T>
 struct Layered : ByXyz<T, int> {
-  __device__ static T load(const ImageView& image, typename ByXyz<T, int>::Place at) {
+  __device__ static T load(const ImageView& image, ByXyz<T, int>::Place at) {
     return tex2DLayeredLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
   }
 };

@@ -19,7 +19,7 @@ __device__ auto words_of(const T& value) {
   if constexpr (sizeof(T) < 4) {
     words[0] = value;
   } else {
-    memcpy(words.data(), &value, sizeof(T));
+    memcpy(words.data(), static_cast<const void*>(&value), sizeof(T));
   }
   return words;
 }
