@@ -14,9 +14,11 @@ echo "lint: clang-format"
 echo "lint: shellcheck"
 shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh tests/bench/*.sh
 
-# Headers are checked through the files that include them.
+# Headers are checked through the files that include them. The warning options are meant for g++,
+# and the build itself holds the code to them.
 echo "lint: clang-tidy, C++"
-printf '%s\n' "$@" | grep '\.cpp$' | xargs -P "$(nproc)" -n 1 "$tidy" --quiet -p "$build"
+printf '%s\n' "$@" | grep '\.cpp$' | xargs -P "$(nproc)" -n 1 "$tidy" --quiet -p "$build" \
+  --extra-arg=-Wno-error
 
 # clang does not take nvcc's options, so CUDA files get their own.
 echo "lint: clang-tidy, CUDA"
