@@ -34,9 +34,8 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
     Histogram misses = pooled(group);
     if (2 * count_above(misses, *split.cycles) <= total(misses)) continue;
     misses.erase(misses.begin(), misses.upper_bound(*split.cycles));
-    curve.push_back(
-        {static_cast<double>(footprint), trimmed_mean(misses, outlier_trim) - timer_cycles, {}});
-    for (const RunRef& ref : group.quiet) curve.back().evidence.push_back(ref.index);
+    curve.push_back({static_cast<double>(footprint),
+                     trimmed_mean(misses, outlier_trim) - timer_cycles, positions_of(group.quiet)});
   }
   const auto is_at = [&](Level level, const MeanPoint& point) {
     const double cycles =

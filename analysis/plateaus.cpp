@@ -159,8 +159,7 @@ Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const 
                         "the curve is too uneven to show where its ramp begins");
   const double low = std::floor(last.footprint_bytes * (1 - (hidden / height)));
   const MeanPoint& next = curve[plateau.last + 1];
-  estimate.evidence.insert(estimate.evidence.end(), next.evidence.begin(), next.evidence.end());
-  std::ranges::sort(estimate.evidence);
+  cite(estimate, next.evidence);
   return bracketed(std::move(estimate), last.footprint_bytes, next.footprint_bytes, low,
                    next.footprint_bytes);
 }
@@ -168,10 +167,7 @@ Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const 
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                          const Plateau& plateau) {
   const auto points = points_of(curve, plateau);
-  for (const MeanPoint& point : points) {
-    estimate.evidence.insert(estimate.evidence.end(), point.evidence.begin(), point.evidence.end());
-  }
-  std::ranges::sort(estimate.evidence);
+  cite_points(estimate, points);
   // The points drift more than they scatter, so the interval is the range of all but the extremes.
   std::vector<double> cycles = cycles_of(points);
   std::ranges::sort(cycles);

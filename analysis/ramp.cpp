@@ -92,13 +92,6 @@ double proven_size(std::span<const RampPoint> clean, const Strays& strays) {
   return std::floor(proven);
 }
 
-void cite_points(Estimate& estimate, std::span<const RampPoint> points) {
-  for (const RampPoint& point : points) {
-    estimate.evidence.insert(estimate.evidence.end(), point.evidence.begin(), point.evidence.end());
-  }
-  std::ranges::sort(estimate.evidence);
-}
-
 /// How many points there are up to and including the last for which `holds` is true.
 template <class Predicate>
 std::size_t count_through_last(std::span<const RampPoint> points, Predicate holds) {
@@ -129,9 +122,8 @@ Ramp ramp_of(const Runs& runs, std::uint32_t threshold_cycles, std::uint64_t uni
        group_by(runs, [](const Run& run) { return run.experiment.footprint_bytes; })) {
     const Histogram fetches = pooled(group);
     if (fetches.empty()) continue;
-    ramp.push_back(
-        {footprint / unit_bytes, count_above(fetches, threshold_cycles), total(fetches), {}});
-    for (const RunRef& ref : group.quiet) ramp.back().evidence.push_back(ref.index);
+    ramp.push_back({footprint / unit_bytes, count_above(fetches, threshold_cycles), total(fetches),
+                    positions_of(group.quiet)});
   }
   return ramp;
 }

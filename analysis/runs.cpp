@@ -22,6 +22,13 @@ Runs select(const Recording& recording, const Subject& subject, Sweep sweep) {
   return runs;
 }
 
+std::vector<std::size_t> positions_of(const std::vector<RunRef>& runs) {
+  std::vector<std::size_t> positions;
+  positions.reserve(runs.size());
+  for (const RunRef& ref : runs) positions.push_back(ref.index);
+  return positions;
+}
+
 Histogram pooled(const Runs& runs) {
   Histogram sum;
   for (const RunRef& ref : runs.quiet) add_to(sum, pooled(ref.measurement()));

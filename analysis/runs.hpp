@@ -55,6 +55,8 @@ Runs filter(const Runs& runs, Predicate wanted) {
   return group_by(runs, wanted)[true];
 }
 
+std::vector<std::size_t> positions_of(const std::vector<RunRef>& runs);
+
 /// All the timed fetches of the quiet runs.
 Histogram pooled(const Runs& runs);
 

@@ -28,12 +28,14 @@ Estimate about(std::string name, const Subject& subject, std::string unit, const
   return estimate;
 }
 
-void cite(Estimate& estimate, const Runs& runs) {
+void cite(Estimate& estimate, const std::vector<std::size_t>& positions) {
   std::vector<std::size_t>& evidence = estimate.evidence;
-  for (const RunRef& ref : runs.quiet) evidence.push_back(ref.index);
+  evidence.insert(evidence.end(), positions.begin(), positions.end());
   std::ranges::sort(evidence);
   evidence.erase(std::ranges::unique(evidence).begin(), evidence.end());
 }
+
+void cite(Estimate& estimate, const Runs& runs) { cite(estimate, positions_of(runs.quiet)); }
 
 Estimate found(Estimate estimate, double value, Interval interval) {
   estimate.status = Status::ok;
@@ -70,7 +72,7 @@ Estimate undetermined(Estimate estimate, std::string reason) {
 }
 
 Estimate disturbed(Estimate estimate, const std::vector<RunRef>& lost) {
-  cite(estimate, {.quiet = lost, .lost = {}});
+  cite(estimate, positions_of(lost));
   const bool apart = disturbance_of(*lost.front().run) == Disturbance::apart;
   return without_value(
       std::move(estimate), Status::disturbed,

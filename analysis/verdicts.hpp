@@ -16,8 +16,17 @@ inline Value number(std::uint64_t whole) { return static_cast<double>(whole); }
 Estimate about(std::string name, const Subject& subject, std::string unit,
                const Labels& given = {});
 
-/// Adds `runs` to the evidence, which stays sorted.
+/// Adds positions, or those of the quiet `runs`, to the evidence, which stays sorted.
+void cite(Estimate& estimate, const std::vector<std::size_t>& positions);
 void cite(Estimate& estimate, const Runs& runs);
+
+/// Cites the `evidence` of each of a curve's `points`.
+void cite_points(Estimate& estimate, const auto& points) {
+  std::vector<std::size_t> positions;
+  for (const auto& point : points)
+    positions.insert(positions.end(), point.evidence.begin(), point.evidence.end());
+  cite(estimate, positions);
+}
 
 Estimate found(Estimate estimate, double value, Interval interval);
 Estimate found(Estimate estimate, const Coord& shape);
