@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <ctime>
 
 #include "cuda_device.hpp"
 #include "model_device.hpp"
 #include "sweep_syntax.hpp"
 #include "texprobe/detail/check.hpp"
+#include "texprobe/detail/number.hpp"
 #include "texprobe/units.hpp"
 
 namespace texprobe::cli {
@@ -91,10 +91,8 @@ std::vector<studies::Stride> parse_strides(const std::string& text) {
 }
 
 double parse_tolerance(const std::string& text) {
-  double tolerance = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), tolerance);
-  if (error != std::errc{} || rest != text.data() + text.size() || !(tolerance > 1) ||
-      tolerance > 1000) {
+  const double tolerance = detail::read_number<double>(text).value_or(0);
+  if (!(tolerance > 1) || tolerance > 1000) {
     throw InputError("'" + text + "' is not a factor above 1 and up to 1000");
   }
   return tolerance;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
-#include <charconv>
+
+#include "texprobe/detail/number.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -50,10 +51,7 @@ TextTable split_table(std::string_view text) {
 
 std::optional<double> number_in(std::string cell, char separator) {
   if (separator != ',') std::ranges::replace(cell, ',', '.');
-  double number = 0;
-  const auto [rest, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-  if (error != std::errc{} || rest != cell.data() + cell.size()) return std::nullopt;
-  return number;
+  return detail::read_number<double>(cell);
 }
 
 }  // namespace texprobe::formats

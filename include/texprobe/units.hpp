@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "texprobe/detail/number.hpp"
 #include "texprobe/error.hpp"
 
 namespace texprobe {
@@ -65,13 +66,12 @@ inline std::uint64_t parse_bytes(std::string_view text) {
 
 /// Reads a whole number from 0 to `most`, or throws InputError.
 inline std::uint64_t parse_count(std::string_view text, std::uint64_t most = UINT32_MAX) {
-  std::uint64_t count = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc{} || rest != text.data() + text.size() || count > most) {
+  const auto count = detail::read_number<std::uint64_t>(text);
+  if (!count || *count > most) {
     throw InputError("'" + std::string{text} + "' is not a whole number from 0 to " +
                      std::to_string(most));
   }
-  return count;
+  return *count;
 }
 
 }  // namespace texprobe

@@ -8,6 +8,8 @@
 #include <sstream>
 #include <vector>
 
+#include "texprobe/detail/number.hpp"
+
 namespace texprobe {
 namespace {
 
@@ -26,9 +28,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 double parse_number(std::string_view text) {
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || rest != text.data() + text.size() || !(number >= 0)) {
+  const double number = detail::read_number<double>(text).value_or(-1);
+  if (!(number >= 0)) {
     throw InputError("'" + std::string{text} + "' is not a number of at least 0");
   }
   return number;
