@@ -1,8 +1,14 @@
 add_library(texprobe_analysis STATIC
+  advice.cpp
+  advice_reasons.cpp
   analyze.cpp
+  bandwidth.cpp
+  broadcast.cpp
   capacity.cpp
   curve.cpp
   disturbance.cpp
+  fetch_rate.cpp
+  handles.cpp
   hierarchy.cpp
   latency.cpp
   level.cpp
@@ -19,7 +25,9 @@ add_library(texprobe_analysis STATIC
   sharing.cpp
   sparse_capacity.cpp
   statistics.cpp
+  stores.cpp
   tabulate.cpp
+  timing.cpp
   verdicts.cpp
   warnings.cpp
   window.cpp)

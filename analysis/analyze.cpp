@@ -16,8 +16,10 @@ Findings analyze(const Recording& recording, const AnalysisOptions& options) {
   if (!recording.curve.empty()) add(estimate_from_curve(recording.curve));
 
   std::set<Subject> subjects;
-  for (const Run& run : recording.runs)
-    subjects.insert({run.experiment.path, run.experiment.texel_bytes});
+  for (const Run& run : recording.runs) {
+    if (is_chase(run.experiment))
+      subjects.insert({run.experiment.path, run.experiment.texel_bytes});
+  }
   for (const Subject& subject : subjects) {
     add(estimate_capacities(recording, subject));
     add(estimate_latencies(recording, subject));
@@ -27,10 +29,17 @@ Findings analyze(const Recording& recording, const AnalysisOptions& options) {
     add(estimate_sparse_capacities(recording, subject));
     add(estimate_replacement(recording, subject));
     add(estimate_windows(recording, subject, options.tolerance));
-    add(estimate_occupancy(recording, subject));
+    add(estimate_occupancy(recording, subject, Sweep::occupancy));
+    add(estimate_occupancy(recording, subject, Sweep::classic));
     add(estimate_reuse(recording, subject));
     add(estimate_sharing(recording, subject));
   }
+  add(estimate_bandwidths(recording));
+  add(estimate_fetch_rates(recording));
+  add(estimate_table_costs(recording));
+  add(estimate_stores(recording));
+  add(estimate_handles(recording));
+  add(estimate_advice(recording, findings.estimates));
   return findings;
 }
 

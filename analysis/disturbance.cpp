@@ -20,7 +20,8 @@ Disturbance disturbance_of(const Run& run) {
       m.prime_gap_us > longest_own_prime_gap_us) {
     return Disturbance::interrupted;
   }
-  return m.resident_warps == run.experiment.warps ? Disturbance::none : Disturbance::apart;
+  const bool together = !is_chase(run.experiment) || m.resident_warps == run.experiment.warps;
+  return together ? Disturbance::none : Disturbance::apart;
 }
 
 }  // namespace texprobe::analysis

@@ -41,8 +41,8 @@ Estimates estimate_windows(const Recording& recording, const Subject& subject, d
 Estimates windows_among(const Recording& recording, const Subject& subject, const Runs& at_level,
                         double tolerance);
 
-/// `fetch.cost` and `fetch.latency`, for each point of the occupancy sweep.
-Estimates estimate_occupancy(const Recording& recording, const Subject& subject);
+/// `fetch.cost` and `fetch.latency`, for each point of the occupancy or the classic sweep.
+Estimates estimate_occupancy(const Recording& recording, const Subject& subject, Sweep sweep);
 
 /// `l1.ways` and `l1.policy`.
 Estimates estimate_replacement(const Recording& recording, const Subject& subject);
@@ -52,6 +52,24 @@ Estimates estimate_reuse(const Recording& recording, const Subject& subject);
 
 /// `l1.evicted`, for each rival path.
 Estimates estimate_sharing(const Recording& recording, const Subject& subject);
+
+/// `bandwidth.read`, `.write`, `.copy` and `.mixed`, and what a texture gains, alone and mixed.
+Estimates estimate_bandwidths(const Recording& recording);
+
+/// `fetch.rate` and `fetch.padding_gain`.
+Estimates estimate_fetch_rates(const Recording& recording);
+
+/// `table.cost`.
+Estimates estimate_table_costs(const Recording& recording);
+
+/// `store.bandwidth` and `store.surface_gain`.
+Estimates estimate_stores(const Recording& recording);
+
+/// `handles.cost`, `handles.cliff` and `handles.lane_slowdown`.
+Estimates estimate_handles(const Recording& recording);
+
+/// The `advise` estimates. Their reasons draw on the locality windows among those `known`.
+Estimates estimate_advice(const Recording& recording, const Estimates& known);
 
 /// Everything that an imported curve shows.
 Estimates estimate_from_curve(const std::vector<CurvePoint>& curve);

@@ -20,10 +20,10 @@ Estimate with_cost(const Estimate& estimate, const Runs& runs) {
 
 }  // namespace
 
-Estimates estimate_occupancy(const Recording& recording, const Subject& subject) {
+Estimates estimate_occupancy(const Recording& recording, const Subject& subject, Sweep sweep) {
   Estimates estimates;
   for (const auto& [placement, at_level] :
-       group_by(select(recording, subject, Sweep::occupancy), placement_of)) {
+       group_by(select(recording, subject, sweep), placement_of)) {
     const auto& [level, footprint_bytes, carveout_bytes] = placement;
     const auto points = group_by(at_level, [](const Run& run) {
       return std::tuple{run.experiment.axis, run.experiment.spread, run.experiment.warps};

@@ -11,8 +11,8 @@ Runs select(const Recording& recording, const Subject& subject, Sweep sweep) {
   Runs runs;
   for (std::size_t i = 0; i < recording.runs.size(); ++i) {
     const Run& run = recording.runs[i];
-    if (run.sweep != sweep || Subject{run.experiment.path, run.experiment.texel_bytes} != subject)
-      continue;
+    const Experiment& e = run.experiment;
+    if (run.sweep != sweep || !is_chase(e) || Subject{e.path, e.texel_bytes} != subject) continue;
     (is_quiet(run) ? runs.quiet : runs.lost).push_back({i, &run});
   }
   std::erase_if(runs.lost, [&](const RunRef& attempt) {

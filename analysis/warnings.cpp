@@ -19,7 +19,9 @@ void warn_of_runs(const std::vector<Run>& runs, std::vector<std::string>& warnin
     const Disturbance disturbance = disturbance_of(run);
     if (disturbance == Disturbance::interrupted) ++interrupted;
     if (disturbance == Disturbance::apart) ++apart;
-    if (disturbance != Disturbance::none || run.measurement.clock_mhz == 0) continue;
+    if (disturbance != Disturbance::none || run.measurement.clock_mhz == 0 ||
+        !is_chase(run.experiment))
+      continue;
     slowest_mhz = std::min(slowest_mhz, run.measurement.clock_mhz);
     fastest_mhz = std::max(fastest_mhz, run.measurement.clock_mhz);
   }

@@ -1,4 +1,5 @@
 add_library(texprobe_cli STATIC
+  advise_command.cpp
   analyze_command.cpp
   characterize_command.cpp
   command_line.cpp

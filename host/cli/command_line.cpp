@@ -27,7 +27,8 @@ void CommandLine::add_flag(const std::string& name, const std::string& help) {
   options_.add_options()(name.c_str(), help.c_str());
 }
 
-bool CommandLine::parse(const Invocation& invocation, std::size_t operand_count) {
+bool CommandLine::parse(const Invocation& invocation, std::size_t operand_count,
+                        std::size_t optional_count) {
   add_flag("quiet,q", "log only errors");
   add_flag("help,h", "show this help");
   const std::string see_help =
@@ -49,8 +50,8 @@ bool CommandLine::parse(const Invocation& invocation, std::size_t operand_count)
                     << options_ << "\nExample:\n  texprobe " << example_ << "\n";
     return false;
   }
-  if (operands_.size() > operand_count)
-    throw InputError("unexpected argument '" + operands_[operand_count] + "'" + see_help);
+  if (const std::size_t most = operand_count + optional_count; operands_.size() > most)
+    throw InputError("unexpected argument '" + operands_[most] + "'" + see_help);
   if (operands_.size() < operand_count)
     throw InputError("an argument is missing; usage: texprobe " + usage_);
   if (has("quiet")) spdlog::set_level(spdlog::level::err);

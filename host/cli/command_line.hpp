@@ -30,9 +30,11 @@ class CommandLine {
   void add(const std::string& name, const std::string& value_name, const std::string& help);
   void add_flag(const std::string& name, const std::string& help);
 
-  /// Reads the arguments, of which `operand_count` are not options. Returns false if it printed
-  /// the help instead. Throws InputError for anything else that does not fit.
-  bool parse(const Invocation& invocation, std::size_t operand_count = 0);
+  /// Reads the arguments, of which `operand_count` and up to `optional_count` more are not options.
+  /// Returns false if it printed the help instead. Throws InputError for anything else that does
+  /// not fit.
+  bool parse(const Invocation& invocation, std::size_t operand_count = 0,
+             std::size_t optional_count = 0);
 
   [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;

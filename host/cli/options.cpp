@@ -24,8 +24,9 @@ struct AxisOption {
 
 constexpr std::array axis_options{
     AxisOption{"path", "LIST",
-               "global, ldg, tex1d, pitch2d, array2d, array3d, layered, surface, or all"},
-    AxisOption{"texel-bytes", "SWEEP", "1, 2, 4, 8 or 16 (default 4)"},
+               "global, ldg, tex1d, pitch2d, array2d, array3d, layered, surface, or all; for "
+               "broadcast also constant and shared"},
+    AxisOption{"texel-bytes", "SWEEP", "1, 2, 4, 8 or 16"},
     AxisOption{"footprint", "SWEEP", "bytes walked, such as 16KiB:512KiB:4KiB"},
     AxisOption{"stride", "SWEEP",
                "texels between fetches along x; bytes if a unit is given, as in 128B"},
@@ -36,7 +37,16 @@ constexpr std::array axis_options{
     AxisOption{"level", "LIST", "l1, l2 or dram: where the data lie"},
     AxisOption{"carveout", "SWEEP",
                "bytes of shared memory, rounded up to a size that the GPU grants (default: the "
-               "smallest)"}};
+               "smallest)"},
+    AxisOption{"transfer", "LIST", "read, write, copy, or mixed: tex1d and global reads at once"},
+    AxisOption{"lanes", "SWEEP", "the lanes of each warp that work, from 1 to 32"},
+    AxisOption{"offset", "SWEEP", "texels by which each warp's first lane is misaligned"},
+    AxisOption{"filter", "LIST", "point or linear"},
+    AxisOption{"order", "LIST", "row, column, tile, morton, or run: 100 texels for each thread"},
+    AxisOption{
+        "binding", "LIST",
+        "where a handle is: parameter, constant, pointer, or lane for a different one in each"},
+    AxisOption{"objects", "SWEEP", "texture objects in rotation, from 1 to 16384"}};
 
 /// A run of this many experiments takes minutes and makes a recording of tens of megabytes.
 constexpr double most_combinations = 20000;
@@ -52,12 +62,6 @@ std::vector<Enum> parse_names(const std::string& text) {
   return values;
 }
 
-std::uint64_t parse_positive(std::string_view text) {
-  const std::uint64_t count = parse_count(text, UINT32_MAX - 1);
-  if (count == 0) throw InputError("the least is 1, not 0");
-  return count;
-}
-
 std::vector<std::uint32_t> narrowed(const std::vector<std::uint64_t>& values) {
   std::vector<std::uint32_t> narrow;
   for (const std::uint64_t value : values) {
@@ -67,8 +71,13 @@ std::vector<std::uint32_t> narrowed(const std::vector<std::uint64_t>& values) {
   return narrow;
 }
 
+std::vector<std::uint32_t> parse_counts_to(const std::string& text, std::uint32_t most) {
+  return narrowed(
+      parse_sweep(text, [&](std::string_view one) { return parse_positive(one, most); }));
+}
+
 std::vector<std::uint32_t> parse_counts(const std::string& text) {
-  return narrowed(parse_sweep(text, parse_positive));
+  return parse_counts_to(text, UINT32_MAX - 1);
 }
 
 std::vector<std::uint32_t> parse_warps(const std::string& text) {
@@ -84,7 +93,10 @@ std::vector<studies::Stride> parse_strides(const std::string& text) {
   std::vector<studies::Stride> strides;
   for (const std::string& item : split_list(text)) {
     const bool in_bytes = item.find_first_of("bBkKmMgG") != std::string::npos;
-    for (const std::uint64_t amount : parse_sweep(item, in_bytes ? parse_bytes : parse_positive))
+    const auto parse = [&](std::string_view one) {
+      return in_bytes ? parse_bytes(one) : parse_positive(one);
+    };
+    for (const std::uint64_t amount : parse_sweep(item, parse))
       strides.push_back({amount, in_bytes});
   }
   return strides;
@@ -99,6 +111,13 @@ double parse_tolerance(const std::string& text) {
 }
 
 }  // namespace
+
+std::uint32_t parse_positive(std::string_view text, std::uint32_t most) {
+  const auto count = detail::read_number<std::uint32_t>(text);
+  if (!count || *count == 0 || *count > most)
+    throw InputError(fmt::format("'{}' is not a whole number from 1 to {}", text, most));
+  return *count;
+}
 
 void add_axis(CommandLine& line, std::string_view name) {
   const AxisOption& option = *std::ranges::find(axis_options, name, &AxisOption::name);
@@ -119,6 +138,18 @@ studies::Axes read_axes(const CommandLine& line) {
   line.read_into(axes.levels, "level", parse_names<Level>);
   line.read_into(axes.carveouts, "carveout",
                  [&](const std::string& text) { return narrowed(parse_sizes(text)); });
+  line.read_into(axes.transfers, "transfer", parse_names<studies::Transfer>);
+  line.read_into(axes.lanes, "lanes",
+                 [](const std::string& text) { return parse_counts_to(text, warp_lanes); });
+  line.read_into(axes.offsets, "offset", [](const std::string& text) {
+    return narrowed(parse_sweep(text, [](std::string_view one) { return parse_count(one); }));
+  });
+  line.read_into(axes.filters, "filter", parse_names<Filter>);
+  line.read_into(axes.orders, "order", parse_names<Order>);
+  line.read_into(axes.bindings, "binding", parse_names<Binding>);
+  line.read_into(axes.objects, "objects", [](const std::string& text) {
+    return parse_counts_to(text, detail::max_objects);
+  });
   axes.tolerance = read_analysis_options(line).tolerance;
 
   std::ranges::for_each(axes.texel_bytes, detail::check_texel_bytes);
@@ -126,7 +157,9 @@ studies::Axes read_axes(const CommandLine& line) {
   for (const std::size_t size :
        {axes.paths.size(), axes.texel_bytes.size(), axes.footprints.size(), axes.strides.size(),
         axes.walks.size(), axes.spreads.size(), axes.axes.size(), axes.warps.size(),
-        axes.levels.size(), axes.carveouts.size()}) {
+        axes.levels.size(), axes.carveouts.size(), axes.transfers.size(), axes.lanes.size(),
+        axes.offsets.size(), axes.filters.size(), axes.orders.size(), axes.bindings.size(),
+        axes.objects.size()}) {
     combinations *= static_cast<double>(std::max<std::size_t>(1, size));
   }
   if (combinations > most_combinations) {

@@ -12,6 +12,9 @@
 /// The options that several commands share.
 namespace texprobe::cli {
 
+/// Reads a whole number from 1 to `most`, or throws InputError.
+std::uint32_t parse_positive(std::string_view text, std::uint32_t most = UINT32_MAX - 1);
+
 /// Adds the axis whose option is `name`.
 void add_axis(CommandLine& line, std::string_view name);
 

@@ -9,6 +9,7 @@
 
 #include "files.hpp"
 #include "formats.hpp"
+#include "sheets.hpp"
 #include "studies.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
@@ -43,15 +44,18 @@ std::string terminal_text(const Recording& recording, const Findings& findings, 
   if (study != nullptr) {
     const std::string custom = report::figure_text(recording, Sweep::custom);
     text += custom.empty() ? report::figure_text(recording, study->shown) : custom;
+    text += report::classic_text(recording, findings);
     std::erase_if(shown, [&](const Estimate& e) {
       return !all && std::ranges::count(study->answers, e.name) == 0;
     });
   }
-  if (recording.study == "characterize" && !all) {
-    text += report::summary_text(findings);
-  } else if (!shown.empty()) {
-    text += "\n" + report::estimates_text(shown);
+  text += report::advice_text(findings);
+  if (!all && (recording.study == "characterize" || recording.study == "advise")) shown.clear();
+  if (!all && recording.study == "characterize") text += report::summary_text(findings);
+  if (!all) {
+    for (const report::Sheet& sheet : report::take_sheets(shown)) text += report::sheet_text(sheet);
   }
+  if (!shown.empty()) text += "\n" + report::estimates_text(shown);
   return text + report::warnings_text(findings);
 }
 
@@ -62,6 +66,10 @@ void Outputs::add_options(CommandLine& line) {
   line.add("csv", "FILE", "write the table of points; - is standard output");
   line.add_flag("all", "list every estimate in the terminal");
   line.add_flag("force", "allow an earlier recording to be replaced");
+}
+
+void Outputs::add_record_option(CommandLine& line) {
+  line.add("record", "FILE", "save the recording; - is standard output");
 }
 
 Outputs::Outputs(const CommandLine& line, std::string input)

@@ -18,6 +18,7 @@ class Outputs {
 
   /// Adds `--json`, `--csv`, `--all` and `--force`.
   static void add_options(CommandLine& line);
+  static void add_record_option(CommandLine& line);
 
   /// Takes the destinations of `--json`, `--csv` and `--record`. None may be the file `input`.
   explicit Outputs(const CommandLine& line, std::string input = "");

@@ -47,7 +47,7 @@ void run_probe(const Invocation& invocation) {
   if (study.shown == Sweep::spread) add_tolerance(line);
   add_device(line);
   add_seed(line);
-  line.add("record", "FILE", "save the recording; - is standard output");
+  Outputs::add_record_option(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
 

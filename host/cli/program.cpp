@@ -26,6 +26,7 @@ constexpr std::array commands{
     Command{"characterize", "run every probe, and save the recording and the findings",
             run_characterize},
     Command{"analyze", "read a recording, or another tool's latency curve", run_analyze},
+    Command{"advise", "rank the paths for an access pattern, or for your own trace", run_advise},
     Command{"selftest", "check that the probes work on this GPU", run_selftest}};
 
 void print_help(std::ostream& out) {

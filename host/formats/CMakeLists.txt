@@ -3,10 +3,12 @@ add_library(texprobe_formats STATIC
   files.cpp
   findings_writer.cpp
   load.cpp
+  npy.cpp
   points_writer.cpp
   recording_reader.cpp
   recording_writer.cpp
-  text_table.cpp)
+  text_table.cpp
+  trace_reader.cpp)
 target_include_directories(texprobe_formats PUBLIC .)
 target_link_libraries(texprobe_formats
   PUBLIC texprobe_vocabulary

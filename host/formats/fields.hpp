@@ -23,6 +23,7 @@ void visit_source(auto& source, auto visit) {
   visit("mps", source.mps);
   visit("mig", source.mig);
   visit("watchdog", source.watchdog);
+  visit("peak_dram_gb_s", source.peak_dram_gb_s);
 }
 
 void visit_provenance(auto& recording, auto visit) {
@@ -60,6 +61,22 @@ void visit_run(auto& run, auto visit) {
   visit("keep", e.keep);
   visit("seed", e.seed);
 
+  auto& w = e.workload;
+  visit("kernel", w.kernel);
+  visit("extent", w.extent);
+  visit("lanes", w.lanes);
+  visit("offset", w.offset);
+  visit("filter", w.filter);
+  visit("reads", w.reads);
+  visit("reach", w.reach);
+  visit("order", w.order);
+  visit("binding", w.binding);
+  visit("objects", w.objects);
+  visit("list_threads", w.list.threads);
+  visit("list_digest", w.list.digest);
+  visit("warp_sectors", w.warp_sectors);
+  visit("warp_span", w.warp_span);
+
   visit("carveout_bytes", m.carveout_bytes);
   visit("sm", m.sm);
   visit("resident_warps", m.resident_warps);
@@ -73,6 +90,11 @@ void visit_run(auto& run, auto visit) {
   visit("window_fetches", m.window_fetches);
   visit("histograms", m.histograms);
   visit("samples", m.samples);
+  visit("passes", m.passes);
+  visit("operations", m.operations);
+  visit("launch_ns", m.launch_ns);
+  visit("error", m.error);
+  visit("unanswered", m.unanswered);
 }
 
 void visit_curve_point(auto& point, auto visit) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -55,6 +56,22 @@ std::string read_file(const fs::path& file) {
     if (text.size() > most_input_bytes) throw InputError(too_large);
   }
   if (!stream.eof()) throw InputError("cannot read " + file.string() + ": " + last_error());
+  return text;
+}
+
+std::string as_utf8(std::string_view bytes) {
+  std::string text{bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)};
+  if (const bool little = bytes.starts_with("\xFF\xFE"); little || bytes.starts_with("\xFE\xFF")) {
+    std::u16string units;
+    for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
+      const auto low = static_cast<unsigned char>(bytes[little ? i : i + 1]);
+      const auto high = static_cast<unsigned char>(bytes[little ? i + 1 : i]);
+      units += static_cast<char16_t>((256 * high) + low);
+    }
+    text = boost::locale::conv::utf_to_utf<char>(units);
+  }
+  if (text.find('\0') != std::string::npos)
+    throw InputError("it is not a text file in UTF-8 or UTF-16");
   return text;
 }
 

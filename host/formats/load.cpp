@@ -19,13 +19,10 @@ extern "C" const char texprobe_builtin_h100[];  // NOLINT(*-avoid-c-arrays)
 namespace texprobe::formats {
 namespace {
 
-Recording recording_from(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    throw InputError("it is UTF-16; save it as UTF-8");
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+Recording recording_from(std::string_view bytes) {
+  const std::string text = as_utf8(bytes);
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) throw InputError("it is empty");
-  if (text.find('\0') != std::string_view::npos) throw InputError("it is not a text file in UTF-8");
   return text[start] == '{' ? recording_from_json(text) : recording_from_curve(text);
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats.hpp"
 #include "texprobe/analysis.hpp"
 
@@ -20,19 +22,37 @@ std::string settings_of(const Run* run) {
                      run->measurement.sm);
 }
 
+constexpr auto workload_header =
+    ",kernel,rival,extent,lanes,offset,filter,reads,order,binding,objects,operations,launch_ns";
+
+/// The further columns of a recording that has whole-GPU kernels, which a chase leaves empty.
+std::string workload_of(const Run& run, const Point& point) {
+  const Experiment& e = run.experiment;
+  const Workload& w = e.workload;
+  if (is_chase(e)) return ",chase,,,,,,,,,,,";
+  return fmt::format(",{},{},{},{},{},{},{},{},{},{},{},{}", name_of(w.kernel),
+                     e.rival ? name_of(*e.rival) : "", format_shape(w.extent), w.lanes, w.offset,
+                     name_of(w.filter), w.reads, name_of(w.order), name_of(w.binding), w.objects,
+                     run.measurement.operations,
+                     point.launch_ns ? fmt::format("{:.0f}", *point.launch_ns) : "");
+}
+
 }  // namespace
 
 std::string points_to_csv(const Recording& recording) {
   std::string text =
       "index,kind,sweep,path,texel_bytes,stride,flat,walk,spread,axis,warps,level,carveout_bytes,"
       "sm,"
-      "footprint_bytes,fetches,median_cycles,mean_cycles,miss_share,cost_cycles,disturbed\n";
+      "footprint_bytes,fetches,median_cycles,mean_cycles,miss_share,cost_cycles,disturbed";
+  const bool workloads = !std::ranges::all_of(recording.runs, is_chase, &Run::experiment);
+  text += std::string{workloads ? workload_header : ""} + "\n";
   for (const Point& point : tabulate(recording)) {
     text += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{}\n", point.index, name_of(recording.source.kind),
+        "{},{},{},{},{},{},{},{},{},{}{}\n", point.index, name_of(recording.source.kind),
         settings_of(recording.runs.empty() ? nullptr : &recording.runs[point.index]),
         point.footprint_bytes, point.fetches, cell(point.median_cycles), cell(point.mean_cycles),
-        cell(point.miss_share), cell(point.cost_cycles), point.disturbed ? 1 : 0);
+        cell(point.miss_share), cell(point.cost_cycles), point.disturbed ? 1 : 0,
+        workloads ? workload_of(recording.runs[point.index], point) : "");
   }
   return text;
 }

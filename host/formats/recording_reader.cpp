@@ -110,7 +110,21 @@ void for_each_in(const Json& object, const char* name, Action action) {
   }
 }
 
+void check_timed_run(const Run& run) {
+  detail::check_texel_bytes(run.experiment.texel_bytes);
+  detail::check_workload(run.experiment);
+  const Measurement& m = run.measurement;
+  const bool timed = !m.launch_ns.empty() && std::ranges::min(m.launch_ns) > 0 && m.passes > 0 &&
+                     m.operations > 0 && m.clock_mhz > 0;
+  if (!timed && m.unanswered.empty())
+    throw InputError("launch_ns, passes, operations and clock_mhz must all be above 0");
+}
+
 void check_run(const Run& run) {
+  if (!is_chase(run.experiment)) {
+    check_timed_run(run);
+    return;
+  }
   detail::check_shape(run.experiment);
   detail::check_work(run.experiment);
   const Measurement& m = run.measurement;

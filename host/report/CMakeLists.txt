@@ -1,4 +1,11 @@
-add_library(texprobe_report STATIC estimates_text.cpp figure_text.cpp summary_text.cpp text.cpp)
+add_library(texprobe_report STATIC
+  advice_text.cpp
+  classic_text.cpp
+  estimates_text.cpp
+  figure_text.cpp
+  sheets.cpp
+  summary_text.cpp
+  text.cpp)
 target_include_directories(texprobe_report PUBLIC .)
 target_link_libraries(texprobe_report
   PUBLIC texprobe_vocabulary

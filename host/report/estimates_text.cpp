@@ -9,21 +9,10 @@
 namespace texprobe::report {
 namespace {
 
-/// The position of `item` in `items`, where it is added if it is new.
-std::size_t enlist(std::vector<std::string>& items, const std::string& item) {
-  if (std::ranges::count(items, item) == 0) items.push_back(item);
-  return static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
-}
-
-std::string interval_text(const Estimate& estimate) {
-  if (estimate.low == estimate.high || estimate.high == Value{}) return "";
-  return value_text(estimate.low, estimate.unit) + " to " +
-         value_text(estimate.high, estimate.unit);
-}
-
 std::string value_with_unit(const Estimate& estimate) {
-  const bool named =
-      estimate.value != Value{} && (estimate.unit == "cycles" || estimate.unit == "texels");
+  const bool implied =
+      estimate.unit == "bytes" || estimate.unit == "share" || estimate.unit == "ways";
+  const bool named = estimate.low != Value{} && !implied;
   return brief(estimate) + (named ? " " + estimate.unit : "");
 }
 
@@ -95,9 +84,7 @@ std::string estimates_text(const std::vector<Estimate>& estimates) {
                                : fmt::format("[{}]", 1 + enlist(reasons, estimate.reason))});
     if (estimate.name == "l1.policy") below += fits_text(estimate);
   }
-  for (std::size_t i = 0; i < reasons.size(); ++i)
-    below += fmt::format("  [{}] {}\n", i + 1, reasons[i]);
-  return (common.empty() ? "" : common + ":\n") + render(table) + below;
+  return (common.empty() ? "" : common + ":\n") + render(table) + below + footnotes(reasons);
 }
 
 }  // namespace texprobe::report

@@ -154,10 +154,11 @@ std::string draw(const Recording& recording, const std::vector<Point>& points) {
 }  // namespace
 
 std::string figure_text(const Recording& recording, Sweep sweep) {
+  if (sweep == Sweep::classic) return "";
   std::vector<std::pair<std::string, std::vector<Point>>> figures;
   for (const Point& point : tabulate(recording)) {
     const Run& run = recording.runs.at(point.index);
-    if (run.sweep != sweep || point.disturbed) continue;
+    if (run.sweep != sweep || point.disturbed || !is_chase(run.experiment)) continue;
     const std::string title = title_of(run);
     auto figure = std::ranges::find(figures, title, [](const auto& known) { return known.first; });
     if (figure == figures.end()) figure = figures.insert(figure, {title, {}});

@@ -24,6 +24,12 @@ std::string summary_text(const Findings& findings);
 /// The runs of `sweep` as a histogram, a curve, a map or a table, whichever suits it.
 std::string figure_text(const Recording& recording, Sweep sweep);
 
+/// The classic experiment beside the figures reported for an old GPU.
+std::string classic_text(const Recording& recording, const Findings& findings);
+
+/// The ranking of `advise`, with its reasons.
+std::string advice_text(const Findings& findings);
+
 /// An imported curve.
 std::string curve_text(const Recording& recording);
 

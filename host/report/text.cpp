@@ -60,4 +60,33 @@ std::string brief(const Estimate& estimate) {
          value_text(estimate.value, estimate.unit);
 }
 
+std::size_t enlist(std::vector<std::string>& items, const std::string& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+  return static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+}
+
+std::string interval_text(const Estimate& estimate) {
+  if (estimate.low == estimate.high || estimate.high == Value{}) return "";
+  return value_text(estimate.low, estimate.unit) + " to " +
+         value_text(estimate.high, estimate.unit);
+}
+
+std::string footnotes(const std::vector<std::string>& notes) {
+  std::string text;
+  for (std::size_t i = 0; i < notes.size(); ++i)
+    text += fmt::format("  [{}] {}\n", i + 1, printable(notes[i]));
+  return text;
+}
+
+std::string wrapped(std::string paragraph) {
+  constexpr std::size_t columns = 100;
+  for (std::size_t start = 0; paragraph.size() - start > columns;) {
+    const std::size_t gap = paragraph.rfind(' ', start + columns);
+    if (gap == std::string::npos || gap < start) break;
+    paragraph[gap] = '\n';
+    start = gap + 1;
+  }
+  return paragraph + "\n";
+}
+
 }  // namespace texprobe::report

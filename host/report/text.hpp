@@ -25,4 +25,16 @@ std::string label_text(std::string_view name, const Value& value);
 /// The value alone: ">= 64" for a lower bound, or the status if there is no value.
 std::string brief(const Estimate& estimate);
 
+/// "240 KiB to 241 KiB"; nothing for an exact value or an open end.
+std::string interval_text(const Estimate& estimate);
+
+/// The position of `item` in `items`, where it is added if it is new.
+std::size_t enlist(std::vector<std::string>& items, const std::string& item);
+
+/// A line for each note, numbered from [1].
+std::string footnotes(const std::vector<std::string>& notes);
+
+/// `paragraph` as lines that fit a terminal.
+std::string wrapped(std::string paragraph);
+
 }  // namespace texprobe::report

@@ -17,10 +17,11 @@ std::uint32_t Stride::texels(std::uint32_t texel_bytes) const {
   return static_cast<std::uint32_t>(count);
 }
 
-std::vector<Subject> subjects_of(const Axes& axes, const std::vector<Path>& usual_paths) {
+std::vector<Subject> subjects_of(const Axes& axes, const std::vector<Path>& usual_paths,
+                                 const std::vector<std::uint32_t>& usual_texel_bytes) {
   std::vector<Subject> subjects;
   for (const Path path : or_else(axes.paths, usual_paths)) {
-    for (const std::uint32_t texel_bytes : or_else(axes.texel_bytes, {link_bytes})) {
+    for (const std::uint32_t texel_bytes : or_else(axes.texel_bytes, usual_texel_bytes)) {
       subjects.push_back({path, texel_bytes});
     }
   }

@@ -26,6 +26,9 @@ struct Stride {
   bool operator==(const Stride&) const = default;
 };
 
+/// What `probe bandwidth` does with the data. `mixed` reads by texture and by global loads at once.
+enum class Transfer : std::uint8_t { read, write, copy, mixed };
+
 /// The values that a study sweeps. Where a list is empty, the study chooses.
 struct Axes {
   std::vector<Path> paths;
@@ -42,6 +45,17 @@ struct Axes {
   double tolerance = AnalysisOptions{}.tolerance;
   /// Part of a characterization, which trades the far ends of sweeps for time and file size.
   bool compact = false;
+
+  /// For the whole-GPU probes.
+  std::vector<Transfer> transfers;
+  std::vector<std::uint32_t> lanes;
+  std::vector<std::uint32_t> offsets;
+  std::vector<Filter> filters;
+  std::vector<Order> orders;
+  std::vector<Binding> bindings;
+  std::vector<std::uint32_t> objects;
+
+  bool operator==(const Axes&) const = default;
 };
 
 template <class T>
@@ -50,7 +64,9 @@ std::vector<T> or_else(const std::vector<T>& chosen, const std::vector<T>& fallb
 }
 
 /// Each of the paths of `axes`, or else of `usual_paths`, with each texel size.
-std::vector<Subject> subjects_of(const Axes& axes, const std::vector<Path>& usual_paths);
+std::vector<Subject> subjects_of(const Axes& axes, const std::vector<Path>& usual_paths,
+                                 const std::vector<std::uint32_t>& usual_texel_bytes = {
+                                     link_bytes});
 
 /// The warps of `axes`, or else those of `usual_warps` that an SM of `source` holds.
 std::vector<std::uint32_t> warps_of(const Axes& axes, std::vector<std::uint32_t> usual_warps,
@@ -60,3 +76,9 @@ std::vector<std::uint32_t> warps_of(const Axes& axes, std::vector<std::uint32_t>
 std::vector<std::uint32_t> carveouts_of(const Axes& axes, const Source& source);
 
 }  // namespace texprobe::studies
+
+template <>
+struct texprobe::Names<texprobe::studies::Transfer> {
+  static constexpr auto noun = "transfer";
+  static constexpr std::array values{"read", "write", "copy", "mixed"};
+};

@@ -1,9 +1,16 @@
 #include "plans.hpp"
+#include "texprobe/units.hpp"
 #include "warp_wide.hpp"
 
 namespace texprobe::studies {
+namespace {
 
-void study_occupancy(Campaign& campaign, const Axes& axes) {
+constexpr std::uint64_t classic_footprint_bytes = 32 * mib;
+
+/// The lanes then lie 128 KiB apart, in 4-byte texels.
+constexpr std::uint32_t distant_spread = 1U << 20U;
+
+void sweep_occupancy(Campaign& campaign, const Axes& axes, Sweep sweep) {
   // A contiguous warp, and one whose lanes each have a line to themselves.
   const std::vector<std::uint32_t> usual_spreads{warp_lanes, 1024};
   for (const Experiment& placement : placements_of(campaign, axes, {Level::l2})) {
@@ -18,8 +25,24 @@ void study_occupancy(Campaign& campaign, const Axes& axes) {
         }
       }
     }
-    campaign.measure(Sweep::occupancy, batch);
+    campaign.measure(sweep, batch);
   }
+}
+
+}  // namespace
+
+void study_occupancy(Campaign& campaign, const Axes& axes) {
+  sweep_occupancy(campaign, axes, Sweep::occupancy);
+}
+
+void study_classic(Campaign& campaign, const Axes& axes) {
+  Axes preset = axes;
+  preset.footprints = {classic_footprint_bytes};
+  // The GPUs of that time had no L2 that could hold any of it.
+  preset.levels = {Level::dram};
+  preset.spreads = {warp_lanes, distant_spread};
+  preset.warps = {1, most_warps};
+  sweep_occupancy(campaign, preset, Sweep::classic);
 }
 
 }  // namespace texprobe::studies

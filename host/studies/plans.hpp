@@ -21,6 +21,12 @@ void study_hierarchy(Campaign& campaign, const Axes& axes);
 void study_replacement(Campaign& campaign, const Axes& axes);
 void study_reuse(Campaign& campaign, const Axes& axes);
 void study_sharing(Campaign& campaign, const Axes& axes);
+void study_classic(Campaign& campaign, const Axes& axes);
+void study_bandwidth(Campaign& campaign, const Axes& axes);
+void study_rate(Campaign& campaign, const Axes& axes);
+void study_broadcast(Campaign& campaign, const Axes& axes);
+void study_store(Campaign& campaign, const Axes& axes);
+void study_handles(Campaign& campaign, const Axes& axes);
 
 /// A footprint that lies in the near half of L2, or far beyond L2, by the nominal size.
 std::uint64_t footprint_for(Level level, const Source& source);

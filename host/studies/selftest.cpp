@@ -4,7 +4,9 @@
 #include <array>
 #include <set>
 
+#include "advise_study.hpp"
 #include "campaign.hpp"
+#include "coordinate_lists.hpp"
 #include "plans.hpp"
 #include "search.hpp"
 #include "texprobe/analysis.hpp"
@@ -40,6 +42,29 @@ Experiment small_chain(const Subject& subject) {
   e.warm_fetches = 5;
   e.timed_fetches = 45;
   return e;
+}
+
+/// Every pattern at a size that fills no block, and a list of each kind.
+std::vector<Workload> small_patterns() {
+  std::vector<Workload> patterns;
+  for (const Kernel kernel :
+       {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate, Kernel::raymarch}) {
+    Workload& w = patterns.emplace_back(usual_pattern(kernel));
+    w.extent = {45, 37, w.extent[2] > 1 ? 11U : 1U};
+    w.reach *= 3;
+  }
+  for (const Coord& extent : {Coord{9, 1, 1}, {9, 5, 1}, {9, 5, 3}}) {
+    for (const double share : {1.0, 0.3}) {
+      Workload& w = patterns.emplace_back(usual_pattern(Kernel::trace));
+      w.extent = extent;
+      w.filter = share == 1 ? Filter::point : Filter::manual;
+      w.reads = 64;
+      const std::vector<std::array<double, 3>> rows{
+          {0, 0, 0}, {share * (extent[0] - 1), share * (extent[1] - 1), share * (extent[2] - 1)}};
+      w.list = list_from_rows(w, rows, Mapping::warp);
+    }
+  }
+  return patterns;
 }
 
 void one_lane_chains_end_as_predicted(Device& device) {
@@ -98,6 +123,19 @@ void experiments_get_an_sm_each(Device& device) {
           "only " + std::to_string(sms.size()) + " SMs ran an experiment");
 }
 
+/// Each kernel's result is checked by the device that runs it.
+void whole_gpu_kernels_compute_rightly(Device& device) {
+  Recording recording;
+  Campaign campaign{device, recording};
+  Axes axes;
+  axes.levels = {Level::l2};
+  axes.objects = {3};
+  for (const auto study :
+       {study_bandwidth, study_rate, study_broadcast, study_store, study_handles})
+    study(campaign, axes);
+  for (const Workload& pattern : small_patterns()) time_variants(campaign, pattern, {});
+}
+
 /// The findings of `study` over `axes`, called `name`, each of which must be `ok`.
 std::vector<Estimate> answers(Device& device, void (*study)(Campaign&, const Axes&),
                               const Axes& axes, std::string_view name) {
@@ -144,6 +182,7 @@ struct Check {
   std::string_view claim;
   void (*run)(Device&);
   bool depends_on_time;
+  bool modelled = true;
 };
 
 constexpr std::array checks{
@@ -153,6 +192,8 @@ constexpr std::array checks{
           warp_wide_chains_end_as_predicted, false},
     Check{"chains survive every rival and every carve-out", rivals_and_carveouts_run, false},
     Check{"side-by-side experiments get an SM each", experiments_get_an_sm_each, false},
+    Check{"every whole-GPU kernel gives the result that the CPU works out",
+          whole_gpu_kernels_compute_rightly, false, false},
     Check{"the most warps that an SM holds run together", the_most_warps_run_together, true},
     Check{"timed hits agree with the untimed chain, and the levels stand apart", latencies_hold,
           true},
@@ -163,6 +204,7 @@ constexpr std::array checks{
 
 void selftest(Device& device, bool timing, const std::function<void(const CheckResult&)>& report) {
   for (const Check& check : checks) {
+    if (!check.modelled && device.source().kind == SourceKind::simulated) continue;
     CheckResult result{.claim = check.claim, .outcome = CheckResult::Outcome::skipped, .fault = {}};
     try {
       if (timing || !check.depends_on_time) {

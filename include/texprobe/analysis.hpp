@@ -32,6 +32,8 @@ struct Point {
   /// The SM's cycles for each warp-wide fetch, where a window was counted.
   std::optional<double> cost_cycles;
   bool disturbed = false;
+  /// For a whole-GPU kernel: the median time of a launch.
+  std::optional<double> launch_ns{};
 };
 
 std::vector<Point> tabulate(const Recording& recording);

@@ -26,7 +26,7 @@ class Device {
   [[nodiscard]] virtual Coord max_extent(Path path, std::uint32_t texel_bytes) const = 0;
 
   /// One Measurement for each experiment, in order. Throws InputError, before anything runs, if an
-  /// experiment is impossible here, and RunError if a chain does not end where it must.
+  /// experiment is impossible here, and RunError if a kernel's result is not what it must be.
   virtual std::vector<Measurement> run(std::span<const Experiment> batch) = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "texprobe/names.hpp"
 #include "texprobe/path.hpp"
+#include "texprobe/workload.hpp"
 
 namespace texprobe {
 
@@ -52,7 +53,7 @@ struct Names<Keep> {
   static constexpr std::array values{"per_warp", "pooled", "ordered"};
 };
 
-/// One pointer chase on one SM.
+/// One pointer chase on one SM, unless `workload` names another kernel.
 ///
 /// The footprint is cut into *places* of `stride` texels, and the chain fetches the first texel of
 /// each. Every warp starts at its own point of the chain and goes through three phases: warm-up
@@ -94,7 +95,13 @@ struct Experiment {
   Keep keep = Keep::per_warp;
   std::uint64_t seed = 1;
 
+  /// A whole-GPU kernel has `path`, `texel_bytes`, `footprint_bytes`, `level` and this. Some also
+  /// have `stride`, `spread` or `rival`.
+  Workload workload{};
+
   bool operator==(const Experiment&) const = default;
 };
+
+constexpr bool is_chase(const Experiment& e) { return e.workload.kernel == Kernel::chase; }
 
 }  // namespace texprobe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "texprobe/histogram.hpp"
@@ -36,6 +37,16 @@ struct Measurement {
   std::uint32_t clock_mhz = 0;
   /// The GPU time of all the kernels that prepared and ran this experiment and those beside it.
   std::uint32_t launch_us = 0;
+
+  /// For a whole-GPU kernel: the time of each of several like launches.
+  std::vector<std::uint32_t> launch_ns{};
+  /// How often a launch repeats its work, and the lanes' fetches, stores or samples in all of it.
+  std::uint32_t passes = 0;
+  std::uint64_t operations = 0;
+  /// A pattern's largest difference from the CPU's result, on values from 0 to 1.
+  double error = 0;
+  /// Why nothing was measured, such as "not modelled".
+  std::string unanswered{};
 
   bool operator==(const Measurement&) const = default;
 };

@@ -10,7 +10,8 @@
 namespace texprobe {
 
 /// Specialized for each enumeration that users type or files store. `values` holds the spellings
-/// in the order of the enumerators, and `noun` says what one of them is.
+/// in the order of the enumerators, and `noun` says what one of them is. If there is a `general`,
+/// only that many come first as the general ones, and the rest must be asked for by name.
 template <class Enum>
 struct Names;
 
@@ -19,11 +20,14 @@ std::string name_of(Enum value) {
   return std::string{Names<Enum>::values.at(static_cast<std::size_t>(value))};
 }
 
+/// What "all" stands for: the general enumerators.
 template <class Enum>
 std::vector<Enum> all_of() {
+  std::size_t count = Names<Enum>::values.size();
+  if constexpr (requires { Names<Enum>::general; }) count = Names<Enum>::general;
   std::vector<Enum> all;
-  all.reserve(Names<Enum>::values.size());
-  for (std::size_t i = 0; i < Names<Enum>::values.size(); ++i) all.push_back(static_cast<Enum>(i));
+  all.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) all.push_back(static_cast<Enum>(i));
   return all;
 }
 
@@ -31,7 +35,8 @@ std::vector<Enum> all_of() {
 template <class Enum>
 Enum from_name(std::string_view text) {
   std::string choices;
-  for (const Enum value : all_of<Enum>()) {
+  for (std::size_t i = 0; i < Names<Enum>::values.size(); ++i) {
+    const auto value = static_cast<Enum>(i);
     if (name_of(value) == text) return value;
     choices += (choices.empty() ? "" : ", ") + name_of(value);
   }

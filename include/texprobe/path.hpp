@@ -10,13 +10,26 @@
 namespace texprobe {
 
 /// The way a kernel reads memory.
-enum class Path : std::uint8_t { global, ldg, tex1d, pitch2d, array2d, array3d, layered, surface };
+enum class Path : std::uint8_t {
+  global,
+  ldg,
+  tex1d,
+  pitch2d,
+  array2d,
+  array3d,
+  layered,
+  surface,
+  constant,
+  shared
+};
 
 template <>
 struct Names<Path> {
   static constexpr auto noun = "path";
-  static constexpr std::array values{"global",  "ldg",     "tex1d",   "pitch2d",
-                                     "array2d", "array3d", "layered", "surface"};
+  static constexpr std::array values{"global",  "ldg",     "tex1d",   "pitch2d",  "array2d",
+                                     "array3d", "layered", "surface", "constant", "shared"};
+  /// `constant` and `shared` hold small tables outside the cache under study.
+  static constexpr std::size_t general = 8;
 };
 
 enum class Axis : std::uint8_t { x, y, z };

@@ -28,15 +28,23 @@ enum class Sweep : std::uint8_t {
   reuse,
   sharing,
   /// Points that a user asked for, which appear in tables and bear on no estimate.
-  custom
+  custom,
+  bandwidth,
+  rate,
+  broadcast,
+  store,
+  handles,
+  classic,
+  advise
 };
 
 template <>
 struct Names<Sweep> {
   static constexpr auto noun = "sweep";
-  static constexpr std::array values{"latency",    "size",    "spread", "occupancy", "sector",
-                                     "sector_map", "line",    "sparse", "hierarchy", "replacement",
-                                     "reuse",      "sharing", "custom"};
+  static constexpr std::array values{"latency",    "size",    "spread",  "occupancy", "sector",
+                                     "sector_map", "line",    "sparse",  "hierarchy", "replacement",
+                                     "reuse",      "sharing", "custom",  "bandwidth", "rate",
+                                     "broadcast",  "store",   "handles", "classic",   "advise"};
 };
 
 struct Run {

@@ -39,6 +39,9 @@ struct Source {
   bool mig = false;
   bool watchdog = false;
 
+  /// The memory's clock times its bus width, in GB/s.
+  std::uint32_t peak_dram_gb_s = 0;
+
   bool operator==(const Source&) const = default;
 };
 

@@ -1,8 +1,30 @@
 if(TEXPROBE_HAS_CUDA)
+  add_library(texprobe_nvcc_options INTERFACE)
+  target_compile_options(texprobe_nvcc_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--threads=0>")
+  target_link_libraries(texprobe_nvcc_options INTERFACE texprobe_vocabulary CUDA::cudart_static)
+
   # 32 registers a thread are what an SM has for its full number of warps.
   add_library(texprobe_kernel_options INTERFACE)
   target_compile_options(texprobe_kernel_options INTERFACE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--maxrregcount=32;--threads=0>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:--maxrregcount=32>")
+  target_link_libraries(texprobe_kernel_options INTERFACE texprobe_nvcc_options)
+
+  # These are compiled as a user's kernels would be, with the registers that they ask for.
+  add_library(texprobe_workloads OBJECT
+    workloads/bench.cpp
+    workloads/broadcast.cu
+    workloads/content.cu
+    workloads/handles.cu
+    workloads/object_pool.cpp
+    workloads/pattern.cu
+    workloads/rate.cu
+    workloads/reference.cpp
+    workloads/store.cu
+    workloads/stream.cu
+    workloads/workloads.cpp)
+  target_include_directories(texprobe_workloads PRIVATE .)
+  target_link_libraries(texprobe_workloads PRIVATE texprobe_nvcc_options)
 
   add_library(texprobe_cuda STATIC
     chase.cu
@@ -12,8 +34,10 @@ if(TEXPROBE_HAS_CUDA)
     launcher.cpp
     prepare.cu
     properties.cpp
-    results.cpp)
-  target_link_libraries(texprobe_cuda PRIVATE texprobe_kernel_options CUDA::cudart_static)
+    results.cpp
+    $<TARGET_OBJECTS:texprobe_workloads>)
+  target_include_directories(texprobe_cuda PRIVATE .)
+  target_link_libraries(texprobe_cuda PRIVATE texprobe_kernel_options)
 else()
   add_library(texprobe_cuda STATIC without_cuda.cpp)
 endif()

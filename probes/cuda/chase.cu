@@ -3,7 +3,7 @@
 #include <span>
 
 #include "chase.cuh"
-#include "fetch.cuh"
+#include "dispatch.cuh"
 #include "kernels.hpp"
 
 namespace texprobe::gpu {
@@ -20,26 +20,7 @@ __global__ void chase_kernel(const ChaseArguments arguments) {
 
 template <class Fetch, class Rival = void>
 const void* kernel() {
-  return reinterpret_cast<const void*>(&chase_kernel<Fetch, Rival>);
-}
-
-/// Calls `pick` with a value of the fetch type that reads texels of type T on `path`.
-template <class T, class Pick>
-const void* on_linear_path(Path path, Pick pick) {
-  if (path == Path::global) return pick(Global<T>{});
-  return path == Path::ldg ? pick(Ldg<T>{}) : pick(Tex1d<T>{});
-}
-
-template <class T, class Pick>
-const void* on_path(Path path, Pick pick) {
-  switch (path) {
-    case Path::pitch2d:
-    case Path::array2d: return pick(Tex2d<T>{});
-    case Path::array3d: return pick(Tex3d<T>{});
-    case Path::layered: return pick(Layered<T>{});
-    case Path::surface: return pick(Surface<T>{});
-    default: return on_linear_path<T>(path, pick);
-  }
+  return address_of_kernel(chase_kernel<Fetch, Rival>);
 }
 
 }  // namespace
@@ -52,13 +33,7 @@ const void* chase_kernel_for(Path path, std::uint32_t texel_bytes, std::optional
     });
   }
   const auto alone = [](auto fetch) { return kernel<decltype(fetch)>(); };
-  switch (texel_bytes) {
-    case 1: return on_path<std::uint8_t>(path, alone);
-    case 2: return on_path<std::uint16_t>(path, alone);
-    case 4: return on_path<std::uint32_t>(path, alone);
-    case 8: return on_path<uint2>(path, alone);
-    default: return on_path<uint4>(path, alone);
-  }
+  return on_texel(texel_bytes, [&](auto texel) { return on_path<decltype(texel)>(path, alone); });
 }
 
 const void* dry_kernel_for(Path path) {

@@ -9,6 +9,7 @@
 #include "launcher.hpp"
 #include "properties.hpp"
 #include "texprobe/detail/check.hpp"
+#include "workloads/workloads.hpp"
 
 namespace texprobe {
 namespace gpu {
@@ -29,7 +30,8 @@ class CudaDevice final : public Device {
       : ordinal_{ordinal},
         properties_{properties},
         source_{describe(ordinal, properties)},
-        launcher_{properties} {
+        launcher_{properties, images_, second_images_},
+        bench_{images_, second_images_, static_cast<unsigned>(launcher_.sm_count())} {
     source_.sm_count = static_cast<std::uint32_t>(launcher_.sm_count());
   }
 
@@ -42,6 +44,15 @@ class CudaDevice final : public Device {
   std::vector<Measurement> run(std::span<const Experiment> batch) override {
     for (const Experiment& experiment : batch) detail::check(experiment, *this);
     std::vector<Measurement> measurements(batch.size());
+    if (std::ranges::any_of(batch, is_chase)) run_chases(batch, measurements);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (!is_chase(batch[i])) measurements[i] = time_workload(bench_, batch[i]);
+    }
+    return measurements;
+  }
+
+ private:
+  void run_chases(std::span<const Experiment> batch, std::vector<Measurement>& measurements) {
     for (const LaunchPlan& plan : plan_launches(batch, *this)) {
       std::vector<Experiment> members;
       members.reserve(plan.members.size());
@@ -51,11 +62,12 @@ class CudaDevice final : public Device {
       for (std::size_t i = 0; i < results.size(); ++i)
         measurements[plan.members[i]] = std::move(results[i]);
     }
-    const std::uint32_t clock_mhz = launcher_.clock_mhz();
+    const std::uint32_t clock_mhz = bench_.watch_clock().mhz;
     // A link of tex1d needs no unpacking, so its dry chain is the stand-in instruction alone.
     const DryCost bare = dry_cost(dry_kernel_for(Path::tex1d));
     const double stand_in_cycles = dry_cost(twice_dry_kernel()).timed_cycles - bare.timed_cycles;
     for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (!is_chase(batch[i])) continue;
       measurements[i].carveout_bytes = detail::granted_carveout(batch[i].carveout_bytes, source_);
       measurements[i].clock_mhz = clock_mhz;
       measurements[i].timer_cycles = bare.timed_cycles - stand_in_cycles;
@@ -63,10 +75,8 @@ class CudaDevice final : public Device {
           dry_cost(dry_kernel_for(batch[i].path)).untimed_cycles - bare.untimed_cycles;
       measurements[i].unpack_cycles = std::round(10 * unpack_cycles) / 10;
     }
-    return measurements;
   }
 
- private:
   DryCost dry_cost(const void* kernel) {
     const auto [known, is_new] = dry_costs_.try_emplace(kernel);
     DryCost& cost = known->second;
@@ -83,7 +93,11 @@ class CudaDevice final : public Device {
   int ordinal_;
   cudaDeviceProp properties_;
   Source source_;
+  Images images_;
+  /// For a rival, or for the destination of a copy.
+  Images second_images_;
   Launcher launcher_;
+  Bench bench_;
   std::map<const void*, DryCost> dry_costs_;
 };
 

@@ -2,18 +2,21 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "kernels.hpp"
 
 /// One fetch type for each path. `locate` unpacks a link into what the instruction takes, and
-/// `load` is that one instruction. T is the texel: uint8_t, uint16_t, uint32_t, uint2 or uint4.
+/// `load` is that one instruction. A type with several `axes` can also find a texel `at` its
+/// coordinates. T is the texel: uint8_t, uint16_t, uint32_t, uint2 or uint4, or one of floats.
 namespace texprobe::gpu {
 
 /// Finds texels by their address.
 template <class T>
 struct ByAddress {
   using Texel = T;
+  static constexpr std::size_t axes = 1;
   __device__ static const T* locate(const ImageView& image, std::uint32_t link) {
     return reinterpret_cast<const T*>(image.memory) + link;
   }
@@ -23,6 +26,7 @@ struct ByAddress {
 template <class T>
 struct ByIndex {
   using Texel = T;
+  static constexpr std::size_t axes = 1;
   __device__ static int locate(const ImageView& /*image*/, std::uint32_t link) {
     return static_cast<int>(link);
   }
@@ -38,9 +42,14 @@ __device__ inline float level_zero(std::uint32_t small) { return __uint_as_float
 template <class T>
 struct ByXy {
   using Texel = T;
+  static constexpr std::size_t axes = 2;
   struct Place {
     float x, y, mipmap_level;
   };
+  template <class Number>
+  __device__ static Place at(Number x, Number y, Number /*z*/) {
+    return {static_cast<float>(x), static_cast<float>(y), 0};
+  }
   __device__ static Place locate(const ImageView& image, std::uint32_t link) {
     const Packing& p = image.packing;
     return {static_cast<float>(link & p.x_mask), static_cast<float>(link >> p.y_shift),
@@ -52,11 +61,16 @@ struct ByXy {
 template <class T, class Z>
 struct ByXyz {
   using Texel = T;
+  static constexpr std::size_t axes = 3;
   struct Place {
     float x, y;
     Z z;
     float mipmap_level;
   };
+  template <class Number>
+  __device__ static Place at(Number x, Number y, Number z) {
+    return {static_cast<float>(x), static_cast<float>(y), static_cast<Z>(z), 0};
+  }
   __device__ static Place locate(const ImageView& image, std::uint32_t link) {
     const Packing& p = image.packing;
     return {static_cast<float>(link & p.x_mask), static_cast<float>((link >> p.y_shift) & p.y_mask),
@@ -67,6 +81,9 @@ struct ByXyz {
 template <class T>
 struct Global : ByAddress<T> {
   __device__ static T load(const ImageView& /*image*/, const T* at) { return *at; }
+  __device__ static void store(const ImageView& /*image*/, const T* at, T texel) {
+    *const_cast<T*>(at) = texel;
+  }
 };
 
 template <class T>
@@ -106,13 +123,20 @@ struct Layered : ByXyz<T, int> {
 template <class T>
 struct Surface {
   using Texel = T;
+  static constexpr std::size_t axes = 2;
   /// A surface takes x in bytes.
+  __device__ static int2 at(int x, int y, int /*z*/) {
+    return {x * static_cast<int>(sizeof(T)), y};
+  }
   __device__ static int2 locate(const ImageView& image, std::uint32_t link) {
     const Packing& p = image.packing;
     return {static_cast<int>((link & p.x_mask) * sizeof(T)), static_cast<int>(link >> p.y_shift)};
   }
   __device__ static T load(const ImageView& image, int2 at) {
     return surf2Dread<T>(image.surface, at.x, at.y);
+  }
+  __device__ static void store(const ImageView& image, int2 at, T texel) {
+    surf2Dwrite(texel, image.surface, at.x, at.y);
   }
 };
 

@@ -10,14 +10,24 @@ namespace {
 /// Kept arrays may take this much in all. It holds a few DRAM-sized images, and suits small GPUs.
 constexpr std::uint64_t kept_array_bytes = 768 * mib;
 
-/// Point sampling with coordinates in texels, which returns each texel as it was written.
-TextureObject texture_over(const cudaResourceDesc& resource) {
+/// Coordinates are in texels, and clamp.
+TextureObject texture_over(const cudaResourceDesc& resource, const ImageShape& shape) {
   cudaTextureDesc sampling{};
   std::ranges::fill(sampling.addressMode, cudaAddressModeClamp);
+  if (shape.sampling == Sampling::filtered) sampling.filterMode = cudaFilterModeLinear;
+  if (shape.sampling != Sampling::raw && shape.texel_bytes < sizeof(float))
+    sampling.readMode = cudaReadModeNormalizedFloat;
   TextureObject texture;
   check(cudaCreateTextureObject(texture.put(), &resource, &sampling, nullptr),
         "cudaCreateTextureObject");
   return texture;
+}
+
+cudaResourceDesc resource_of(const Array& array) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = array.get();
+  return resource;
 }
 
 /// Whether an array of shape `kept` can stand in for `wanted`. Only the last axis may be longer,
@@ -25,17 +35,53 @@ TextureObject texture_over(const cudaResourceDesc& resource) {
 bool serves(const ImageShape& kept, const ImageShape& wanted) {
   const std::size_t last = axes_of(wanted.path) - 1;
   Coord cut = kept.extent;
-  cut[last] = std::min(cut[last], wanted.extent[last]);
-  return kept.path == wanted.path && kept.texel_bytes == wanted.texel_bytes && cut == wanted.extent;
+  if (wanted.sampling == Sampling::raw) cut[last] = std::min(cut[last], wanted.extent[last]);
+  return kept.path == wanted.path && kept.sampling == wanted.sampling &&
+         kept.texel_bytes == wanted.texel_bytes && cut == wanted.extent;
 }
 
 }  // namespace
 
-cudaChannelFormatDesc format_of(std::uint32_t texel_bytes) {
+cudaChannelFormatDesc format_of(std::uint32_t texel_bytes, Sampling sampling) {
   const int first = 8 * static_cast<int>(std::min(texel_bytes, link_bytes));
   const int second = texel_bytes >= 8 ? 32 : 0;
   const int others = texel_bytes == 16 ? 32 : 0;
-  return {first, second, others, others, cudaChannelFormatKindUnsigned};
+  const bool floats = sampling != Sampling::raw && texel_bytes >= sizeof(float);
+  return {first, second, others, others,
+          floats ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
+}
+
+TextureObject texture_over(void* memory, const ImageShape& shape) {
+  const cudaChannelFormatDesc format = format_of(shape.texel_bytes, shape.sampling);
+  cudaResourceDesc resource{};
+  if (shape.path == Path::tex1d) {
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear = {memory, format, shape.bytes()};
+  } else {
+    resource.resType = cudaResourceTypePitch2D;
+    resource.res.pitch2D = {memory, format, shape.extent[0], shape.extent[1], shape.pitch_bytes()};
+  }
+  return texture_over(resource, shape);
+}
+
+ArrayImage::ArrayImage(const ImageShape& shape) {
+  const cudaChannelFormatDesc format = format_of(shape.texel_bytes, shape.sampling);
+  const cudaExtent extent{shape.extent[0], shape.extent[1],
+                          axes_of(shape.path) == 3 ? shape.extent[2] : 0};
+  const unsigned flags =
+      cudaArraySurfaceLoadStore | (shape.path == Path::layered ? cudaArrayLayered : 0U);
+  check(cudaMalloc3DArray(array.put(), &format, extent, flags),
+        "cudaMalloc3DArray of " + format_shape(shape.extent) + " texels");
+  texture = texture_over(resource_of(array), shape);
+}
+
+void upload(void* from, cudaArray_t to, const ImageShape& shape) {
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = {from, shape.pitch_bytes(), shape.extent[0], shape.extent[1]};
+  copy.dstArray = to;
+  copy.extent = {shape.extent[0], shape.extent[1], shape.extent[2]};
+  copy.kind = cudaMemcpyDeviceToDevice;
+  check(cudaMemcpy3DAsync(&copy), "cudaMemcpy3DAsync");
 }
 
 Packing packing_for(const Coord& extent) {
@@ -53,7 +99,8 @@ ImageView Images::get(const ImageShape& shape) {
   ImageView view;
   if (is_array(shape.path)) {
     const KeptArray& kept = array_for(shape);
-    view.texture = kept.texture.get();
+    view.array = kept.image.array.get();
+    view.texture = kept.image.texture.get();
     view.surface = kept.surface.get();
   } else {
     view = in_linear_memory(shape);
@@ -68,19 +115,9 @@ ImageView Images::in_linear_memory(const ImageShape& shape) {
   linear_texture_ = {};
   ImageView view;
   view.memory = linear_.hold<char>(shape.bytes());
-  view.pitch_bytes = std::uint64_t{shape.extent[0]} * shape.texel_bytes;
-  cudaResourceDesc resource{};
-  if (shape.path == Path::tex1d) {
-    resource.resType = cudaResourceTypeLinear;
-    resource.res.linear = {view.memory, format_of(shape.texel_bytes), shape.bytes()};
-  } else if (shape.path == Path::pitch2d) {
-    resource.resType = cudaResourceTypePitch2D;
-    resource.res.pitch2D = {view.memory, format_of(shape.texel_bytes), shape.extent[0],
-                            shape.extent[1], view.pitch_bytes};
-  } else {
-    return view;
-  }
-  linear_texture_ = texture_over(resource);
+  view.pitch_bytes = shape.pitch_bytes();
+  if (shape.path != Path::tex1d && shape.path != Path::pitch2d) return view;
+  linear_texture_ = texture_over(view.memory, shape);
   view.texture = linear_texture_.get();
   return view;
 }
@@ -98,18 +135,8 @@ const Images::KeptArray& Images::array_for(const ImageShape& shape) {
     return bytes > kept_array_bytes;
   });
 
-  KeptArray made{.shape = shape, .array = {}, .texture = {}, .surface = {}};
-  const cudaChannelFormatDesc format = format_of(shape.texel_bytes);
-  const cudaExtent extent{shape.extent[0], shape.extent[1],
-                          axes_of(shape.path) == 3 ? shape.extent[2] : 0};
-  const unsigned flags =
-      cudaArraySurfaceLoadStore | (shape.path == Path::layered ? cudaArrayLayered : 0U);
-  check(cudaMalloc3DArray(made.array.put(), &format, extent, flags),
-        "cudaMalloc3DArray of " + format_shape(shape.extent) + " texels");
-  cudaResourceDesc resource{};
-  resource.resType = cudaResourceTypeArray;
-  resource.res.array.array = made.array.get();
-  made.texture = texture_over(resource);
+  KeptArray made{.shape = shape, .image = ArrayImage{shape}, .surface = {}};
+  const cudaResourceDesc resource = resource_of(made.image.array);
   check(cudaCreateSurfaceObject(made.surface.put(), &resource), "cudaCreateSurfaceObject");
   arrays_.push_front(std::move(made));
   return arrays_.front();

@@ -8,16 +8,40 @@
 
 namespace texprobe::gpu {
 
+/// `raw` returns each texel as it was written. The others return floats, as they are or filtered;
+/// texels of 1 and 2 bytes then stand for 0 to 1.
+enum class Sampling : std::uint8_t { raw, nearest, filtered };
+
 struct ImageShape {
   Path path = Path::global;
   std::uint32_t texel_bytes = 0;
   Coord extent{1, 1, 1};
+  Sampling sampling = Sampling::raw;
 
-  [[nodiscard]] std::uint64_t bytes() const { return volume(extent) * texel_bytes; }
+  /// A pitched image of floats has its rows padded, as `cudaMallocPitch` would.
+  [[nodiscard]] std::uint64_t pitch_bytes() const {
+    const std::uint64_t unit = path == Path::pitch2d && sampling != Sampling::raw ? 512 : 1;
+    return ((std::uint64_t{extent[0]} * texel_bytes) + unit - 1) / unit * unit;
+  }
+  [[nodiscard]] std::uint64_t bytes() const { return pitch_bytes() * extent[1] * extent[2]; }
 };
 
-/// Unsigned channels of up to 32 bits that add up to `texel_bytes`.
-cudaChannelFormatDesc format_of(std::uint32_t texel_bytes);
+/// Channels of up to 32 bits that add up to `texel_bytes`.
+cudaChannelFormatDesc format_of(std::uint32_t texel_bytes, Sampling sampling = Sampling::raw);
+
+/// A texture over `memory`, for a `shape` on `tex1d` or `pitch2d`.
+TextureObject texture_over(void* memory, const ImageShape& shape);
+
+/// An array of `shape` that surfaces can write, and a texture over it.
+struct ArrayImage {
+  explicit ArrayImage(const ImageShape& shape);
+
+  Array array;
+  TextureObject texture;
+};
+
+/// Copies the rows that lie end to end at `from` into an array of `shape`.
+void upload(void* from, cudaArray_t to, const ImageShape& shape);
 
 /// The narrowest fields that hold every coordinate of an image of `extent`.
 Packing packing_for(const Coord& extent);
@@ -26,14 +50,13 @@ Packing packing_for(const Coord& extent);
 /// recent arrays are kept.
 class Images {
  public:
-  /// An image of `shape`, valid until the next call. It may be longer along its last axis.
+  /// An image of `shape`, valid until the next call. A raw one may be longer along its last axis.
   ImageView get(const ImageShape& shape);
 
  private:
   struct KeptArray {
     ImageShape shape;
-    Array array;
-    TextureObject texture;
+    ArrayImage image;
     SurfaceObject surface;
   };
 

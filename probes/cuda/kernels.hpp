@@ -42,6 +42,7 @@ struct ImageView {
   cudaTextureObject_t texture = 0;
   cudaSurfaceObject_t surface = 0;
   Packing packing;
+  cudaArray_t array = nullptr;
 };
 
 /// What one SM's warps do. It lives in constant memory, because reading it must not touch L1.
@@ -146,7 +147,12 @@ void launch_scrub(Grid grid, const void* memory, std::uint64_t bytes);
 /// Takes a seat on every SM and does nothing; the `__global__` function takes a `Seating*`.
 const void* idle_kernel();
 
-/// Stores the SM clock's rate, measured against the GPU's nanosecond timer, in `*mhz`.
-void launch_clock_rate(std::uint32_t* mhz);
+struct ClockReading {
+  std::uint32_t mhz = 0;
+  std::uint32_t longest_gap_cycles = 0;
+};
+
+/// Watches the SM's clock for `span_ns` of the GPU's nanosecond timer.
+void launch_clock_watch(std::uint32_t span_ns, ClockReading* reading);
 
 }  // namespace texprobe::gpu

@@ -58,6 +58,7 @@ std::vector<LaunchPlan> plan_launches(std::span<const Experiment> batch, const D
   std::vector<LaunchPlan> plans;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const Experiment& experiment = batch[i];
+    if (!is_chase(experiment)) continue;
     const Coord limit = device.max_extent(experiment.path, experiment.texel_bytes);
     const Coord slice = slice_for(experiment, limit);
     bool placed = false;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "properties.hpp"
+#include "queue.hpp"
 #include "results.hpp"
 #include "status.hpp"
 
@@ -16,23 +17,6 @@ constexpr std::uint64_t scrub_factor = 3;
 /// Enough shared memory for each block that no GPU can keep its smallest carve-out.
 constexpr std::size_t idle_shared_bytes = 40 * kib;
 
-template <class T>
-void copy(T* to, const T* from, std::size_t count) {
-  check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault), "cudaMemcpyAsync");
-}
-
-template <class T>
-T* zeroed(Buffer& buffer, std::size_t count) {
-  T* const memory = buffer.hold<T>(count);
-  check(cudaMemsetAsync(memory, 0, count * sizeof(T)), "cudaMemsetAsync");
-  return memory;
-}
-
-void finish() {
-  check(cudaGetLastError(), "a kernel launch");
-  check(cudaStreamSynchronize(nullptr), "a kernel");
-}
-
 /// This also loads the kernel, which would otherwise happen between warming L2 and using it.
 void prefer_carveout(const void* kernel, int percent) {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
@@ -41,15 +25,16 @@ void prefer_carveout(const void* kernel, int percent) {
 
 }  // namespace
 
-Launcher::Launcher(const cudaDeviceProp& properties)
-    : properties_{properties}, grid_{filling_grid(properties)} {
+Launcher::Launcher(const cudaDeviceProp& properties, Images& images, Images& rival_images)
+    : properties_{properties},
+      grid_{filling_grid(properties)},
+      images_{&images},
+      rival_images_{&rival_images} {
   check(cudaEventCreate(began_.put()), "cudaEventCreate");
   check(cudaEventCreate(ended_.put()), "cudaEventCreate");
   auto* on_device = zeroed<Seating>(seatings_, 1);
-  launch(idle_kernel(), static_cast<void*>(&on_device));
-  Seating seating;
-  copy(&seating, on_device, 1);
-  finish();
+  launch(idle_kernel(), grid_.blocks, grid_.threads, on_device);
+  const Seating seating = download(on_device, 1).front();
   for (std::uint32_t id = 0; id < max_sm_ids; ++id) {
     if (seating.blocks_on_sm[id] != 0) sm_ids_.push_back(id);
   }
@@ -61,12 +46,12 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const E
   const void* const kernel = chase_kernel_for(first.path, first.texel_bytes, first.rival);
   const int percent = carveout_percent(carveout_bytes, properties_);
   prefer_carveout(kernel, percent);
-  const ImageView image = images_.get(plan.image);
+  const ImageView image = images_->get(plan.image);
   Stage stage = set_stage(image, members, plan.origins);
   if (first.rival) {
     const std::uint32_t bytes = std::ranges::max(members, {}, &Experiment::rival_bytes).rival_bytes;
     stage.arguments.rival =
-        rival_images_.get({*first.rival, link_bytes, {1 + (bytes / link_bytes), 1, 1}});
+        rival_images_->get({*first.rival, link_bytes, {1 + (bytes / link_bytes), 1, 1}});
   }
 
   check(cudaEventRecord(began_.get()), "cudaEventRecord");
@@ -75,7 +60,7 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const E
   launch_lay(image, stage.arguments.jobs, static_cast<unsigned>(members.size()), longest);
   prepare_l2(stage, first.level);
   reset_l1(stage.idle_seating, percent);
-  launch(kernel, &stage.arguments);
+  launch(kernel, grid_.blocks, grid_.threads, stage.arguments);
   check(cudaEventRecord(ended_.get()), "cudaEventRecord");
   const std::vector<WarpResult> results = collect(stage);
   float milliseconds = 0;
@@ -100,18 +85,9 @@ Measurement Launcher::run_dry(const void* kernel) {
   dry.timed_fetches = 64;
   const Coord origin{};
   Stage stage = set_stage({}, {&dry, 1}, {&origin, 1});
-  launch(kernel, &stage.arguments);
+  launch(kernel, grid_.blocks, grid_.threads, stage.arguments);
   const std::vector<WarpResult> results = collect(stage);
   return summarize(dry, stage.jobs.front(), results);
-}
-
-std::uint32_t Launcher::clock_mhz() {
-  auto* const on_device = results_.hold<std::uint32_t>(1);
-  launch_clock_rate(on_device);
-  std::uint32_t mhz = 0;
-  copy(&mhz, on_device, 1);
-  finish();
-  return mhz;
 }
 
 Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Experiment> members,
@@ -168,20 +144,12 @@ void Launcher::prepare_l2(const Stage& stage, Level level) {
 void Launcher::reset_l1(Seating* seating, int chase_percent) {
   const bool to_large = chase_percent < 100;
   prefer_carveout(idle_kernel(), to_large ? 100 : 0);
-  launch(idle_kernel(), static_cast<void*>(&seating), to_large ? idle_shared_bytes : 0);
-}
-
-void Launcher::launch(const void* kernel, void* argument, std::size_t shared_bytes) const {
-  check(cudaLaunchKernel(kernel, grid_.blocks, grid_.threads, &argument, shared_bytes, nullptr),
-        "cudaLaunchKernel");
+  launch(idle_kernel(), grid_.blocks, grid_.threads, seating, to_large ? idle_shared_bytes : 0);
 }
 
 std::vector<WarpResult> Launcher::collect(Stage& stage) {
-  std::vector<WarpResult> results(stage.warps);
-  copy(results.data(), stage.arguments.results, results.size());
   copy(stage.jobs.data(), stage.arguments.jobs, stage.jobs.size());
-  finish();
-  return results;
+  return download(stage.arguments.results, stage.warps);
 }
 
 }  // namespace texprobe::gpu

@@ -17,7 +17,7 @@ namespace texprobe::gpu {
 /// Puts the kernels of one launch onto the current GPU in order, and owns what they reuse.
 class Launcher {
  public:
-  explicit Launcher(const cudaDeviceProp& properties);
+  Launcher(const cudaDeviceProp& properties, Images& images, Images& rival_images);
 
   /// Lays the chains of `members`, prepares the caches, chases, and checks where the chains ended.
   std::vector<Measurement> run(const LaunchPlan& plan, std::span<const Experiment> members,
@@ -25,8 +25,6 @@ class Launcher {
 
   /// One lane's run of a chase kernel that has no fetch in it.
   Measurement run_dry(const void* kernel);
-
-  std::uint32_t clock_mhz();
 
   /// The SMs that this process can reach, which MPS may limit.
   [[nodiscard]] std::size_t sm_count() const { return sm_ids_.size(); }
@@ -47,14 +45,13 @@ class Launcher {
                   std::span<const Coord> origins);
   void prepare_l2(const Stage& stage, Level level);
   void reset_l1(Seating* seating, int chase_percent);
-  void launch(const void* kernel, void* argument, std::size_t shared_bytes = 0) const;
   static std::vector<WarpResult> collect(Stage& stage);
 
   cudaDeviceProp properties_;
   Grid grid_;
   std::vector<std::uint32_t> sm_ids_;
-  Images images_;
-  Images rival_images_;
+  Images* images_;
+  Images* rival_images_;
   Buffer jobs_;
   Buffer seatings_;
   Buffer results_;

@@ -8,33 +8,10 @@
 #include "clocks.cuh"
 #include "kernels.hpp"
 #include "seats.cuh"
+#include "texels.cuh"
 
 namespace texprobe::gpu {
 namespace {
-
-__device__ char* address_of(const ImageView& image, const Coord& at) {
-  return image.memory + (at[1] * image.pitch_bytes) + (std::uint64_t{at[0]} * image.texel_bytes);
-}
-
-/// Where a surface instruction finds the texel `at`.
-__device__ int3 on_surface(const ImageView& image, const Coord& at) {
-  return {static_cast<int>(at[0] * image.texel_bytes), static_cast<int>(at[1]),
-          static_cast<int>(at[2])};
-}
-
-template <class T>
-__device__ void write(const ImageView& image, const Coord& at, T texel) {
-  const int3 s = on_surface(image, at);
-  if (!is_array(image.path)) {
-    *reinterpret_cast<T*>(address_of(image, at)) = texel;
-  } else if (image.path == Path::array3d) {
-    surf3Dwrite(texel, image.surface, s.x, s.y, s.z);
-  } else if (image.path == Path::layered) {
-    surf2DLayeredwrite(texel, image.surface, s.x, s.y, s.z);
-  } else {
-    surf2Dwrite(texel, image.surface, s.x, s.y);
-  }
-}
 
 template <class T>
 __device__ void write_pieces(const ImageView& image, Coord at, std::uint32_t link) {
@@ -110,16 +87,18 @@ __global__ void scrub_kernel(const uint4* memory, std::uint64_t count) {
 __global__ void idle(Seating* seating) { take_seat(seating); }
 
 /// Counts cycles from one tick of the nanosecond timer to another, so its coarseness drops out.
-__global__ void clock_rate_kernel(std::uint32_t* mhz) {
-  constexpr std::uint64_t span_ns = 100'000;
+__global__ void clock_watch_kernel(std::uint32_t span_ns, ClockReading* reading) {
   const std::uint64_t before = nanoseconds();
   std::uint64_t first = before;
   while (first == before) first = nanoseconds();
   const std::uint32_t start = sm_clock();
   std::uint64_t last = first;
-  while (last - first < span_ns) last = nanoseconds();
-  const std::uint64_t cycles = sm_clock() - start;
-  *mhz = static_cast<std::uint32_t>(((cycles * 1000) + ((last - first) / 2)) / (last - first));
+  GapWatch gaps{start};
+  for (; last - first < span_ns; last = nanoseconds()) gaps.saw(sm_clock());
+  gaps.saw(sm_clock());
+  const std::uint64_t cycles = gaps.last - start;
+  *reading = {static_cast<std::uint32_t>(((cycles * 1000) + ((last - first) / 2)) / (last - first)),
+              gaps.longest};
 }
 
 }  // namespace
@@ -142,6 +121,8 @@ void launch_scrub(Grid grid, const void* memory, std::uint64_t bytes) {
 
 const void* idle_kernel() { return reinterpret_cast<const void*>(&idle); }
 
-void launch_clock_rate(std::uint32_t* mhz) { clock_rate_kernel<<<1, 1>>>(mhz); }
+void launch_clock_watch(std::uint32_t span_ns, ClockReading* reading) {
+  clock_watch_kernel<<<1, 1>>>(span_ns, reading);
+}
 
 }  // namespace texprobe::gpu

@@ -123,6 +123,9 @@ Source describe(int ordinal, const cudaDeviceProp& properties) {
 #endif
   source.mig = source.device.find("MIG") != std::string::npos;
   source.watchdog = attribute(cudaDevAttrKernelExecTimeout, ordinal) != 0;
+  // Two transfers in each cycle of a clock given in kHz, over a bus given in bits.
+  source.peak_dram_gb_s = static_cast<std::uint32_t>(
+      2e-6 * attribute(cudaDevAttrMemoryClockRate, ordinal) * properties.memoryBusWidth / 8);
   return source;
 }
 
@@ -140,6 +143,8 @@ int carveout_percent(std::uint32_t carveout_bytes, const cudaDeviceProp& propert
 Coord max_extent_of(Path path, std::uint32_t texel_bytes, int ordinal, const cudaDeviceProp& p) {
   // Chains are written into arrays through surfaces, so both limits apply.
   switch (path) {
+    case Path::constant:
+    case Path::shared:
     case Path::global:
     case Path::ldg: return {1U << 31U, 1, 1};
     case Path::pitch2d: {

@@ -53,6 +53,11 @@ class ModelDevice final : public Device {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
       for (std::size_t i = next++; i < batch.size(); i = next++) {
+        if (!is_chase(batch[i])) {
+          measurements[i].unanswered =
+              "not modelled: the model has one SM's caches, and no bandwidth";
+          continue;
+        }
         // The noise depends on the experiment's number alone, not on the thread that runs it.
         const std::uint64_t seed =
             detail::scramble(parameters_.seed) + (2 * (experiments_run_ + i));

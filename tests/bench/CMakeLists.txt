@@ -10,4 +10,5 @@ target_link_libraries(counter_walks PRIVATE
 
 if(TEXPROBE_HAS_CUDA)
   add_executable(busy_neighbour busy_neighbour.cu)
+  add_executable(plain_kernels plain_kernels.cu)
 endif()

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "texprobe/detail/check_workload.hpp"
 #include "texprobe/detail/route.hpp"
 #include "texprobe/device.hpp"
 #include "texprobe/error.hpp"
@@ -97,6 +98,7 @@ inline void check_work(const Experiment& e) {
     throw InputError("a walk over --footprint " + format_bytes(e.footprint_bytes) +
                      " could hold the GPU for over 200 ms; lower it or raise --stride");
   }
+  if (e.rival) check_through_l1(*e.rival);
   if (e.rival && (axes_of(*e.rival) != 1 || axes_of(e.path) != 1 || e.texel_bytes != link_bytes)) {
     throw InputError("only global, ldg and tex1d, with 4-byte texels, can compete as rivals");
   }
@@ -105,6 +107,7 @@ inline void check_work(const Experiment& e) {
 /// Whether `e` has a Route.
 inline void check_shape(const Experiment& e) {
   check_texel_bytes(e.texel_bytes);
+  check_through_l1(e.path);
   if (e.footprint_bytes > max_image_bytes) {
     throw InputError("--footprint " + format_bytes(e.footprint_bytes) + " exceeds the " +
                      format_bytes(max_image_bytes) + " that a chain can address");
@@ -144,6 +147,12 @@ inline std::uint32_t granted_carveout(std::uint32_t asked_bytes, const Source& s
 }
 
 inline void check(const Experiment& e, const Device& device) {
+  if (!is_chase(e)) {
+    check_texel_bytes(e.texel_bytes);
+    check_workload(e);
+    check_workload_fits(e, device);
+    return;
+  }
   check_shape(e);
   check_image(e, device);
   check_work(e);

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cmath>
+
+#include "advice_reasons.hpp"
+#include "timing.hpp"
+#include "verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// A pattern on one path with one filter.
+struct Variant {
+  Path path;
+  Filter filter;
+  Estimate throughput;
+  Estimate pass_us;
+
+  [[nodiscard]] bool ok() const { return throughput.status == Status::ok; }
+};
+
+double microseconds_a_pass(const Run& run, double launch_ns) {
+  return launch_ns / 1000 / run.measurement.passes;
+}
+
+Variant variant_of(const Runs& runs, const Estimates& known) {
+  const Experiment& e = runs.any().experiment();
+  const Workload& w = e.workload;
+  const Estimate blank =
+      about("advise.throughput", runs, "Gsamples/s",
+            {{"pattern", name_of(w.kernel)}, {"size", w.extent}, {"filter", name_of(w.filter)}});
+  Variant variant{e.path, w.filter,
+                  with_figure(blank, runs,
+                              [](const Run& run, double ns) {
+                                return static_cast<double>(run.measurement.operations) / ns;
+                              }),
+                  with_figure(blank, runs, microseconds_a_pass)};
+  Labels& details = variant.throughput.details = locality_of(e, known);
+  if (variant.ok()) {
+    details.insert(details.end(), {{"pass_us", variant.pass_us.value},
+                                   {"error", significant(runs.any().measurement().error, 2)}});
+  }
+  return variant;
+}
+
+/// Sorts the fastest first. A variant shares the rank of the fastest whose interval its own meets.
+void rank(std::vector<Variant>& variants) {
+  std::ranges::stable_sort(variants, std::greater{},
+                           [](const Variant& v) { return v.throughput.value; });
+  std::size_t leader = 0;
+  for (std::size_t i = 0; i < variants.size() && variants[i].ok(); ++i) {
+    if (variants[i].throughput.high < variants[leader].throughput.low) leader = i;
+    variants[i].throughput.details.emplace_back("rank", number(leader + 1));
+  }
+}
+
+/// `ranked` must not be empty.
+Estimate best_of(const std::vector<Variant>& ranked) {
+  const Estimate& first = ranked.front().throughput;
+  Estimate best;
+  best.name = "advise.best";
+  best.given = {{"pattern", label(first.given, "pattern")}, {"size", label(first.given, "size")}};
+  for (const Variant& variant : ranked) cite(best, variant.throughput.evidence);
+  if (!ranked.back().ok()) return lacking(best, ranked.back().throughput);
+
+  const auto behind = std::ranges::find_if(
+      ranked, [](const Variant& v) { return label(v.throughput.details, "rank") != Value{1.0}; });
+  std::string names;
+  for (auto tied = ranked.begin(); tied != behind; ++tied)
+    names += (names.empty() ? "" : ", ") + variant_name(tied->throughput);
+  best.status = Status::ok;
+  best.value = names;
+  best.details = {{"tied", number(static_cast<std::size_t>(behind - ranked.begin()))}};
+  // The question is texture or global, so the winner is set against the best of the other kind.
+  const auto loads = [](const Variant& v) { return v.path == Path::global || v.path == Path::ldg; };
+  auto other = std::find_if(behind, ranked.end(),
+                            [&](const Variant& v) { return loads(v) != loads(ranked.front()); });
+  if (other == ranked.end()) other = behind;
+  if (other != ranked.end()) best.details.emplace_back("why", explain(first, other->throughput));
+  return best;
+}
+
+/// The passes after which `variant`, on an array, has made up for the `copy`. It is set against the
+/// fastest variant that needs no copy and is at least as exact.
+std::optional<Estimate> repayment(const Variant& variant, const Estimate& copy,
+                                  const std::vector<Variant>& ranked) {
+  const auto rival = std::ranges::find_if(ranked, [&](const Variant& v) {
+    return !is_array(v.path) && (v.filter != Filter::linear || variant.filter == Filter::linear);
+  });
+  if (rival == ranked.end()) return std::nullopt;
+  Estimate passes = variant.throughput;
+  passes.name = "advise.repay";
+  passes.unit = "passes";
+  passes.details = {{"against", variant_name(rival->throughput)}};
+  for (const Estimate* premise : {&variant.pass_us, &rival->pass_us, &copy}) {
+    cite(passes, premise->evidence);
+    if (premise->status != Status::ok) return lacking(passes, *premise);
+  }
+  const Estimate& ours = variant.pass_us;
+  const Estimate& theirs = rival->pass_us;
+  if (ours.low > theirs.high) {
+    passes.value = "never";
+    passes.low = passes.high = {};
+    return passes;
+  }
+  if (ours.high >= theirs.low)
+    return undetermined(passes, "it ties with " + variant_name(rival->throughput));
+  const auto needed = [](const Value& cost, const Value& slow, const Value& fast) {
+    return std::ceil(number_in(cost) / (number_in(slow) - number_in(fast)));
+  };
+  return found(passes, needed(copy.value, theirs.value, ours.value),
+               {needed(copy.low, theirs.high, ours.low), needed(copy.high, theirs.low, ours.high)});
+}
+
+}  // namespace
+
+Estimates estimate_advice(const Recording& recording, const Estimates& known) {
+  std::vector<Variant> variants;
+  Estimates copies;
+  for (const Runs& runs : timed_experiments(recording, Sweep::advise)) {
+    const Workload& w = runs.any().experiment().workload;
+    if (is_pattern(w.kernel)) {
+      variants.push_back(variant_of(runs, known));
+    } else {
+      copies.push_back(with_figure(about("advise.copy", runs, "us", {{"size", w.extent}}), runs,
+                                   microseconds_a_pass));
+    }
+  }
+  if (variants.empty()) return copies;
+  rank(variants);
+  Estimates estimates{best_of(variants)};
+  for (const Variant& variant : variants) estimates.push_back(variant.throughput);
+  for (const Estimate& copy : copies) {
+    estimates.push_back(copy);
+    for (const Variant& variant : variants) {
+      if (label(copy.given, "path") != Value{name_of(variant.path)}) continue;
+      if (const auto passes = repayment(variant, copy, variants)) estimates.push_back(*passes);
+    }
+  }
+  return estimates;
+}
+
+}  // namespace texprobe::analysis

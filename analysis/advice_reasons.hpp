@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "estimators.hpp"
+
+/// Why one variant of a pattern is faster than another, as far as the measurements say.
+namespace texprobe::analysis {
+
+/// "global", or "array2d (linear)" for a variant that interpolates.
+std::string variant_name(const Estimate& throughput);
+
+/// The sectors that a warp of `e` touches, its span, and how that sits in the windows `known`.
+Labels locality_of(const Experiment& e, const Estimates& known);
+
+/// Sentences that set the `winner` against `other`, both with the details of `locality_of`.
+std::string explain(const Estimate& winner, const Estimate& other);
+
+}  // namespace texprobe::analysis

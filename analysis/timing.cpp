@@ -1,0 +1,116 @@
+#include "timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "disturbance.hpp"
+#include "verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// Launches in one process agree better than processes do, which get other pages of memory.
+constexpr double rate_doubt = 0.02;
+
+/// How many of `count` sorted times lie outside the median's 95% interval on each side.
+std::size_t outside_interval(std::size_t count) {
+  const auto n = static_cast<double>(count);
+  return static_cast<std::size_t>(std::max(0.0, (n - (z95 * std::sqrt(n))) / 2));
+}
+
+}  // namespace
+
+std::vector<Runs> timed_experiments(const Recording& recording, Sweep sweep) {
+  std::vector<Runs> experiments;
+  // Comparing only within a subject, kernel and footprint keeps this near linear.
+  std::map<std::tuple<Subject, Kernel, std::uint64_t>, std::vector<std::size_t>> similar;
+  for (std::size_t i = 0; i < recording.runs.size(); ++i) {
+    const Run& run = recording.runs[i];
+    const Experiment& e = run.experiment;
+    if (run.sweep != sweep || is_chase(e)) continue;
+    auto& candidates = similar[{{e.path, e.texel_bytes}, e.workload.kernel, e.footprint_bytes}];
+    auto same = std::ranges::find_if(
+        candidates, [&](std::size_t known) { return experiments[known].any().experiment() == e; });
+    if (same == candidates.end()) {
+      same = candidates.insert(same, experiments.size());
+      experiments.emplace_back();
+    }
+    Runs& runs = experiments[*same];
+    (is_quiet(run) ? runs.quiet : runs.lost).push_back({i, &run});
+    if (!runs.quiet.empty()) runs.lost.clear();
+  }
+  return experiments;
+}
+
+Estimate about(std::string name, const Runs& runs, std::string unit, const Labels& given) {
+  const Experiment& e = runs.any().experiment();
+  return about(std::move(name), Subject{e.path, e.texel_bytes}, std::move(unit), given);
+}
+
+Estimate with_figure(Estimate estimate, const Runs& runs, const Figure& figure) {
+  if (runs.quiet.empty()) return disturbed(estimate, runs.lost);
+  cite(estimate, runs);
+  std::vector<double> figures;
+  for (const RunRef& ref : runs.quiet) {
+    const Measurement& m = ref.measurement();
+    if (!m.unanswered.empty()) return undetermined(estimate, m.unanswered);
+    for (const std::uint32_t ns : m.launch_ns) figures.push_back(figure(*ref.run, ns));
+  }
+  std::ranges::sort(figures);
+  const double value = median(figures);
+  if (!std::isnormal(value)) return undetermined(estimate, "the recording lacks the SMs' number");
+  const std::size_t outside = outside_interval(figures.size());
+  return found(estimate, significant(value, 4),
+               {significant(figures[outside] * (1 - rate_doubt), 4),
+                significant(figures[figures.size() - 1 - outside] * (1 + rate_doubt), 4)});
+}
+
+double gb_per_s(const Run& run, double launch_ns) {
+  const double ends = run.experiment.workload.kernel == Kernel::copy ? 2 : 1;
+  return ends * static_cast<double>(run.measurement.operations) * run.experiment.texel_bytes /
+         launch_ns;
+}
+
+Figure cycles_per_warp(std::uint32_t sm_count) {
+  return [sm_count](const Run& run, double launch_ns) {
+    const Measurement& m = run.measurement;
+    return launch_ns * m.clock_mhz / 1000 * sm_count * warp_lanes /
+           static_cast<double>(m.operations);
+  };
+}
+
+std::optional<Estimate> counterpart(const Estimates& estimates, const Estimate& like,
+                                    std::string_view name, const Labels& changes) {
+  Labels given = like.given;
+  for (auto& [key, value] : given) {
+    if (const Value changed = label(changes, key); changed != Value{}) value = changed;
+  }
+  const auto other =
+      std::ranges::find_if(estimates, [&](const Estimate& e) { return matches(e, name, given); });
+  return other == estimates.end() ? std::nullopt : std::optional{*other};
+}
+
+Estimate ratio(std::string name, const Estimate& a, const Estimate& b, double scale) {
+  Estimate estimate = a;
+  estimate.name = std::move(name);
+  estimate.unit = "times";
+  estimate.details.clear();
+  cite(estimate, b.evidence);
+  if (a.status != Status::ok) return estimate;
+  if (b.status != Status::ok) return lacking(estimate, b);
+  const auto quotient = [&](const Value& over, const Value& under) {
+    return significant(scale * number_in(over) / number_in(under), 3);
+  };
+  return found(estimate, quotient(a.value, b.value),
+               {quotient(a.low, b.high), quotient(a.high, b.low)});
+}
+
+double significant(double value, int digits) {
+  if (!std::isnormal(value)) return value;
+  const int decimals = digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  return rounded(value, std::max(0, decimals));
+}
+
+}  // namespace texprobe::analysis

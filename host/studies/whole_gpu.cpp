@@ -1,0 +1,68 @@
+#include "whole_gpu.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "plans.hpp"
+#include "texprobe/detail/check.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+/// L2 can then serve a sixteenth of a stream at most, whatever it evicts.
+constexpr std::uint64_t times_l2 = 16;
+
+/// A source, a destination and the arrays that are kept each take up to one footprint.
+constexpr std::uint64_t memory_fraction = 4;
+
+}  // namespace
+
+Experiment workload_on(const Campaign& campaign, const Subject& subject, Kernel kernel) {
+  Experiment e;
+  e.path = subject.path;
+  e.texel_bytes = subject.texel_bytes;
+  e.seed = campaign.recording().seed;
+  e.workload.kernel = kernel;
+  return e;
+}
+
+std::uint64_t whole_gpu_footprint(Level level, const Source& source) {
+  if (level == Level::l1) return detail::least_stream_bytes;
+  if (level == Level::l2)
+    return std::max(2 * detail::least_stream_bytes, std::bit_floor(footprint_for(level, source)));
+  return std::min({std::max(std::bit_ceil(times_l2 * source.l2_bytes), 256 * mib),
+                   std::bit_floor(source.memory_bytes / memory_fraction),
+                   detail::max_workload_bytes});
+}
+
+Coord even_extent(std::uint64_t texels, std::size_t axes) {
+  Coord extent{1, 1, 1};
+  while (volume(extent) < texels) {
+    const std::size_t open = extent[1] < warp_lanes ? std::min<std::size_t>(axes, 2) : axes;
+    *std::min_element(extent.begin(), extent.begin() + open) *= 2;
+  }
+  return extent;
+}
+
+void measure_possible(Campaign& campaign, Sweep sweep, const std::vector<Experiment>& wanted,
+                      const Axes& axes) {
+  std::vector<Experiment> possible;
+  std::vector<std::string> faults;
+  for (const Experiment& e : wanted) {
+    try {
+      detail::check(e, campaign.device());
+      possible.push_back(e);
+    } catch (const InputError& error) {
+      if (std::ranges::count(faults, error.what()) == 0) faults.emplace_back(error.what());
+    }
+  }
+  if (possible.empty() && !faults.empty()) throw InputError(faults.front());
+  if (!axes.compact && axes != Axes{}) {
+    for (const std::string& fault : faults) spdlog::info("left out: {}", fault);
+  }
+  campaign.measure(sweep, possible);
+}
+
+}  // namespace texprobe::studies

@@ -1,0 +1,85 @@
+#include "bench.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "queue.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+/// Starting and ending a launch then cost under 1% of it, and it fits into a time slice.
+constexpr double launch_ns = 600'000;
+
+/// Of nine, the second fastest and the second slowest bound the median at 96%.
+constexpr std::size_t timed_launches = 9;
+
+/// A hundred ticks of the coarsest timer give the clock's rate to 0.1%, and several time slices are
+/// enough to see one end.
+constexpr std::uint32_t least_watch_ns = 100'000;
+constexpr std::uint32_t most_watch_ns = 10'000'000;
+
+constexpr unsigned checked_threads = 5;
+
+}  // namespace
+
+Measurement Bench::time(std::uint64_t operations,
+                        const std::function<void(std::uint32_t)>& launch) {
+  Measurement m;
+  m.passes = 1;
+  const auto queue = [&] { launch(m.passes); };
+  // These also warm the caches. An interruption only adds time, so the faster of two counts.
+  for (;;) {
+    const double pilot_ns = std::ranges::min(time_launches(2, queue));
+    if (pilot_ns > 0.7 * launch_ns) break;
+    m.passes = static_cast<std::uint32_t>(std::ceil(m.passes * launch_ns / pilot_ns));
+  }
+  m.launch_ns = time_launches(timed_launches, queue);
+  m.operations = operations * m.passes;
+  m.launch_us = std::ranges::max(m.launch_ns) / 1000;
+  // If the GPU cannot be had for as long as a launch takes, every launch was stretched alike.
+  const ClockReading clock = watch_clock(std::ranges::min(m.launch_ns));
+  m.clock_mhz = clock.mhz;
+  m.stall_cycles = clock.longest_gap_cycles;
+  return m;
+}
+
+ClockReading Bench::watch_clock(std::uint32_t span_ns) {
+  auto* const reading = clock_.hold<ClockReading>(1);
+  launch_clock_watch(std::clamp(span_ns, least_watch_ns, most_watch_ns), reading);
+  return download(reading, 1).front();
+}
+
+void Bench::check_sums(const Experiment& e,
+                       const std::function<std::uint32_t(unsigned)>& expected) {
+  const std::vector<std::uint32_t> left = download(sums(), threads());
+  for (unsigned i = 0; i < checked_threads; ++i) {
+    const unsigned thread = i * (threads() - 1) / (checked_threads - 1);
+    if (left[thread] == expected(thread)) continue;
+    throw RunError("the kernel " + name_of(e.workload.kernel) + " on " + name_of(e.path) +
+                   " read wrong values in thread " + std::to_string(thread));
+  }
+}
+
+std::vector<std::uint32_t> Bench::time_launches(std::size_t count,
+                                                const std::function<void()>& launch) {
+  while (events_.size() <= count)
+    check(cudaEventCreate(events_.emplace_back().put()), "cudaEventCreate");
+  for (std::size_t i = 0; i <= count; ++i) {
+    // The first launch is not timed. It keeps the GPU busy while the host queues the next.
+    launch();
+    check(cudaEventRecord(events_[i].get()), "cudaEventRecord");
+  }
+  finish();
+  std::vector<std::uint32_t> times_ns;
+  for (std::size_t i = 0; i < count; ++i) {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, events_[i].get(), events_[i + 1].get()),
+          "cudaEventElapsedTime");
+    times_ns.push_back(
+        static_cast<std::uint32_t>(std::clamp<double>(1e6 * milliseconds, 1000, UINT32_MAX)));
+  }
+  return times_ns;
+}
+
+}  // namespace texprobe::gpu

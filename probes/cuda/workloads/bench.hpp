@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "images.hpp"
+#include "kernels.hpp"
+#include "object_pool.hpp"
+#include "owners.hpp"
+#include "texprobe/measurement.hpp"
+
+namespace texprobe::gpu {
+
+/// Most workloads run one block of this size on each SM, so that no wave of blocks is left over.
+inline constexpr unsigned block_threads = 1024;
+
+/// Times whole-GPU kernels, and owns what they reuse.
+class Bench {
+ public:
+  Bench(Images& first, Images& second, unsigned sms)
+      : images{&first}, second_images{&second}, sm_count{sms} {}
+
+  /// Finds how many passes make a launch long enough to time, and then times several. `launch`
+  /// queues that many passes, each of `operations`.
+  Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch);
+
+  /// Watches one SM's clock for at least `span_ns`.
+  ClockReading watch_clock(std::uint32_t span_ns = 0);
+
+  /// Room for each of `threads()` threads to leave the sum of what it read.
+  std::uint32_t* sums() { return results.hold<std::uint32_t>(threads()); }
+
+  /// Throws RunError unless a few threads, spread over the grid, left what `expected` gives for
+  /// their number.
+  void check_sums(const Experiment& e, const std::function<std::uint32_t(unsigned)>& expected);
+
+  [[nodiscard]] unsigned threads() const { return sm_count * block_threads; }
+
+  Images* images;
+  Images* second_images;
+  unsigned sm_count;
+  Buffer results;
+  Buffer inputs;
+  ObjectPool objects;
+
+ private:
+  std::vector<std::uint32_t> time_launches(std::size_t count, const std::function<void()>& launch);
+
+  std::vector<Event> events_;
+  Buffer clock_;
+};
+
+}  // namespace texprobe::gpu

@@ -1,0 +1,100 @@
+// Writes every texel of a 2D image once in each pass, with successive threads in a given order.
+
+#include <bit>
+
+#include "content.cuh"
+#include "dispatch.cuh"
+#include "queue.hpp"
+#include "texprobe/detail/check_workload.hpp"
+#include "workloads.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+struct Arguments {
+  ImageView image;
+  /// The image is 2^x_bits by 2^y_bits.
+  std::uint32_t x_bits;
+  std::uint32_t y_bits;
+  std::uint32_t passes;
+};
+
+/// Bits 0, 2, 4 and so on, moved together.
+__device__ std::uint32_t even_bits(std::uint32_t bits) {
+  bits &= 0x55555555U;
+  bits = (bits | (bits >> 1U)) & 0x33333333U;
+  bits = (bits | (bits >> 2U)) & 0x0F0F0F0FU;
+  bits = (bits | (bits >> 4U)) & 0x00FF00FFU;
+  return (bits | (bits >> 8U)) & 0xFFFFU;
+}
+
+/// The number in row order of the texel that comes at `turn` in the order `Of`.
+template <Order Of>
+__device__ std::uint32_t link_at(const Arguments& a, std::uint32_t turn) {
+  const auto link = [&](std::uint32_t x, std::uint32_t y) { return x | (y << a.x_bits); };
+  if constexpr (Of == Order::column) {
+    return link(turn >> a.y_bits, turn & ((1U << a.y_bits) - 1));
+  } else if constexpr (Of == Order::tile) {
+    const std::uint32_t along = turn / warp_lanes * 8;
+    return link((along & ((1U << a.x_bits) - 1)) + (turn % 8),
+                ((along >> a.x_bits) * 4) + (turn / 8 % 4));
+  } else if constexpr (Of == Order::morton) {
+    return link(even_bits(turn), even_bits(turn >> 1U));
+  } else {
+    return turn;
+  }
+}
+
+template <class Fetch, Order Of>
+__global__ void __launch_bounds__(block_threads) store_kernel(const Arguments a) {
+  constexpr std::uint32_t run = Of == Order::run ? detail::run_texels : 1;
+  const std::uint32_t texels = 1U << (a.x_bits + a.y_bits);
+  const std::uint32_t step = gridDim.x * blockDim.x * run;
+  const std::uint32_t lap = (texels + run - 1) / run * run;
+  // One pass runs on into the next, so that a small image still gives every thread work.
+  std::uint32_t first = grid_thread() * run;
+  for (std::uint32_t pass = 0; pass < a.passes; ++pass, first -= lap) {
+    for (; first < lap; first += step) {
+      for (std::uint32_t i = 0; i < run && (run == 1 || first + i < texels); ++i) {
+        const std::uint32_t link = link_at<Of>(a, first + i);
+        Fetch::store(a.image, Fetch::locate(a.image, link),
+                     texel_from<typename Fetch::Texel>(first_word(link, Content::numbered)));
+      }
+    }
+  }
+}
+
+template <class Fetch>
+const void* kernel_for(Order order) {
+  switch (order) {
+    case Order::row: return address_of_kernel(store_kernel<Fetch, Order::row>);
+    case Order::column: return address_of_kernel(store_kernel<Fetch, Order::column>);
+    case Order::tile: return address_of_kernel(store_kernel<Fetch, Order::tile>);
+    case Order::morton: return address_of_kernel(store_kernel<Fetch, Order::morton>);
+    default: return address_of_kernel(store_kernel<Fetch, Order::run>);
+  }
+}
+
+}  // namespace
+
+Measurement time_store(Bench& bench, const Experiment& e) {
+  const Workload& w = e.workload;
+  const ImageView image =
+      filled(*bench.images, {e.path, e.texel_bytes, w.extent}, Content::renumbered);
+  const void* const kernel = on_texel(e.texel_bytes, [&](auto texel) {
+    return e.path == Path::surface ? kernel_for<Surface<decltype(texel)>>(w.order)
+                                   : kernel_for<Global<decltype(texel)>>(w.order);
+  });
+  const auto x_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[0]));
+  const auto y_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[1]));
+  const Measurement measurement = bench.time(volume(w.extent), [&](std::uint32_t passes) {
+    launch(kernel, bench.sm_count, block_threads, Arguments{image, x_bits, y_bits, passes});
+  });
+  if (const auto missed = count_strangers(image, w.extent, Content::numbered, bench.results)) {
+    throw RunError("stores in " + name_of(w.order) + " order on " + name_of(e.path) + " missed " +
+                   std::to_string(missed) + " texels");
+  }
+  return measurement;
+}
+
+}  // namespace texprobe::gpu
