@@ -10,7 +10,9 @@ Estimates estimate_fetch_rates(const Recording& recording) {
     const Workload& w = runs.any().experiment().workload;
     rates.push_back(
         with_figure(about("fetch.rate", runs, "fetches/cycle",
-                          {{"filter", name_of(w.filter)}, {"reads", number(w.reads)}}),
+                          {{"filter", name_of(w.filter)},
+                           {"call", w.level_zero ? "lod0" : "plain"},
+                           {"reads", number(w.reads)}}),
                     runs, [&](const Run& run, double ns) { return warp_lanes / cycles(run, ns); }));
   }
   Estimates estimates = rates;

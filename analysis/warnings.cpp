@@ -2,6 +2,7 @@
 
 #include "disturbance.hpp"
 #include "estimators.hpp"
+#include "timing.hpp"
 
 namespace texprobe::analysis {
 namespace {
@@ -42,6 +43,13 @@ void warn_of_runs(const std::vector<Run>& runs, std::vector<std::string>& warnin
   }
 }
 
+/// Whether a run that names DRAM went faster than DRAM can.
+bool beats_dram(const Run& run, const Source& source) {
+  const std::vector<std::uint32_t>& times = run.measurement.launch_ns;
+  return source.peak_dram_gb_s > 0 && run.experiment.level == Level::dram && !times.empty() &&
+         gb_per_s(run, std::ranges::max(times)) > source.peak_dram_gb_s;
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_about(const Recording& recording) {
@@ -66,6 +74,11 @@ std::vector<std::string> warnings_about(const Recording& recording) {
   if (source.watchdog) {
     warnings.emplace_back(
         "a display watchdog is on: the desktop shares this GPU and may interrupt runs");
+  }
+  if (std::ranges::any_of(recording.runs,
+                          [&](const Run& run) { return beats_dram(run, source); })) {
+    warnings.push_back("a DRAM rate exceeds the nominal " + std::to_string(source.peak_dram_gb_s) +
+                       " GB/s, so a cache served part of it");
   }
   warn_of_runs(recording.runs, warnings);
   return warnings;

@@ -11,8 +11,11 @@ add_executable(host_tests
   analysis/h100_test.cpp
   analysis/ramp_test.cpp
   analysis/statistics_test.cpp
+  analysis/timing_test.cpp
   host/cli/program_test.cpp
   host/formats/formats_test.cpp
+  host/formats/trace_test.cpp
+  host/studies/patterns_test.cpp
   host/studies/studies_test.cpp
   include/route_test.cpp
   include/vocabulary_test.cpp

@@ -67,6 +67,7 @@ void visit_run(auto& run, auto visit) {
   visit("lanes", w.lanes);
   visit("offset", w.offset);
   visit("filter", w.filter);
+  visit("level_zero", w.level_zero);
   visit("reads", w.reads);
   visit("reach", w.reach);
   visit("order", w.order);

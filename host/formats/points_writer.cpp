@@ -23,17 +23,18 @@ std::string settings_of(const Run* run) {
 }
 
 constexpr auto workload_header =
-    ",kernel,rival,extent,lanes,offset,filter,reads,order,binding,objects,operations,launch_ns";
+    ",kernel,rival,extent,lanes,offset,filter,level_zero,reads,order,binding,objects,operations,"
+    "launch_ns";
 
 /// The further columns of a recording that has whole-GPU kernels, which a chase leaves empty.
 std::string workload_of(const Run& run, const Point& point) {
   const Experiment& e = run.experiment;
   const Workload& w = e.workload;
-  if (is_chase(e)) return ",chase,,,,,,,,,,,";
-  return fmt::format(",{},{},{},{},{},{},{},{},{},{},{},{}", name_of(w.kernel),
+  if (is_chase(e)) return ",chase,,,,,,,,,,,,";
+  return fmt::format(",{},{},{},{},{},{},{:d},{},{},{},{},{},{}", name_of(w.kernel),
                      e.rival ? name_of(*e.rival) : "", format_shape(w.extent), w.lanes, w.offset,
-                     name_of(w.filter), w.reads, name_of(w.order), name_of(w.binding), w.objects,
-                     run.measurement.operations,
+                     name_of(w.filter), w.level_zero, w.reads, name_of(w.order), name_of(w.binding),
+                     w.objects, run.measurement.operations,
                      point.launch_ns ? fmt::format("{:.0f}", *point.launch_ns) : "");
 }
 

@@ -60,14 +60,16 @@ std::string copies(const Findings& findings) {
 std::string advice_text(const Findings& findings) {
   const auto best = std::ranges::find(findings.estimates, "advise.best", &Estimate::name);
   if (best == findings.estimates.end()) return "";
-  std::string verdict = brief(*best) + ", because: " + best->reason;
+  std::string verdict = "Fastest: " + brief(*best) + " (" + printable(best->reason) + ")\n";
   if (best->status == Status::ok) {
-    verdict = (label(best->details, "tied") == Value{1.0} ? "" : "a tie between ") + brief(*best) +
-              ". " + detail_of(*best, "why");
+    const bool tie = label(best->details, "tied") != Value{1.0};
+    const std::string why = detail_of(*best, "why");
+    verdict = "Fastest: " + brief(*best) + (tie ? ", in a tie\n" : "\n") +
+              (why.empty() ? "" : wrapped(why));
   }
   return fmt::format("\n{} over {} floats\n", value_text(label(best->given, "pattern"), ""),
                      value_text(label(best->given, "size"), "")) +
-         ranking(findings) + copies(findings) + "\n" + wrapped("Fastest: " + printable(verdict));
+         ranking(findings) + copies(findings) + "\n" + verdict;
 }
 
 }  // namespace texprobe::report

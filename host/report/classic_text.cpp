@@ -41,6 +41,7 @@ std::string classic_text(const Recording& recording, const Findings& findings) {
       render(table);
   if (alone.size() < 2 || alone[true].given.front() != alone[false].given.front()) return text;
   const double times = std::get<double>(alone[true].value) / std::get<double>(alone[false].value);
+  if (times > warp_lanes / 2.0) return text;
   return text + "\n" +
          wrapped(fmt::format(
              "With 32 misses, a lone warp waits {:.1f} times as long as with sequential lanes, and "

@@ -40,7 +40,11 @@ std::vector<Layout> layouts() {
               {"table.cost", cost, "stride", {}},
               {"store.bandwidth", "GB/s", "order", {}},
               {"store.surface_gain", "surface over global", "order", {}},
-              {"handles.cost", cost, "objects", {}}});
+              {"handles.cost", cost, "binding", {}},
+              {"handles.lane_slowdown",
+               "a different image in each lane over the same in all",
+               "objects",
+               {}}});
   return all;
 }
 
@@ -55,11 +59,12 @@ std::string cell_of(const Estimate& estimate, std::vector<std::string>& reasons)
 Sheet lay_out(const Layout& layout, const std::vector<Estimate>& estimates) {
   Sheet sheet{layout.name, layout.cells + ", by " + layout.across, {{}}, {}};
   std::vector<std::string> keys;
-  for (const auto& [key, value] : estimates.front().given) {
+  for (const auto& given : estimates.front().given) {
+    const std::string& key = given.first;
     if (key == layout.across || label(layout.fixed, key) != Value{}) continue;
     const bool common = std::ranges::all_of(
-        estimates, [&](const Estimate& e) { return label(e.given, key) == value; });
-    if (common) sheet.title += "; " + key + " " + label_text(key, value);
+        estimates, [&](const Estimate& e) { return label(e.given, key) == given.second; });
+    if (common) sheet.title += "; " + key + " " + label_text(key, given.second);
     if (!common) keys.push_back(key);
   }
   std::vector<Value> columns;

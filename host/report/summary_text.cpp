@@ -73,6 +73,29 @@ std::string windows_section(const Findings& findings) {
                  2);
 }
 
+std::string bandwidth_section(const Findings& findings) {
+  Table table{{"path"}};
+  for (const Level level : all_of<Level>()) {
+    for (const int bytes : {4, 16})
+      table.front().push_back(fmt::format("{}, {} B", name_of(level), bytes));
+  }
+  for (const Path path : all_of<Path>()) {
+    table.push_back({name_of(path)});
+    for (const Level level : all_of<Level>()) {
+      for (const double bytes : {4.0, 16.0}) {
+        table.back().push_back(cell(findings, "bandwidth.read",
+                                    {{"path", name_of(path)},
+                                     {"texel_bytes", bytes},
+                                     {"level", name_of(level)},
+                                     {"lanes", 32.0},
+                                     {"stride", 1.0},
+                                     {"offset", 0.0}}));
+      }
+    }
+  }
+  return section("Read bandwidth of the whole GPU, in GB/s", table, 1);
+}
+
 std::string rest_section(const Findings& findings) {
   std::vector<Estimate> rest = findings.estimates;
   std::erase_if(rest, [](const Estimate& e) {
@@ -90,7 +113,8 @@ std::string summary_text(const Findings& findings) {
   std::string tally;
   for (const auto& [status, count] : counts)
     tally += fmt::format("{}{} {}", tally.empty() ? "" : ", ", count, name_of(status));
-  return paths_section(findings) + windows_section(findings) + rest_section(findings) +
+  return paths_section(findings) + windows_section(findings) + bandwidth_section(findings) +
+         rest_section(findings) +
          fmt::format("\n{} estimates: {}. `analyze --all` lists them with intervals and reasons.\n",
                      findings.estimates.size(), tally);
 }

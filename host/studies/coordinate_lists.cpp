@@ -23,14 +23,16 @@ CoordinateList make_list(const Workload& w, std::uint64_t threads, auto word_of)
                      " coordinates, and the limit is " + std::to_string(most_words));
   auto words = std::make_shared<std::vector<std::uint32_t>>();
   words->reserve(threads * w.reads * axes);
-  std::uint64_t digest = 0;
-  for (std::uint64_t read = 0; read < w.reads; ++read) {
-    for (std::size_t axis = 0; axis < axes; ++axis) {
-      for (std::uint64_t thread = 0; thread < threads; ++thread)
-        digest =
-            (digest * 0x9E3779B97F4A7C15ULL) + words->emplace_back(word_of(thread, read, axis));
+  for (std::uint64_t first = 0; first < threads; first += warp_lanes) {
+    for (std::uint64_t read = 0; read < w.reads; ++read) {
+      for (std::size_t axis = 0; axis < axes; ++axis) {
+        for (std::uint64_t lane = 0; lane < warp_lanes; ++lane)
+          words->push_back(word_of(first + lane, read, axis));
+      }
     }
   }
+  std::uint64_t digest = 0;
+  for (const std::uint32_t word : *words) digest = (digest * 0x9E3779B97F4A7C15ULL) + word;
   return {static_cast<std::uint32_t>(threads), static_cast<std::uint32_t>(detail::scramble(digest)),
           std::move(words)};
 }

@@ -14,6 +14,7 @@ void study_rate(Campaign& campaign, const Axes& axes) {
       batch.push_back(e);
       // Three floats side by side, to set against one padded float4.
       if (subject.texel_bytes == sizeof(float)) batch.emplace_back(e).workload.reads = 3;
+      if (axes_of(subject.path) > 1) batch.emplace_back(e).workload.level_zero = true;
     }
   }
   measure_possible(campaign, Sweep::rate, batch, axes);

@@ -130,6 +130,7 @@ void whole_gpu_kernels_compute_rightly(Device& device) {
   Axes axes;
   axes.levels = {Level::l2};
   axes.objects = {3};
+  axes.compact = true;
   for (const auto study :
        {study_bandwidth, study_rate, study_broadcast, study_store, study_handles})
     study(campaign, axes);

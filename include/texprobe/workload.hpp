@@ -81,8 +81,8 @@ struct CoordinateList {
   std::uint32_t threads = 0;
   /// Tells one list from another.
   std::uint32_t digest = 0;
-  /// For each read and then each axis, every thread's coordinate: a whole number, or the bits of a
-  /// float if the workload interpolates.
+  /// For each warp, read and axis in turn, its 32 lanes' coordinates: a whole number, or the bits
+  /// of a float if the workload interpolates.
   std::shared_ptr<const std::vector<std::uint32_t>> words;
 
   bool operator==(const CoordinateList& other) const {
@@ -99,6 +99,8 @@ struct Workload {
   std::uint32_t lanes = 32;
   std::uint32_t offset = 0;
   Filter filter = Filter::point;
+  /// For `rate`: calls `tex2DLod` or its kin with a constant level of 0, where `tex2D` names none.
+  bool level_zero = false;
   /// Each thread's angles, steps or listed reads; for `rate`, the texels side by side in one item.
   std::uint32_t reads = 1;
   /// A stencil's radius, or how far a gather's neighbours lie.

@@ -9,7 +9,8 @@
 
 /// One fetch type for each path. `locate` unpacks a link into what the instruction takes, and
 /// `load` is that one instruction. A type with several `axes` can also find a texel `at` its
-/// coordinates. T is the texel: uint8_t, uint16_t, uint32_t, uint2 or uint4, or one of floats.
+/// coordinates, and read it with the `plain` call that users write. T is the texel: uint8_t,
+/// uint16_t, uint32_t, uint2 or uint4, or one of floats.
 namespace texprobe::gpu {
 
 /// Finds texels by their address.
@@ -104,6 +105,9 @@ struct Tex2d : ByXy<T> {
   __device__ static T load(const ImageView& image, ByXy<T>::Place at) {
     return tex2DLod<T>(image.texture, at.x, at.y, at.mipmap_level);
   }
+  __device__ static T plain(const ImageView& image, ByXy<T>::Place at) {
+    return tex2D<T>(image.texture, at.x, at.y);
+  }
 };
 
 template <class T>
@@ -111,12 +115,18 @@ struct Tex3d : ByXyz<T, float> {
   __device__ static T load(const ImageView& image, ByXyz<T, float>::Place at) {
     return tex3DLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
   }
+  __device__ static T plain(const ImageView& image, ByXyz<T, float>::Place at) {
+    return tex3D<T>(image.texture, at.x, at.y, at.z);
+  }
 };
 
 template <class T>
 struct Layered : ByXyz<T, int> {
   __device__ static T load(const ImageView& image, ByXyz<T, int>::Place at) {
     return tex2DLayeredLod<T>(image.texture, at.x, at.y, at.z, at.mipmap_level);
+  }
+  __device__ static T plain(const ImageView& image, ByXyz<T, int>::Place at) {
+    return tex2DLayered<T>(image.texture, at.x, at.y, at.z);
   }
 };
 
@@ -135,6 +145,7 @@ struct Surface {
   __device__ static T load(const ImageView& image, int2 at) {
     return surf2Dread<T>(image.surface, at.x, at.y);
   }
+  __device__ static T plain(const ImageView& image, int2 at) { return load(image, at); }
   __device__ static void store(const ImageView& image, int2 at, T texel) {
     surf2Dwrite(texel, image.surface, at.x, at.y);
   }

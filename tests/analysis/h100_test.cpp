@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "formats.hpp"
 #include "model_runs.hpp"
@@ -66,6 +67,39 @@ TEST(h100, textures_keep_a_quarter_as_many_texels_at_large_powers_of_two) {
     return ok_number(on_h100("l1.sparse_capacity", path, {{"stride", 1024.0}}));
   };
   EXPECT_NEAR(resident(Path::tex1d) / resident(Path::global), 0.25, 0.01);
+}
+
+TEST(h100, the_best_stream_reaches_the_reference_and_none_beats_its_level) {
+  // For each cycle and SM, L1 returns 128 bytes and the port to L2 carries 64.
+  const Source& gpu = h100().source;
+  const double port_gb_s = 64e-3 * gpu.sm_count * gpu.peak_clock_mhz;
+  const std::map<Value, double> limits{
+      {"l1", 2 * port_gb_s}, {"l2", port_gb_s}, {"dram", gpu.peak_dram_gb_s}};
+  double best = 0;
+  for (const Estimate& rate : h100().estimates) {
+    if (rate.unit != "GB/s") continue;
+    EXPECT_LT(ok_number(rate), limits.at(label(rate.given, "level")));
+    if (matches(rate, "bandwidth.read", {{"level", "dram"}}))
+      best = std::max(best, ok_number(rate));
+  }
+  EXPECT_GE(best, 0.97 * 3060);
+}
+
+TEST(h100, shared_memory_conflicts_follow_from_32_banks_of_4_bytes) {
+  for (const auto& [stride, cycles] : {std::pair{1.0, 1.0}, {2, 2}, {8, 8}, {32, 32}, {33, 1}}) {
+    EXPECT_NEAR(
+        ok_number(on_h100("table.cost", Path::shared, {{"spread", 32.0}, {"stride", stride}})),
+        cycles, 0.03 * cycles);
+  }
+}
+
+TEST(h100, many_texture_objects_have_two_cliffs_that_one_3d_texture_lacks) {
+  const auto cliff = [](Path path, const char* binding, double number) {
+    return on_h100("handles.cliff", path, {{"binding", binding}, {"cliff", number}});
+  };
+  EXPECT_GT(ok_number(cliff(Path::array2d, "pointer", 2)),
+            10 * ok_number(cliff(Path::array2d, "pointer", 1)));
+  EXPECT_EQ(cliff(Path::array3d, "parameter", 1).status, Status::lower_bound);
 }
 
 }  // namespace

@@ -7,12 +7,18 @@
 #include <cstring>
 #include <numbers>
 
-#include "texprobe/workload.hpp"
+#include "texprobe/experiment.hpp"
 
 #ifdef __CUDACC__
 #define TEXPROBE_ANYWHERE __host__ __device__
 #else
 #define TEXPROBE_ANYWHERE
+#endif
+
+#ifdef __CUDA_ARCH__
+#define TEXPROBE_UNROLL _Pragma("unroll 32")
+#else
+#define TEXPROBE_UNROLL
 #endif
 
 /// The access patterns of `advise`, each written once for the GPU and the host.
@@ -158,11 +164,15 @@ struct Listed {
   }
 
   TEXPROBE_ANYWHERE auto operator()(int x, int /*y*/, int /*z*/, auto& read) const {
-    const std::uint32_t* word = words + (static_cast<std::uint32_t>(x) % listed_threads);
+    const std::uint32_t thread = static_cast<std::uint32_t>(x) % listed_threads;
+    const std::uint32_t lane = thread % warp_lanes;
+    const std::uint32_t* word = words + ((thread - lane) * samples * Axes) + lane;
     decltype(read.at(0, 0, 0)) sum = 0;
+    // Each read waits for its coordinates, so many must be under way, as with a fixed count.
+    TEXPROBE_UNROLL
     for (std::uint32_t i = 0; i < samples; ++i) {
       std::array<std::conditional_t<Interpolates, float, int>, 3> at{};
-      for (std::size_t axis = 0; axis < Axes; ++axis, word += listed_threads) {
+      for (std::size_t axis = 0; axis < Axes; ++axis, word += warp_lanes) {
         const std::uint32_t bits = *word;
         memcpy(&at[axis], &bits, sizeof(bits));
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "queue.hpp"
 
@@ -10,6 +11,9 @@ namespace {
 
 /// Starting and ending a launch then cost under 1% of it, and it fits into a time slice.
 constexpr double launch_ns = 600'000;
+constexpr double long_enough = 0.7;
+
+constexpr std::size_t pilot_launches = 2;
 
 /// Of nine, the second fastest and the second slowest bound the median at 96%.
 constexpr std::size_t timed_launches = 9;
@@ -23,18 +27,23 @@ constexpr unsigned checked_threads = 5;
 
 }  // namespace
 
-Measurement Bench::time(std::uint64_t operations,
-                        const std::function<void(std::uint32_t)>& launch) {
+Measurement Bench::time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
+                        std::uint32_t most_passes) {
   Measurement m;
   m.passes = 1;
   const auto queue = [&] { launch(m.passes); };
-  // These also warm the caches. An interruption only adds time, so the faster of two counts.
-  for (;;) {
-    const double pilot_ns = std::ranges::min(time_launches(2, queue));
-    if (pilot_ns > 0.7 * launch_ns) break;
-    m.passes = static_cast<std::uint32_t>(std::ceil(m.passes * launch_ns / pilot_ns));
+  // Short pilots, which also warm the caches, lead up to the real thing. An interruption only adds
+  // time, so the fastest launch decides, and the real thing must bear the pilots out.
+  for (std::size_t count = pilot_launches;;) {
+    m.launch_ns = time_launches(count, queue);
+    const double fastest_ns = std::ranges::min(m.launch_ns);
+    if (fastest_ns < long_enough * launch_ns && m.passes < most_passes) {
+      m.passes = static_cast<std::uint32_t>(
+          std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
+    } else if (std::exchange(count, timed_launches) == timed_launches) {
+      break;
+    }
   }
-  m.launch_ns = time_launches(timed_launches, queue);
   m.operations = operations * m.passes;
   m.launch_us = std::ranges::max(m.launch_ns) / 1000;
   // If the GPU cannot be had for as long as a launch takes, every launch was stretched alike.

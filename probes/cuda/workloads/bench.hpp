@@ -22,8 +22,9 @@ class Bench {
       : images{&first}, second_images{&second}, sm_count{sms} {}
 
   /// Finds how many passes make a launch long enough to time, and then times several. `launch`
-  /// queues that many passes, each of `operations`.
-  Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch);
+  /// queues that many passes, each of `operations`, and never more than `most_passes`.
+  Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
+                   std::uint32_t most_passes = UINT32_MAX);
 
   /// Watches one SM's clock for at least `span_ns`.
   ClockReading watch_clock(std::uint32_t span_ns = 0);

@@ -23,7 +23,7 @@ struct Reader {
       const int row = Axes == 3 ? (z * size.y) + y : y;
       return Fetch::load(image, Fetch::locate(image, Axes == 1 ? x : (row * size.x) + x));
     } else {
-      return Fetch::load(image, Fetch::at(x, y, z));
+      return Fetch::plain(image, Fetch::at(x, y, z));
     }
   }
 
@@ -37,7 +37,7 @@ struct Reader {
 
   [[nodiscard]] __device__ float between(float x, float y, float z) const {
     if constexpr (Filters) {
-      return Fetch::load(image, Fetch::at(x + 0.5F, y + 0.5F, z + 0.5F));
+      return Fetch::plain(image, Fetch::at(x + 0.5F, y + 0.5F, z + 0.5F));
     } else {
       const auto cell = [](float value, int length) {
         return min(static_cast<int>(value), length - 2);

@@ -26,7 +26,7 @@ struct Arguments {
   std::uint32_t zero;
 };
 
-template <class Fetch, std::uint32_t Reads>
+template <class Fetch, std::uint32_t Reads, bool LevelZero>
 __global__ void __launch_bounds__(block_threads) rate_kernel(const Arguments a) {
   std::uint32_t x = threadIdx.x % warp_lanes * Reads;
   float exact_x = static_cast<float>(x) + off_centre;
@@ -38,8 +38,8 @@ __global__ void __launch_bounds__(block_threads) rate_kernel(const Arguments a) 
       if constexpr (Fetch::axes == 1) {
         sum += sum_of(Fetch::load(a.image, Fetch::locate(a.image, x + (i % Reads))));
       } else {
-        sum += sum_of(Fetch::load(
-            a.image, Fetch::at(exact_x + static_cast<float>(i % Reads), off_centre, off_centre)));
+        const auto at = Fetch::at(exact_x + static_cast<float>(i % Reads), off_centre, off_centre);
+        sum += sum_of(LevelZero ? Fetch::load(a.image, at) : Fetch::plain(a.image, at));
       }
       x += a.zero;
       exact_x += __uint_as_float(a.zero);
@@ -49,19 +49,23 @@ __global__ void __launch_bounds__(block_threads) rate_kernel(const Arguments a) 
 }
 
 template <class T, std::uint32_t Reads = 1>
-const void* kernel_for(Path path) {
-  switch (path) {
-    case Path::tex1d: return address_of_kernel(rate_kernel<Tex1d<T>, Reads>);
-    case Path::array3d: return address_of_kernel(rate_kernel<Tex3d<T>, Reads>);
-    case Path::layered: return address_of_kernel(rate_kernel<Layered<T>, Reads>);
-    default: return address_of_kernel(rate_kernel<Tex2d<T>, Reads>);
+const void* kernel_of(const Experiment& e) {
+  const auto pick = [&](auto fetch) {
+    return address_of_kernel(e.workload.level_zero ? rate_kernel<decltype(fetch), Reads, true>
+                                                   : rate_kernel<decltype(fetch), Reads, false>);
+  };
+  switch (e.path) {
+    case Path::tex1d: return address_of_kernel(rate_kernel<Tex1d<T>, Reads, false>);
+    case Path::array3d: return pick(Tex3d<T>{});
+    case Path::layered: return pick(Layered<T>{});
+    default: return pick(Tex2d<T>{});
   }
 }
 
 const void* kernel_for(const Experiment& e) {
-  if (e.texel_bytes == sizeof(float4)) return kernel_for<float4>(e.path);
-  if (e.texel_bytes == sizeof(float2)) return kernel_for<float2>(e.path);
-  return e.workload.reads == 3 ? kernel_for<float, 3>(e.path) : kernel_for<float>(e.path);
+  if (e.texel_bytes == sizeof(float4)) return kernel_of<float4>(e);
+  if (e.texel_bytes == sizeof(float2)) return kernel_of<float2>(e);
+  return e.workload.reads == 3 ? kernel_of<float, 3>(e) : kernel_of<float>(e);
 }
 
 }  // namespace

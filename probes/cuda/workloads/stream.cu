@@ -1,11 +1,11 @@
 // Reads, writes or copies an image as fast as the whole GPU can.
 
 #include <bit>
-#include <type_traits>
 
 #include "content.cuh"
 #include "dispatch.cuh"
 #include "queue.hpp"
+#include "texprobe/detail/check_workload.hpp"
 #include "workloads.hpp"
 
 namespace texprobe::gpu {
@@ -24,40 +24,46 @@ constexpr std::uint32_t deposit(std::uint32_t value, std::uint32_t mask) {
   return placed;
 }
 
-/// The links that each thread takes. A block covers one tile: a run of linear memory, or 32 by 32
-/// texels of an image. It moves on by an odd number of tiles at each step, so it visits them all
-/// before it sees one again, and its own L1 cannot serve a footprint meant for L2.
+/// In linear memory the quarters take turns every this many bytes, so that one address and three
+/// constants reach all four. With an address for each, arithmetic would be slower than L1.
+constexpr auto turn_bytes = static_cast<std::uint32_t>(detail::least_stream_bytes / quarters);
+
+/// The links that each thread takes in the first quarter. A block covers one tile: a run of linear
+/// memory, or 32 by 32 texels of an image. It moves on by an odd number of tiles at each step, so
+/// it visits them all before it sees one again, and its own L1 cannot serve a footprint meant for
+/// L2.
 struct Course {
-  std::uint32_t quarter_links;
-  /// The bits of a link that tell the tiles of a quarter apart.
-  std::uint32_t tile_mask;
-  std::uint32_t tiles_per_step;
-  /// What the next lane and the next warp add to a link.
+  /// What the next quarter adds to a link, and the bits that are left for the place within it.
+  std::uint32_t quarter_step;
+  std::uint32_t place_mask;
+  /// What the next lane and the next warp add to a place, and the bits that they fill.
   std::uint32_t lane_step;
   std::uint32_t warp_step;
+  std::uint32_t within_tile;
   std::uint32_t offset;
+  /// The bits of a link that tell the tiles apart.
+  std::uint32_t tile_mask;
+  std::uint32_t tiles_per_step;
 
   Course(const Experiment& e, const Packing& packing, unsigned blocks)
-      : quarter_links{static_cast<std::uint32_t>(volume(e.workload.extent) / quarters)},
-        tiles_per_step{blocks | 1U},
-        lane_step{e.stride[0]},
-        warp_step{axes_of(e.path) == 1 ? warp_lanes * lane_step : 1U << packing.y_shift},
-        offset{e.workload.offset} {
-    const std::uint32_t within_tile = axes_of(e.path) == 1
-                                          ? std::bit_ceil(block_threads * lane_step) - 1
-                                          : (warp_lanes - 1) * (1 + warp_step);
-    tile_mask = (quarter_links - 1) & ~within_tile;
+      : lane_step{e.stride[0]}, offset{e.workload.offset}, tiles_per_step{blocks | 1U} {
+    const auto links = static_cast<std::uint32_t>(volume(e.workload.extent));
+    const bool linear = axes_of(e.path) == 1;
+    quarter_step = linear ? turn_bytes / e.texel_bytes : links / quarters;
+    place_mask = (links - 1) & ~((quarters - 1) * quarter_step);
+    warp_step = linear ? warp_lanes * lane_step : 1U << packing.y_shift;
+    within_tile =
+        linear ? std::bit_ceil(block_threads * lane_step) - 1 : (warp_lanes - 1) * (1 + warp_step);
+    tile_mask = deposit(~within_tile, place_mask);
   }
 
   [[nodiscard]] constexpr std::uint32_t tile(std::uint32_t block, std::uint32_t step) const {
     return deposit(block + (step * tiles_per_step), tile_mask);
   }
   [[nodiscard]] constexpr std::uint32_t own(std::uint32_t thread) const {
-    return offset + (thread % warp_lanes * lane_step) + (thread / warp_lanes * warp_step);
-  }
-  [[nodiscard]] constexpr std::uint32_t link(std::uint32_t tile_link, std::uint32_t own_link,
-                                             std::uint32_t quarter) const {
-    return ((tile_link + own_link) & (quarter_links - 1)) + (quarter * quarter_links);
+    const std::uint32_t place =
+        offset + (thread % warp_lanes * lane_step) + (thread / warp_lanes * warp_step);
+    return deposit(place & within_tile, place_mask);
   }
 };
 
@@ -71,7 +77,29 @@ struct Arguments {
   std::uint32_t passes = 0;
 };
 
-/// Calls `work` with the links of each of this thread's passes.
+/// The `in_flight` texels of one of a thread's passes.
+struct Pass {
+  std::array<std::uint32_t, steps_per_pass> firsts;
+  std::uint32_t quarter_step;
+
+  [[nodiscard]] __device__ std::uint32_t link(std::uint32_t i) const {
+    return firsts[i / quarters] + (i % quarters * quarter_step);
+  }
+  template <class Fetch>
+  [[nodiscard]] __device__ auto place(const ImageView& image, std::uint32_t i) const {
+    if constexpr (Fetch::axes == 1) {
+      return Fetch::locate(image, firsts[i / quarters]) +
+             static_cast<int>(i % quarters * turn_bytes / sizeof(typename Fetch::Texel));
+    } else {
+      return Fetch::locate(image, link(i));
+    }
+  }
+  template <class Fetch>
+  [[nodiscard]] __device__ auto fetch(const ImageView& image, std::uint32_t i) const {
+    return Fetch::load(image, place<Fetch>(image, i));
+  }
+};
+
 template <class Work>
 __device__ void for_each_pass(const Arguments& a, Work work) {
   if (threadIdx.x % warp_lanes >= a.lanes) return;
@@ -81,40 +109,35 @@ __device__ void for_each_pass(const Arguments& a, Work work) {
   const std::uint32_t back = course.tile(0, UINT32_MAX);
   std::uint32_t tile = course.tile(blockIdx.x, a.first_step);
 #pragma unroll 1
-  for (std::uint32_t pass = 0; pass < a.passes; ++pass) {
-    std::array<std::uint32_t, in_flight> links{};
+  for (std::uint32_t done = 0; done < a.passes; ++done) {
+    Pass pass{{}, course.quarter_step};
 #pragma unroll
-    for (std::uint32_t i = 0; i < in_flight; ++i) {
-      links[i] = course.link(tile, own, i % quarters);
-      if (i % quarters == quarters - 1) tile = (tile - back) & course.tile_mask;
+    for (std::uint32_t& first : pass.firsts) {
+      first = tile | own;
+      tile = (tile - back) & course.tile_mask;
     }
-    work(links);
+    work(pass);
   }
-}
-
-template <class Fetch>
-__device__ auto fetch(const ImageView& image, std::uint32_t link) {
-  return Fetch::load(image, Fetch::locate(image, link));
 }
 
 template <class Fetch, class Other = Fetch>
 __global__ void __launch_bounds__(block_threads) read_kernel(const Arguments a) {
   std::uint32_t sum = 0;
-  for_each_pass(a, [&](const auto& links) {
+  for_each_pass(a, [&](const Pass& pass) {
 #pragma unroll
     for (std::uint32_t i = 0; i < in_flight; i += 2)
-      sum += sum_of(fetch<Fetch>(a.image, links[i])) + sum_of(fetch<Other>(a.image, links[i + 1]));
+      sum += sum_of(pass.fetch<Fetch>(a.image, i)) + sum_of(pass.fetch<Other>(a.image, i + 1));
   });
   a.sums[grid_thread()] = sum;
 }
 
 template <class Fetch>
 __global__ void __launch_bounds__(block_threads) write_kernel(const Arguments a) {
-  for_each_pass(a, [&](const auto& links) {
+  for_each_pass(a, [&](const Pass& pass) {
 #pragma unroll
-    for (const std::uint32_t link : links) {
-      Fetch::store(a.destination, Fetch::locate(a.destination, link),
-                   texel_from<typename Fetch::Texel>(first_word(link, Content::numbered)));
+    for (std::uint32_t i = 0; i < in_flight; ++i) {
+      Fetch::store(a.destination, pass.place<Fetch>(a.destination, i),
+                   texel_from<typename Fetch::Texel>(first_word(pass.link(i), Content::numbered)));
     }
   });
 }
@@ -122,20 +145,37 @@ __global__ void __launch_bounds__(block_threads) write_kernel(const Arguments a)
 template <class Fetch>
 __global__ void __launch_bounds__(block_threads) copy_kernel(const Arguments a) {
   using Store = Global<typename Fetch::Texel>;
-  for_each_pass(a, [&](const auto& links) {
+  for_each_pass(a, [&](const Pass& pass) {
     std::array<typename Fetch::Texel, in_flight> texels{};
 #pragma unroll
-    for (std::uint32_t i = 0; i < in_flight; ++i) texels[i] = fetch<Fetch>(a.image, links[i]);
+    for (std::uint32_t i = 0; i < in_flight; ++i) texels[i] = pass.fetch<Fetch>(a.image, i);
 #pragma unroll
     for (std::uint32_t i = 0; i < in_flight; ++i)
-      Store::store(a.destination, Store::locate(a.destination, links[i]), texels[i]);
+      Store::store(a.destination, Store::locate(a.destination, pass.link(i)), texels[i]);
   });
 }
 
-const void* kernel_for(Kernel kernel, Path path, std::uint32_t texel_bytes, bool mixed) {
-  return on_texel(texel_bytes, [&](auto texel) {
+/// Reads back what the last launch must have stored.
+template <class T>
+__global__ void __launch_bounds__(block_threads) read_back_kernel(const Arguments a) {
+  const ImageView& image = a.destination;
+  std::uint32_t sum = 0;
+  for_each_pass(a, [&](const Pass& pass) {
+#pragma unroll
+    for (std::uint32_t i = 0; i < in_flight; ++i) {
+      sum += sum_of(is_array(image.path) ? pass.fetch<Surface<T>>(image, i)
+                                         : *Global<T>::locate(image, pass.link(i)));
+    }
+  });
+  a.sums[grid_thread()] = sum;
+}
+
+const void* kernel_for(const Experiment& e) {
+  const Kernel kernel = e.workload.kernel;
+  const Path path = e.path;
+  return on_texel(e.texel_bytes, [&](auto texel) {
     using T = decltype(texel);
-    if (mixed) return address_of_kernel(read_kernel<Tex1d<T>, Global<T>>);
+    if (e.rival) return address_of_kernel(read_kernel<Tex1d<T>, Global<T>>);
     if (kernel == Kernel::write) {
       return address_of_kernel(path == Path::surface ? write_kernel<Surface<T>>
                                                      : write_kernel<Global<T>>);
@@ -154,7 +194,8 @@ std::uint32_t expected_sum(const Arguments& a, unsigned thread) {
   for (std::uint32_t step = 0; step < a.passes * steps_per_pass; ++step) {
     const std::uint32_t tile = a.course.tile(thread / block_threads, a.first_step + step);
     for (std::uint32_t quarter = 0; quarter < quarters; ++quarter)
-      sum += texel_sum(a.course.link(tile, own, quarter), Content::numbered, a.image.texel_bytes);
+      sum += texel_sum(tile + own + (quarter * a.course.quarter_step), Content::numbered,
+                       a.image.texel_bytes);
   }
   return sum;
 }
@@ -172,19 +213,25 @@ Measurement time_stream(Bench& bench, const Experiment& e) {
     a.destination =
         filled(*bench.second_images, {Path::global, e.texel_bytes, line}, Content::renumbered);
   }
-  const void* const kernel = kernel_for(w.kernel, e.path, e.texel_bytes, e.rival.has_value());
+  const void* const kernel = kernel_for(e);
   const std::uint64_t operations =
       std::uint64_t{bench.threads()} / warp_lanes * w.lanes * in_flight;
-  const Measurement measurement = bench.time(operations, [&](std::uint32_t passes) {
-    // Each launch goes on where the last one stopped, so a slow one cannot stay inside L2.
+  const auto go_on = [&](std::uint32_t passes) {
+    // Each launch starts where the last one stopped, so a slow one cannot stay inside L2.
     a.first_step += a.passes * steps_per_pass;
     a.passes = passes;
     launch(kernel, bench.sm_count, block_threads, a);
-  });
+  };
+  // In a second lap, a fast block would catch up with a slow one and find its tiles in L2.
+  const std::uint32_t tiles = 1U << std::popcount(a.course.tile_mask);
+  const std::uint32_t lap = std::max(1U, tiles / a.course.tiles_per_step / steps_per_pass);
+  const Measurement measurement =
+      bench.time(operations, go_on, e.level == Level::dram ? lap : UINT32_MAX);
   if (w.kernel != Kernel::read) {
-    a.image = a.destination;
-    launch(kernel_for(Kernel::read, a.image.path, e.texel_bytes, false), bench.sm_count,
-           block_threads, a);
+    const auto read_back = [](auto texel) {
+      return address_of_kernel(read_back_kernel<decltype(texel)>);
+    };
+    launch(on_texel(e.texel_bytes, read_back), bench.sm_count, block_threads, a);
   }
   bench.check_sums(e, [&](unsigned thread) { return expected_sum(a, thread); });
   return measurement;

@@ -95,9 +95,33 @@ TEST_F(program, every_probe_works_without_options_and_with_its_example) {
 }
 
 TEST_F(program, every_command_has_an_example_in_its_help) {
-  for (const std::string command : {"devices", "probe", "characterize", "analyze", "selftest"}) {
+  for (const std::string command :
+       {"devices", "probe", "characterize", "analyze", "advise", "selftest"}) {
     EXPECT_THAT(texprobe(command + " --help").out, HasSubstr("Example:\n  texprobe " + command));
   }
+}
+
+TEST_F(program, the_model_says_what_it_does_not_model) {
+  for (const std::string command : {"probe bandwidth", "probe rate", "probe broadcast",
+                                    "probe store", "probe handles", "advise stencil2d"}) {
+    const Outcome outcome = texprobe(command + " --device model");
+    EXPECT_EQ(outcome.status, 0) << outcome.log;
+    EXPECT_THAT(outcome.out, HasSubstr("not modelled")) << command;
+  }
+}
+
+TEST_F(program, advise_states_how_it_maps_a_trace_and_refuses_a_coordinate_out_of_range) {
+  formats::write_file("t.csv", "x,y\n0,0\n5,9\n");
+  EXPECT_THAT(texprobe("advise --trace t.csv --device model").log,
+              HasSubstr("2 rows for 32 threads of 1 reads; 32 successive rows are the lanes"));
+  const Outcome outcome = texprobe("advise --trace t.csv --size 8x8");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.log, HasSubstr("t.csv: line 3: y is 9, outside 0 to 7"));
+}
+
+TEST_F(program, the_classic_experiment_stands_beside_the_reported_figures) {
+  EXPECT_THAT(texprobe("probe classic --device model").out,
+              ::testing::ContainsRegex("distant +1 +[0-9.]+ +[0-9.]+ +2700\n"));
 }
 
 TEST_F(program, the_sector_is_drawn) {
@@ -141,6 +165,25 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"probe spread --device model --warps 65", "--warps 65 exceeds the 64"},
         {"probe spread --device model --texel-bytes 1", "use 4, 8 or 16"},
         {"probe replacement --device model --path array2d", "use global, ldg or tex1d"},
+        {"probe size --device model --path constant", "use it with `probe broadcast`"},
+        {"probe bandwidth --lanes 33", "--lanes: '33' is not a whole number from 1 to 32"},
+        {"probe bandwidth --device model --stride 64", "--stride is at most 128 B"},
+        {"probe bandwidth --device model --transfer write --level l1 --path global",
+         "only reads have --level l1"},
+        {"probe rate --device model --path tex1d --filter linear", "tex1d has no linear filter"},
+        {"probe handles --device model --path layered --binding lane --objects 4096",
+         "limit for layered (2048 texels along z)"},
+        {"advise", "name one pattern"},
+        {"advise blur", "unknown pattern 'blur'"},
+        {"advise rotate --radius 2", "--radius does not apply to rotate"},
+        {"advise rotate --size 8x8x8", "--size 8x8x8 does not suit rotate"},
+        {"advise stencil2d --size 0x4", "--size: '0'"},
+        {"advise stencil2d --device model --size 200000x4",
+         "limit for pitch2d (131072 texels along x)"},
+        {"advise stencil3d --device model --size 4096", "at most 1 GiB"},
+        {"advise stencil3d --device model --path array2d",
+         "array2d cannot read an image with 3 axes"},
+        {"advise gather --size 100000000", "the limit is 67108864"},
         {"analyze", "an argument is missing"},
         {"analyze absent.json", "cannot read absent.json: No such file"},
         {"analyze .", "cannot read .: Is a directory"}}) {

@@ -20,7 +20,7 @@ std::string with(std::string text, const std::string& from, const std::string& t
 }
 
 TEST(recording, every_kind_of_run_survives_saving) {
-  for (const char* study : {"sector", "spread", "replacement", "reuse", "sharing"}) {
+  for (const char* study : {"sector", "spread", "replacement", "reuse", "sharing", "bandwidth"}) {
     const Recording recording = record("interrupts=0.1", study, on({Path::tex1d}));
     EXPECT_TRUE(recording_from_json(recording_to_json(recording)) == recording) << study;
   }
@@ -35,6 +35,18 @@ TEST(recording, version_1_opens_whole) {
   const Recording recording = recording_from_json(fixture());
   EXPECT_EQ(recording_to_json(recording), fixture());
   EXPECT_EQ(ok_number(estimate_of(recording, "l1.capacity")), 48 * 1024);
+}
+
+TEST(recording, version_1_with_whole_gpu_kernels_opens_whole) {
+  const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-kernels.json");
+  const Recording recording = recording_from_json(text);
+  EXPECT_EQ(recording_to_json(recording), text);
+  EXPECT_EQ(estimate_of(recording, "store.bandwidth").status, Status::ok);
+  EXPECT_THAT(
+      refusal([&] { recording_from_json(with(text, R"("launch_ns":[)", R"("launch_ns":[0,)")); }),
+      HasSubstr("must all be above 0"));
+  const std::string csv = points_to_csv(recording);
+  EXPECT_EQ(std::ranges::count(csv, ','), 33 * std::ranges::count(csv, '\n'));
 }
 
 TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {

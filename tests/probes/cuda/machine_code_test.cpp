@@ -24,7 +24,8 @@ struct Instruction {
 
 struct Kernel {
   std::string architecture;
-  /// "Tex2d<uint2>", say.
+  /// The whole name, and from it "Tex2d<uint2>", say.
+  std::string name;
   std::string fetch;
   std::vector<Instruction> code;
 };
@@ -39,8 +40,8 @@ Instruction instruction_in(const std::string& line) {
   return {words.front(), {words.begin() + 1, words.end()}};
 }
 
-/// The chase kernels in `binary` that fetch, as opposed to those that calibrate.
-std::vector<Kernel> chase_kernels_in(const std::string& binary) {
+/// The kernels in `binary` whose names hold `family`, apart from those that calibrate.
+std::vector<Kernel> kernels_in(const std::string& binary, const char* family = "chase_kernel<") {
   const std::string tool = TEXPROBE_CUOBJDUMP;
   // cuobjdump looks for nvdisasm on the PATH.
   const std::string command =
@@ -58,9 +59,9 @@ std::vector<Kernel> chase_kernels_in(const std::string& binary) {
       const std::string name = boost::erase_all_copy(
           boost::core::demangle(line.substr(line.rfind(' ') + 1).c_str()), "texprobe::gpu::");
       const std::size_t start = name.find('<') + 1;
-      wanted = contains(name, "chase_kernel<") && !contains(name, "Dry");
+      wanted = contains(name, family) && !contains(name, "Dry");
       if (wanted)
-        kernels.push_back({architecture, name.substr(start, name.find('>') + 1 - start), {}});
+        kernels.push_back({architecture, name, name.substr(start, name.find('>') + 1 - start), {}});
     } else if (wanted && line.starts_with("/*") && contains(line, ";")) {
       kernels.back().code.push_back(instruction_in(line));
     }
@@ -141,7 +142,7 @@ class machine_code : public ::testing::Test {
 TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_nothing_spills) {
   std::set<std::string> architectures;
   std::set<std::pair<std::string, std::string>> seen;
-  for (const Kernel& kernel : chase_kernels_in(TEXPROBE_KERNELS)) {
+  for (const Kernel& kernel : kernels_in(TEXPROBE_KERNELS)) {
     SCOPED_TRACE(kernel.architecture + " " + kernel.fetch);
     EXPECT_TRUE(is_timed_properly(kernel));
     // Local memory passes through the cache under test.
@@ -154,8 +155,31 @@ TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_noth
   EXPECT_EQ(seen.size(), architectures.size() * 7 * 5);  // Fetch types, texel sizes.
 }
 
+TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
+  const std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "::read_kernel<");
+  ASSERT_GE(kernels.size(), 8 * 5);  // Fetch types and the mixture, texel sizes.
+  for (const Kernel& kernel : kernels) {
+    const bool mixed = kernel.fetch.starts_with("Tex1d") && contains(kernel.name, "Global");
+    EXPECT_EQ(std::ranges::count_if(
+                  kernel.code, [&](const Instruction& i) { return is_own_fetch(i, kernel.fetch); }),
+              mixed ? 4 : 8)
+        << kernel.architecture << " " << kernel.name;
+  }
+}
+
+TEST_F(machine_code, a_patterns_global_loads_are_not_turned_into_ldg) {
+  const std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "pattern_kernel<");
+  ASSERT_FALSE(kernels.empty());
+  for (const Kernel& kernel : kernels) {
+    EXPECT_EQ(std::ranges::any_of(kernel.code,
+                                  [](const Instruction& i) { return is_own_fetch(i, "Ldg"); }),
+              contains(kernel.name, "Ldg<"))
+        << kernel.architecture << " " << kernel.name;
+  }
+}
+
 TEST_F(machine_code, the_check_fails_when_the_use_is_removed) {
-  std::vector<Kernel> kernels = chase_kernels_in(TEXPROBE_KERNELS_WITHOUT_USE);
+  std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS_WITHOUT_USE);
   // The compiler may widen a narrow texel at once, and that is a use too.
   std::erase_if(kernels,
                 [](const Kernel& kernel) { return !contains(kernel.fetch, "<unsigned int>"); });

@@ -1,0 +1,156 @@
+// The whole-GPU studies and estimators, on a made-up GPU whose speeds the tests dictate.
+
+#include <gmock/gmock.h>
+
+#include <functional>
+
+#include "advise_study.hpp"
+#include "model_device.hpp"
+#include "model_runs.hpp"
+#include "texprobe/analysis.hpp"
+
+namespace texprobe::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// The model's caches and 16 SMs, at 1 GHz. Each launch is one pass of 512,000 operations: 1,000
+/// for each lane of one warp on every SM. So 1,000 ns stand for one cycle a warp.
+class DictatedGpu : public Device {
+ public:
+  explicit DictatedGpu(std::function<double(const Experiment&)> launch_ns)
+      : launch_ns_{std::move(launch_ns)} {}
+
+  [[nodiscard]] const Source& source() const override { return model_->source(); }
+  [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
+    return model_->max_extent(path, texel_bytes);
+  }
+  std::vector<Measurement> run(std::span<const Experiment> batch) override {
+    std::vector<Measurement> measurements = model_->run(batch);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (is_chase(batch[i])) continue;
+      Measurement& m = measurements[i] = {};
+      m.launch_ns.assign(9, static_cast<std::uint32_t>(launch_ns_(batch[i])));
+      m.launch_ns[4] *= 7;  // One launch is interrupted.
+      m.passes = 1;
+      m.operations = 512'000;
+      m.clock_mhz = 1000;
+    }
+    return measurements;
+  }
+
+ private:
+  std::unique_ptr<Device> model_ = open_model({});
+  std::function<double(const Experiment&)> launch_ns_;
+};
+
+Recording timed(const char* study, std::function<double(const Experiment&)> launch_ns,
+                const studies::Axes& axes = {}) {
+  DictatedGpu gpu{std::move(launch_ns)};
+  return record(gpu, study, axes);
+}
+
+Findings advice(Kernel kernel, std::function<double(const Experiment&)> launch_ns) {
+  DictatedGpu gpu{std::move(launch_ns)};
+  Recording recording;
+  recording.source = gpu.source();
+  studies::Campaign campaign{gpu, recording};
+  studies::advise(campaign, studies::usual_pattern(kernel), {});
+  return analyze(recording);
+}
+
+TEST(bandwidth, counts_the_bytes_asked_for_and_a_copy_at_both_ends) {
+  const Findings findings = analyze(timed("bandwidth", [](const Experiment& e) {
+    if (e.rival) return 1600;
+    return e.path == Path::tex1d ? 4000 : 2000;
+  }));
+  const Labels texture{{"path", "tex1d"}, {"texel_bytes", 4.0}};
+  const Estimate read = estimate_of(findings, "bandwidth.read", texture);
+  EXPECT_EQ(ok_number(read), 512);
+  EXPECT_NEAR(low_of(read), 0.98 * 512, 0.1);
+  EXPECT_EQ(ok_number(estimate_of(findings, "bandwidth.copy", texture)), 1024);
+  EXPECT_EQ(ok_number(estimate_of(findings, "bandwidth.texture_gain", texture)), 0.5);
+  EXPECT_EQ(ok_number(estimate_of(findings, "bandwidth.mixed_gain", texture)), 1.25);
+}
+
+TEST(bandwidth, is_disturbed_if_the_gpu_was_never_free_for_a_whole_launch) {
+  Recording recording =
+      timed("bandwidth", [](const Experiment&) { return 1000; }, on({Path::global, Path::tex1d}));
+  for (texprobe::Run& run : recording.runs) {
+    if (run.experiment.path == Path::global) run.measurement.stall_cycles = 2'000'000;
+  }
+  EXPECT_EQ(estimate_of(recording, "bandwidth.read", {{"path", "global"}}).status,
+            Status::disturbed);
+  EXPECT_EQ(estimate_of(recording, "bandwidth.read", {{"path", "tex1d"}}).status, Status::ok);
+  EXPECT_EQ(estimate_of(recording, "bandwidth.texture_gain").status, Status::disturbed);
+}
+
+TEST(bandwidth, beyond_the_nominal_peak_draws_a_warning) {
+  Recording recording = timed("store", [](const Experiment&) { return 1000; });
+  recording.source.peak_dram_gb_s = 100;
+  EXPECT_THAT(analyze(recording).warnings,
+              ::testing::Contains(HasSubstr("exceeds the nominal 100 GB/s")));
+}
+
+TEST(fetch_rate, sets_one_float4_against_three_floats) {
+  const Recording recording =
+      timed("rate", [](const Experiment& e) { return e.texel_bytes == 16 ? 8000 : 4000; });
+  EXPECT_EQ(ok_number(estimate_of(recording, "fetch.rate")), 8);
+  EXPECT_EQ(ok_number(estimate_of(recording, "fetch.padding_gain")), 1.5);
+}
+
+TEST(table_cost, is_in_cycles_for_each_warp) {
+  const Recording recording =
+      timed("broadcast", [](const Experiment& e) { return 2000 * e.spread; });
+  EXPECT_EQ(
+      ok_number(estimate_of(recording, "table.cost", {{"path", "constant"}, {"spread", 8.0}})), 16);
+}
+
+TEST(handles, each_cliff_is_found_and_a_slow_climb_is_none) {
+  const Findings findings = analyze(timed("handles", [](const Experiment& e) {
+    const std::uint32_t objects = e.workload.objects;
+    if (e.path == Path::array3d) return 8000 * std::pow(objects, 0.1);
+    return 8000.0 * (objects > 40 ? 5 : 1) * (objects > 900 ? 2 : 1);
+  }));
+  for (const auto& [number, edge] : {std::pair{1.0, 40.0}, {2, 900}}) {
+    const Estimate cliff =
+        estimate_of(findings, "handles.cliff", {{"binding", "pointer"}, {"cliff", number}});
+    EXPECT_LE(low_of(cliff), edge);
+    EXPECT_GE(high_of(cliff), edge);
+    EXPECT_LE(high_of(cliff), 1.25 * low_of(cliff));
+  }
+  EXPECT_THROW(estimate_of(findings, "handles.cliff", {{"cliff", 3.0}}), std::runtime_error);
+  EXPECT_EQ(estimate_of(findings, "handles.cliff", {{"path", "array3d"}}).status,
+            Status::lower_bound);
+}
+
+TEST(advice, calls_a_tie_a_tie) {
+  const Findings findings = advice(Kernel::gather, [](const Experiment& e) {
+    if (e.path == Path::tex1d) return 110'000;
+    return e.path == Path::ldg ? 100'000 : 102'000;
+  });
+  EXPECT_EQ(estimate_of(findings, "advise.best").value, Value{"ldg, global"});
+  EXPECT_EQ(label(estimate_of(findings, "advise.throughput", {{"path", "tex1d"}}).details, "rank"),
+            Value{3.0});
+}
+
+TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
+  const Findings findings = advice(Kernel::rotate, [](const Experiment& e) {
+    if (e.workload.kernel == Kernel::upload) return 950'000;
+    if (e.workload.filter == Filter::linear) return e.path == Path::array2d ? 100'000 : 200'000;
+    return e.path == Path::array2d ? 900'000 : 400'000;
+  });
+  const auto repaid = [&](const char* path, const char* filter) {
+    return estimate_of(findings, "advise.repay", {{"path", path}, {"filter", filter}});
+  };
+  EXPECT_EQ(ok_number(repaid("array2d", "linear")), 10);
+  EXPECT_EQ(repaid("array2d", "manual").value, Value{"never"});
+  EXPECT_EQ(repaid("surface", "manual").status, Status::undetermined);
+  EXPECT_THAT(
+      std::get<std::string>(label(estimate_of(findings, "advise.best").details, "why")),
+      ::testing::AllOf(HasSubstr("array2d (linear) is 4 times as fast as global (manual)"),
+                       HasSubstr("1 fetch against 4"), HasSubstr("outside both its windows")));
+}
+
+}  // namespace
+}  // namespace texprobe::testing

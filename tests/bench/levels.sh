@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Shows with Nsight Compute's counters that each stream is served by the level that it names: the
+# share of its bytes that missed L1, and the share that crossed the DRAM bus.
+# Usage: levels.sh [FOLDER], where FOLDER holds texprobe (default: build).
+set -euo pipefail
+bin=${1:-build}
+metrics=l1tex__t_sectors.sum,l1tex__t_sectors_lookup_miss.sum,dram__bytes.sum
+
+# profile KERNEL LEVEL ARGUMENT...; the sums leave out the first, short launches.
+profile() {
+  local kernel=$1 level=$2 rows=1
+  shift 2
+  # An array's sector has two rows, so two warps look it up.
+  [[ $* != *array2d* ]] || rows=2
+  ncu --clock-control none --cache-control none --csv --print-units base --metrics "$metrics" \
+    --kernel-name "$kernel" --launch-skip 9 --launch-count 8 \
+    "$bin/texprobe" probe "$@" --level "$level" --quiet --json /dev/null |
+    awk -F'","' -v label="$* --level $level" -v level="$level" -v rows="$rows" -v reads="${kernel/read_kernel/}" '
+      /^"[0-9]/ { gsub(/[",]/, "", $NF); count[$(NF - 2)] += $NF }
+      END {
+        sectors = count["l1tex__t_sectors.sum"] / rows
+        missed = count["l1tex__t_sectors_lookup_miss.sum"] / sectors
+        dram = count["dram__bytes.sum"] / 32 / sectors
+        holds = level == "l1" ? missed < 0.05 : level == "l2" ? dram < 0.05 : dram > 0.95
+        if (reads == "" && level != "l1" && missed < 0.95) holds = 0
+        printf "%-78s missed L1 %5.1f%%, DRAM %5.1f%%%s\n", label, 100 * missed, 100 * dram, holds ? "" : "  WRONG LEVEL"
+        exit !holds
+      }'
+}
+
+status=0
+for level in l1 l2 dram; do
+  for path in global tex1d pitch2d array2d; do
+    profile read_kernel "$level" bandwidth --path "$path" --texel-bytes 16 --transfer read || status=1
+  done
+  [ "$level" != l1 ] || continue
+  for transfer in write copy; do
+    profile "${transfer}_kernel" "$level" bandwidth --path global --texel-bytes 16 --transfer "$transfer" || status=1
+  done
+  profile store_kernel "$level" store --path global --order row || status=1
+done
+exit "$status"

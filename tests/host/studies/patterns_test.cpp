@@ -1,0 +1,91 @@
+#include "texprobe/detail/patterns.hpp"
+
+#include <gmock/gmock.h>
+
+#include "advise_study.hpp"
+#include "coordinate_lists.hpp"
+#include "warp_reach.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+/// Counts the samples that lie outside an image.
+struct Fence {
+  Coord extent;
+  int outside = 0;
+
+  float between(float x, float y, float z) {
+    const std::array at{x, y, z};
+    for (std::size_t axis = 0; axis < at.size(); ++axis)
+      outside += at[axis] < 0 || at[axis] > static_cast<float>(extent[axis] - 1) ? 1 : 0;
+    return 1;
+  }
+  float at(int x, int y, int z) {
+    return between(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z));
+  }
+  static float clamped(int /*x*/, int /*y*/, int /*z*/) { return 1; }
+};
+
+TEST(patterns, take_their_samples_inside_the_image_at_any_size) {
+  for (const auto& [kernel, extent, reads] : {std::tuple{Kernel::rotate, Coord{2, 2, 1}, 7U},
+                                              {Kernel::rotate, Coord{301, 58, 1}, 64U},
+                                              {Kernel::rotate, Coord{65535, 65535, 1}, 4096U},
+                                              {Kernel::raymarch, Coord{2, 2, 2}, 1U},
+                                              {Kernel::raymarch, Coord{1000, 3, 77}, 4096U},
+                                              {Kernel::stencil3d, Coord{5, 4, 3}, 1U}}) {
+    Workload w = usual_pattern(kernel);
+    w.extent = extent;
+    w.reads = reads;
+    Fence fence{extent};
+    detail::with_pattern(w, nullptr, [&](const auto& p) {
+      for (const std::uint32_t x : {0U, p.threads[0] - 1}) {
+        for (const std::uint32_t y : {0U, p.threads[1] - 1})
+          EXPECT_EQ(p(static_cast<int>(x), static_cast<int>(y), 0, fence), p.samples);
+      }
+    });
+    EXPECT_EQ(fence.outside, 0) << format_shape(extent);
+  }
+}
+
+/// The x that `thread` reads at each of its turns, from a trace whose rows count up to 99.
+std::vector<int> reads_of(int thread, Mapping mapping) {
+  std::vector<std::array<double, 3>> rows(100);
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i][0] = static_cast<double>(i);
+  Workload w = usual_pattern(Kernel::trace);
+  w.extent[0] = 100;
+  w.reads = 2;
+  w.list = list_from_rows(w, rows, mapping);
+  struct {
+    std::vector<int> seen;
+    int at(int x, int /*y*/, int /*z*/) { return seen.emplace_back(x); }
+  } reader;
+  detail::Listed<1, false>{w, w.list.words->data()}(thread, 0, 0, reader);
+  return reader.seen;
+}
+
+TEST(traces, are_dealt_to_lanes_as_stated) {
+  EXPECT_THAT(reads_of(5, Mapping::warp), ::testing::ElementsAre(5, 37));
+  EXPECT_THAT(reads_of(37, Mapping::warp), ::testing::ElementsAre(69, 99));
+  EXPECT_THAT(reads_of(5, Mapping::thread), ::testing::ElementsAre(10, 11));
+  EXPECT_THAT(reads_of(64 + 5, Mapping::thread), ::testing::ElementsAre(10, 11));
+}
+
+TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
+  std::vector<std::array<double, 3>> column(32);
+  for (std::size_t y = 0; y < column.size(); ++y) column[y][1] = static_cast<double>(y);
+  Experiment e;
+  e.workload = usual_pattern(Kernel::trace);
+  e.workload.extent = {64, 32, 1};
+  e.workload.list = list_from_rows(e.workload, column, Mapping::warp);
+  e.path = Path::array2d;
+  describe_warps(e, Coord{4, 2, 1});
+  EXPECT_EQ(e.workload.warp_sectors, 16);
+  EXPECT_EQ(e.workload.warp_span, (Coord{1, 32, 1}));
+  e.path = Path::global;
+  describe_warps(e, Coord{8, 1, 1});
+  EXPECT_EQ(e.workload.warp_sectors, 32);
+  EXPECT_EQ(e.workload.warp_span, (Coord{(31 * 64) + 1, 1, 1}));
+}
+
+}  // namespace
+}  // namespace texprobe::studies
