@@ -1,5 +1,7 @@
 #include "disturbance.hpp"
 
+#include <algorithm>
+
 namespace texprobe::analysis {
 namespace {
 
@@ -12,12 +14,24 @@ constexpr std::uint64_t stall_cycles_per_warp = 3'000;
 /// Launching the two kernels after the warm-up takes a tenth of this; a time slice, ten times it.
 constexpr std::uint32_t longest_own_prime_gap_us = 250;
 
+/// Like launches agree to a tenth or so. Waiting out another process's turn takes far longer.
+constexpr double longest_own_launch = 1.3;
+
 }  // namespace
+
+std::vector<double> clean_launches(const Measurement& measurement) {
+  std::vector<double> times{measurement.launch_ns.begin(), measurement.launch_ns.end()};
+  if (times.empty()) return times;
+  const double longest = longest_own_launch * std::ranges::min(times);
+  std::erase_if(times, [&](double ns) { return ns > longest; });
+  return times;
+}
 
 Disturbance disturbance_of(const Run& run) {
   const Measurement& m = run.measurement;
   if (m.stall_cycles > longest_own_stall_cycles + (stall_cycles_per_warp * run.experiment.warps) ||
-      m.prime_gap_us > longest_own_prime_gap_us) {
+      m.prime_gap_us > longest_own_prime_gap_us ||
+      2 * clean_launches(m).size() < m.launch_ns.size()) {
     return Disturbance::interrupted;
   }
   const bool together = !is_chase(run.experiment) || m.resident_warps == run.experiment.warps;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "texprobe/recording.hpp"
 
@@ -13,6 +14,9 @@ enum class Disturbance : std::uint8_t {
   /// The warps asked for were not on one SM together.
   apart
 };
+
+/// The times of a whole-GPU kernel's launches, without those that waited for another process.
+std::vector<double> clean_launches(const Measurement& measurement);
 
 Disturbance disturbance_of(const Run& run);
 

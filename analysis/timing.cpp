@@ -56,7 +56,7 @@ Estimate with_figure(Estimate estimate, const Runs& runs, const Figure& figure) 
   for (const RunRef& ref : runs.quiet) {
     const Measurement& m = ref.measurement();
     if (!m.unanswered.empty()) return undetermined(estimate, m.unanswered);
-    for (const std::uint32_t ns : m.launch_ns) figures.push_back(figure(*ref.run, ns));
+    for (const double ns : clean_launches(m)) figures.push_back(figure(*ref.run, ns));
   }
   std::ranges::sort(figures);
   const double value = median(figures);

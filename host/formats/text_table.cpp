@@ -42,6 +42,13 @@ TextTable split_table(std::string_view text) {
   TextTable table;
   if (lines.empty()) return table;
   table.separator = separator_in(lines.back().second);
+  // A file that was cut short may end in a lone number, which must not turn 1,2 into 1.2.
+  if (cells_of(std::string{lines.back().second}, table.separator).size() == 1) {
+    for (const auto& [number, line] : lines) {
+      if (table.separator == ' ' && line.front() >= '0' && line.front() <= '9')
+        table.separator = separator_in(line);
+    }
+  }
   for (const auto& [number, line] : lines) {
     std::vector<std::string> cells = cells_of(std::string{line}, table.separator);
     if (!cells.empty()) table.rows.push_back({number, std::move(cells)});

@@ -31,7 +31,7 @@ class DictatedGpu : public Device {
       if (is_chase(batch[i])) continue;
       Measurement& m = measurements[i] = {};
       m.launch_ns.assign(9, static_cast<std::uint32_t>(launch_ns_(batch[i])));
-      m.launch_ns[4] *= 7;  // One launch is interrupted.
+      for (const std::size_t interrupted : {0U, 4U, 8U}) m.launch_ns[interrupted] *= 7;
       m.passes = 1;
       m.operations = 512'000;
       m.clock_mhz = 1000;
@@ -85,6 +85,12 @@ TEST(bandwidth, is_disturbed_if_the_gpu_was_never_free_for_a_whole_launch) {
   EXPECT_EQ(estimate_of(recording, "bandwidth.texture_gain").status, Status::disturbed);
 }
 
+TEST(bandwidth, is_disturbed_if_most_launches_waited_for_another_process) {
+  Recording recording = timed("store", [](const Experiment&) { return 1000; });
+  recording.runs.front().measurement.launch_ns = {2400, 2400, 1000, 2400, 2400, 1000, 2400};
+  EXPECT_EQ(estimate_of(recording, "store.bandwidth").status, Status::disturbed);
+}
+
 TEST(bandwidth, beyond_the_nominal_peak_draws_a_warning) {
   Recording recording = timed("store", [](const Experiment&) { return 1000; });
   recording.source.peak_dram_gb_s = 100;
@@ -125,7 +131,8 @@ TEST(handles, each_cliff_is_found_and_a_slow_climb_is_none) {
 }
 
 TEST(advice, calls_a_tie_a_tie) {
-  const Findings findings = advice(Kernel::gather, [](const Experiment& e) {
+  const Findings findings = advice(Kernel::stencil3d, [](const Experiment& e) {
+    if (is_array(e.path)) return 200'000;
     if (e.path == Path::tex1d) return 110'000;
     return e.path == Path::ldg ? 100'000 : 102'000;
   });

@@ -13,7 +13,7 @@ profile() {
   # An array's sector has two rows, so two warps look it up.
   [[ $* != *array2d* ]] || rows=2
   ncu --clock-control none --cache-control none --csv --print-units base --metrics "$metrics" \
-    --kernel-name "$kernel" --launch-skip 9 --launch-count 8 \
+    --kernel-name "$kernel" --launch-skip 13 --launch-count 2 \
     "$bin/texprobe" probe "$@" --level "$level" --quiet --json /dev/null |
     awk -F'","' -v label="$* --level $level" -v level="$level" -v rows="$rows" -v reads="${kernel/read_kernel/}" '
       /^"[0-9]/ { gsub(/[",]/, "", $NF); count[$(NF - 2)] += $NF }
