@@ -5,6 +5,7 @@ add_library(texprobe_analysis STATIC
   bandwidth.cpp
   broadcast.cpp
   capacity.cpp
+  comparison.cpp
   curve.cpp
   disturbance.cpp
   fetch_rate.cpp

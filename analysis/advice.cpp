@@ -54,7 +54,7 @@ void rank(std::vector<Variant>& variants) {
 }
 
 /// `ranked` must not be empty.
-Estimate best_of(const std::vector<Variant>& ranked) {
+Estimate best_of(const std::vector<Variant>& ranked, const Recording& recording) {
   const Estimate& first = ranked.front().throughput;
   Estimate best;
   best.name = "advise.best";
@@ -70,6 +70,7 @@ Estimate best_of(const std::vector<Variant>& ranked) {
   best.status = Status::ok;
   best.value = names;
   best.details = {{"tied", number(static_cast<std::size_t>(behind - ranked.begin()))}};
+  if (!too_small(recording.runs[first.evidence.front()], recording.source).empty()) return best;
   // The question is texture or global, so the winner is set against the best of the other kind.
   const auto loads = [](const Variant& v) { return v.path == Path::global || v.path == Path::ldg; };
   auto other = std::find_if(behind, ranked.end(),
@@ -127,7 +128,7 @@ Estimates estimate_advice(const Recording& recording, const Estimates& known) {
   }
   if (variants.empty()) return copies;
   rank(variants);
-  Estimates estimates{best_of(variants)};
+  Estimates estimates{best_of(variants, recording)};
   for (const Variant& variant : variants) estimates.push_back(variant.throughput);
   for (const Estimate& copy : copies) {
     estimates.push_back(copy);

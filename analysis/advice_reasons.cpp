@@ -12,6 +12,9 @@ namespace {
 /// A count or a cost that differs by less than this factor explains nothing.
 constexpr double telling = 1.15;
 
+/// Starting a launch takes a few microseconds, whatever it then does.
+constexpr double shortest_telling_pass_ns = 10'000;
+
 std::string text_in(const Labels& labels, std::string_view name) {
   return std::get<std::string>(label(labels, name));
 }
@@ -65,6 +68,21 @@ Labels locality_of(const Experiment& e, const Estimates& known) {
   if (w.warp_sectors > 0) details.emplace_back("sectors", w.warp_sectors);
   for (const Level level : {Level::l1, Level::l2}) add_window(details, e, level, known);
   return details;
+}
+
+std::string too_small(const Run& run, const Source& source) {
+  const Workload& w = run.experiment.workload;
+  const Measurement& m = run.measurement;
+  if (!is_pattern(w.kernel) || m.launch_ns.empty()) return "";
+  const std::uint64_t threads =
+      detail::with_pattern(w, nullptr, [](const auto& p) { return volume(p.threads); });
+  if (2 * threads < std::uint64_t{source.sm_count} * source.max_warps * warp_lanes) {
+    return "the pattern's " + std::to_string(threads) +
+           " threads fill under half of this GPU, so the ranking reflects latency and not "
+           "throughput";
+  }
+  if (std::ranges::min(m.launch_ns) >= shortest_telling_pass_ns * m.passes) return "";
+  return "a pass takes under 10 us, so the ranking reflects the launches as much as the reads";
 }
 
 std::string explain(const Estimate& winner, const Estimate& other) {

@@ -13,6 +13,9 @@ std::string variant_name(const Estimate& throughput);
 /// The sectors that a warp of `e` touches, its span, and how that sits in the windows `known`.
 Labels locality_of(const Experiment& e, const Estimates& known);
 
+/// Why the times of a pattern's `run` say little about the paths, or nothing.
+std::string too_small(const Run& run, const Source& source);
+
 /// Sentences that set the `winner` against `other`, both with the details of `locality_of`.
 std::string explain(const Estimate& winner, const Estimate& other);
 

@@ -12,7 +12,21 @@ namespace texprobe::analysis {
 namespace {
 
 /// Launches in one process agree better than processes do, which get other pages of memory.
-constexpr double rate_doubt = 0.02;
+constexpr double steady_doubt = 0.02;
+
+/// Stores that stay in L2 depend more on those pages, which decide the slices that they meet in.
+constexpr double l2_store_doubt = 0.04;
+
+/// Where each lane goes its own way, warps evict each other's work, and a process settles into one
+/// of several rhythms.
+constexpr double contended_doubt = 0.12;
+
+double doubt_of(const Experiment& e) {
+  const Workload& w = e.workload;
+  if (w.binding == Binding::lane || w.order == Order::run || w.order == Order::column)
+    return contended_doubt;
+  return e.level == Level::l2 && w.kernel != Kernel::read ? l2_store_doubt : steady_doubt;
+}
 
 /// How many of `count` sorted times lie outside the median's 95% interval on each side.
 std::size_t outside_interval(std::size_t count) {
@@ -61,10 +75,11 @@ Estimate with_figure(Estimate estimate, const Runs& runs, const Figure& figure) 
   std::ranges::sort(figures);
   const double value = median(figures);
   if (!std::isnormal(value)) return undetermined(estimate, "the recording lacks the SMs' number");
+  const double doubt = doubt_of(runs.any().experiment());
   const std::size_t outside = outside_interval(figures.size());
   return found(estimate, significant(value, 4),
-               {significant(figures[outside] * (1 - rate_doubt), 4),
-                significant(figures[figures.size() - 1 - outside] * (1 + rate_doubt), 4)});
+               {significant(figures[outside] * (1 - doubt), 4),
+                significant(figures[figures.size() - 1 - outside] * (1 + doubt), 4)});
 }
 
 double gb_per_s(const Run& run, double launch_ns) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "advice_reasons.hpp"
 #include "disturbance.hpp"
 #include "estimators.hpp"
 #include "timing.hpp"
@@ -79,6 +80,10 @@ std::vector<std::string> warnings_about(const Recording& recording) {
                           [&](const Run& run) { return beats_dram(run, source); })) {
     warnings.push_back("a DRAM rate exceeds the nominal " + std::to_string(source.peak_dram_gb_s) +
                        " GB/s, so a cache served part of it");
+  }
+  for (const Run& run : recording.runs) {
+    const std::string caveat = too_small(run, source);
+    if (!caveat.empty() && std::ranges::count(warnings, caveat) == 0) warnings.push_back(caveat);
   }
   warn_of_runs(recording.runs, warnings);
   return warnings;

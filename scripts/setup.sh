@@ -2,15 +2,16 @@
 # Installs what the build lacks, and says so: with apt where this user may, otherwise from
 # conda-forge into .deps. If it can do neither, it names what is missing.
 #
-# Usage: setup.sh [cuda] [sass] [lint]
+# Usage: setup.sh [cuda] [sass] [lint] [browser]
 #   cuda   nvcc, even if this machine has no NVIDIA driver
 #   sass   the disassembler for the tests of the machine code, if there is an nvcc
 #   lint   clang-format, clang-tidy and shellcheck
+#   browser  Chromium and its driver for the test of the report
 set -euo pipefail
 [ -z "${TEXPROBE_NO_SETUP:-}" ] || exit 0
 cd "$(dirname "$0")/.."
 deps=$PWD/.deps
-PATH=$deps/host/bin:$PATH:$deps/nvcc/bin:$deps/sass/bin:$deps/lint/bin:/usr/local/cuda/bin
+PATH=$deps/host/bin:$PATH:$deps/nvcc/bin:$deps/sass/bin:$deps/lint/bin:$deps/node/bin:/usr/local/cuda/bin
 wishes=" $* "
 
 say() { echo "setup: $*" >&2; }
@@ -59,6 +60,21 @@ if [ ! -x "$deps/host/bin/cmake" ]; then
     say "these Debian packages are missing: ${missing[*]}"
     say "install them as root, or put micromamba on the PATH; TEXPROBE_NO_SETUP=1 skips this check"
     exit 1
+  fi
+fi
+
+# CMake has npm fetch the library that draws the report's charts.
+have npm || with_apt npm || with_conda node nodejs ||
+  say "npm is missing, so reports will have tables and no charts"
+
+if [[ $wishes == *" browser "* ]]; then
+  if ! have chromium && ! have chromium-browser && ! have google-chrome; then
+    with_apt chromium || say "Chromium is missing, so the report cannot be tested in a browser"
+  fi
+  if have npm && [ ! -d "$deps/browser/node_modules/playwright-core" ]; then
+    say "installing with npm into $deps/browser: playwright-core"
+    npm install --silent --no-save --ignore-scripts --prefix "$deps/browser" playwright-core@1.66.1 ||
+      say "playwright-core is missing, so the report cannot be tested in a browser"
   fi
 fi
 

@@ -6,6 +6,7 @@ target_include_directories(texprobe_test_support PUBLIC support)
 target_link_libraries(texprobe_test_support PUBLIC texprobe_model texprobe_studies)
 
 add_executable(host_tests
+  analysis/comparison_test.cpp
   analysis/curve_test.cpp
   analysis/doubt_test.cpp
   analysis/h100_test.cpp
@@ -15,6 +16,7 @@ add_executable(host_tests
   host/cli/program_test.cpp
   host/formats/formats_test.cpp
   host/formats/trace_test.cpp
+  host/report/document_test.cpp
   host/studies/patterns_test.cpp
   host/studies/studies_test.cpp
   include/route_test.cpp
@@ -23,7 +25,7 @@ add_executable(host_tests
 target_compile_definitions(host_tests PRIVATE
   TEXPROBE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(host_tests PRIVATE
-  texprobe_cli texprobe_cuda texprobe_formats texprobe_test_support
+  texprobe_cli texprobe_cuda texprobe_document texprobe_formats texprobe_test_support
   GTest::gmock_main nlohmann_json::nlohmann_json)
 gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60)
 
@@ -53,6 +55,16 @@ else()
     TEXPROBE_CUOBJDUMP="NOTFOUND" TEXPROBE_KERNELS="" TEXPROBE_KERNELS_WITHOUT_USE="")
 endif()
 gtest_discover_tests(machine_code_tests DISCOVERY_TIMEOUT 60)
+
+find_program(TEXPROBE_NODE node)
+if(TEXPROBE_NODE AND TEXPROBE_CHART_FILES)
+  add_test(NAME report.works_in_a_browser COMMAND
+    "${TEXPROBE_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/host/report/browser_test.js" $<TARGET_FILE:texprobe>)
+else()
+  add_test(NAME report.works_in_a_browser COMMAND sh -c "exit 77")
+endif()
+set_tests_properties(report.works_in_a_browser PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "NODE_PATH=${PROJECT_SOURCE_DIR}/.deps/browser/node_modules")
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.
 foreach(tests host_tests gpu_tests)

@@ -71,6 +71,7 @@ void add_trace(Workload& w, const CommandLine& line, const std::optional<Coord>&
   auto mapping = studies::Mapping::warp;
   line.read_into(mapping, "mapping", from_name<studies::Mapping>);
   const formats::Trace trace = formats::load_trace(*line.text("trace"), size);
+  for (const std::string& doubt : trace.doubts) spdlog::warn("warning: {}", doubt);
   w.extent = trace.extent;
   w.filter = trace.fractional ? Filter::manual : Filter::point;
   w.list = studies::list_from_rows(w, trace.rows, mapping);
@@ -134,14 +135,14 @@ void run_advise(const Invocation& invocation) {
   add_axis(line, "path");
   add_tolerance(line);
   add_device(line);
-  add_seed(line);
+  add_provenance(line);
   Outputs::add_record_option(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 0, 1)) return;
 
   const studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, "advise");
-  const Outputs outputs{line, line.text("trace").value_or("")};
+  const Outputs outputs{line, {line.text("trace").value_or("")}};
   const Workload pattern = read_pattern(line, recording.seed);
   const std::unique_ptr<Device> device = open_device(line);
   recording.source = device->source();

@@ -18,7 +18,7 @@ void run_analyze(const Invocation& invocation) {
 
   const std::string& file = line.operands().front();
   const AnalysisOptions options = read_analysis_options(line);
-  const Outputs outputs{line, file};
+  const Outputs outputs{line, {formats::recording_file(file)}};
   const Recording recording = formats::load_recording(file);
   outputs.deliver(recording, analyze(recording, options), *invocation.out);
 }

@@ -34,14 +34,15 @@ fs::path make_folder(const std::optional<std::string>& asked) {
 }  // namespace
 
 void run_characterize(const Invocation& invocation) {
-  CommandLine line{"characterize [OPTIONS]",
-                   "Runs every probe, and saves DIR/recording.json and DIR/findings.json.",
-                   "characterize --out my-gpu"};
+  CommandLine line{
+      "characterize [OPTIONS]",
+      "Runs every probe, and saves DIR/recording.json, DIR/findings.json and DIR/report.html.",
+      "characterize --out my-gpu"};
   line.add("out", "DIR", "where to save (default: a new folder, texprobe-out or texprobe-out-N)");
   add_axis(line, "path");
   add_tolerance(line);
   add_device(line);
-  add_seed(line);
+  add_provenance(line);
   Outputs::add_options(line);
   if (!line.parse(invocation)) return;
 
@@ -56,6 +57,7 @@ void run_characterize(const Invocation& invocation) {
   const fs::path folder = make_folder(asked);
   outputs.add(Outputs::Content::recording, folder / "recording.json");
   outputs.add(Outputs::Content::findings, folder / "findings.json");
+  outputs.add(Outputs::Content::page, folder / "report.html");
 
   spdlog::info("characterizing {}", recording.source.kind == SourceKind::simulated
                                         ? "a simulated cache"

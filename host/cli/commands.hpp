@@ -9,6 +9,8 @@ void run_devices(const Invocation& invocation);
 void run_probe(const Invocation& invocation);
 void run_characterize(const Invocation& invocation);
 void run_analyze(const Invocation& invocation);
+void run_report(const Invocation& invocation);
+void run_compare(const Invocation& invocation);
 void run_advise(const Invocation& invocation);
 void run_selftest(const Invocation& invocation);
 

@@ -198,7 +198,10 @@ std::unique_ptr<Device> open_device(const CommandLine& line) {
   return open_gpu(std::stoi(name));
 }
 
-void add_seed(CommandLine& line) { line.add("seed", "N", "fixes the random chains (default 1)"); }
+void add_provenance(CommandLine& line) {
+  line.add("seed", "N", "fixes the random chains (default 1)");
+  line.add("note", "TEXT", "kept in the recording, and shown in its report");
+}
 
 Recording start_recording(const CommandLine& line, const Invocation& invocation,
                           std::string_view study) {
@@ -207,6 +210,7 @@ Recording start_recording(const CommandLine& line, const Invocation& invocation,
   recording.created = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   recording.command_line = invocation.line;
   recording.study = study;
+  recording.note = line.text("note").value_or("");
   line.read_into(recording.seed, "seed",
                  [](const std::string& text) { return parse_count(text, UINT64_MAX); });
   return recording;

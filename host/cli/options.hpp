@@ -29,7 +29,8 @@ void add_device(CommandLine& line);
 /// The model only if it is asked for by name.
 std::unique_ptr<Device> open_device(const CommandLine& line);
 
-void add_seed(CommandLine& line);
+/// Adds `--seed` and `--note`.
+void add_provenance(CommandLine& line);
 
 /// An empty recording with its provenance, apart from the source.
 Recording start_recording(const CommandLine& line, const Invocation& invocation,

@@ -3,10 +3,12 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
+#include "document.hpp"
 #include "files.hpp"
 #include "formats.hpp"
 #include "sheets.hpp"
@@ -37,7 +39,10 @@ bool holds_recording(const std::string& name) {
 
 /// A probe shows its figure and its answers, and a characterization its summary.
 std::string terminal_text(const Recording& recording, const Findings& findings, bool all) {
-  std::string text = report::source_text(findings.source) + report::curve_text(recording);
+  std::string text =
+      report::source_text(findings.source) +
+      (recording.note.empty() ? "" : "Note: " + report::printable(recording.note) + "\n") +
+      report::curve_text(recording);
   std::vector<Estimate> shown = findings.estimates;
   const studies::Study* const study =
       recording.runs.empty() ? nullptr : studies::find_study(recording.study);
@@ -65,19 +70,35 @@ void Outputs::add_options(CommandLine& line) {
   line.add("json", "FILE", "write the findings; - is standard output");
   line.add("csv", "FILE", "write the table of points; - is standard output");
   line.add_flag("all", "list every estimate in the terminal");
+  add_force_option(line);
+}
+
+void Outputs::add_force_option(CommandLine& line) {
   line.add_flag("force", "allow an earlier recording to be replaced");
+}
+
+void Outputs::add_report_option(CommandLine& line, const std::string& more) {
+  line.add("output,o", "FILE", "write a report: Markdown if FILE ends in .md, or else HTML" + more);
 }
 
 void Outputs::add_record_option(CommandLine& line) {
   line.add("record", "FILE", "save the recording; - is standard output");
 }
 
-Outputs::Outputs(const CommandLine& line, std::string input)
-    : input_{std::move(input)}, force_{line.has("force")}, all_{line.has("all")} {
+Outputs::Outputs(const CommandLine& line, std::vector<std::string> inputs)
+    : inputs_{std::move(inputs)}, force_{line.has("force")}, all_{line.has("all")} {
   for (const auto& [option, content] : {std::pair{"record", Content::recording},
                                         {"json", Content::findings},
                                         {"csv", Content::points}}) {
     if (const auto name = line.text(option)) add(content, *name);
+  }
+  if (const auto name = line.text("output")) {
+    const std::string ending =
+        boost::algorithm::to_lower_copy(fs::path{*name}.extension().string());
+    if (ending == ".json" || ending == ".csv" || ending == ".pdf")
+      throw InputError("--output " + *name +
+                       ": a report is HTML or Markdown; end its name in .html or .md");
+    add(ending == ".md" || ending == ".markdown" ? Content::markdown : Content::page, *name);
   }
 }
 
@@ -90,7 +111,9 @@ void Outputs::add(Content content, const std::string& name) {
   }
   if (name != "-") {
     formats::check_writable(name);
-    if (!input_.empty() && same_file(input_, name))
+    if (std::ranges::any_of(inputs_, [&](const std::string& input) {
+          return !input.empty() && same_file(input, name);
+        }))
       throw InputError(name + " is the input; write the result to another file");
     if (!force_ && holds_recording(name))
       throw InputError(name +
@@ -100,17 +123,12 @@ void Outputs::add(Content content, const std::string& name) {
                        {content, name});
 }
 
-void Outputs::deliver(const Recording& recording, const Findings& findings,
-                      std::ostream& out) const {
+void Outputs::write(const std::function<std::string(Content)>& text_of, std::ostream& out,
+                    const std::string& otherwise) const {
   std::string failures;
   bool out_taken = false;
   for (const auto& [content, name] : destinations_) {
-    std::string text;
-    switch (content) {
-      case Content::recording: text = formats::recording_to_json(recording); break;
-      case Content::findings: text = formats::findings_to_json(findings); break;
-      case Content::points: text = formats::points_to_csv(recording); break;
-    }
+    const std::string text = text_of(content);
     if (name == "-") {
       out << text;
       out_taken = true;
@@ -123,12 +141,30 @@ void Outputs::deliver(const Recording& recording, const Findings& findings,
       failures += (failures.empty() ? "" : "; ") + std::string{error.what()};
     }
   }
-  if (out_taken) {
-    for (const std::string& warning : findings.warnings) spdlog::warn("warning: {}", warning);
-  } else {
-    out << terminal_text(recording, findings, all_);
-  }
+  if (!out_taken) out << otherwise;
   if (!failures.empty()) throw RunError(failures);
+}
+
+void Outputs::write(const Recording& recording, const Findings& findings, std::ostream& out,
+                    const std::string& otherwise) const {
+  if (otherwise.empty() || std::ranges::count(destinations_, "-", &Destination::name) > 0) {
+    for (const std::string& warning : findings.warnings) spdlog::warn("warning: {}", warning);
+  }
+  const auto text_of = [&](Content content) {
+    switch (content) {
+      case Content::recording: return formats::recording_to_json(recording);
+      case Content::findings: return formats::findings_to_json(findings);
+      case Content::points: return formats::points_to_csv(recording);
+      case Content::page: return report::html_of(report::describe(recording, findings));
+      default: return report::markdown_of(report::describe(recording, findings));
+    }
+  };
+  write(text_of, out, otherwise);
+}
+
+void Outputs::deliver(const Recording& recording, const Findings& findings,
+                      std::ostream& out) const {
+  write(recording, findings, out, terminal_text(recording, findings, all_));
 }
 
 }  // namespace texprobe::cli

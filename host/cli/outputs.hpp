@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -14,21 +15,33 @@ namespace texprobe::cli {
 /// Where a command's results go. Every destination is checked as it is added, so before measuring.
 class Outputs {
  public:
-  enum class Content : std::uint8_t { recording, findings, points };
+  enum class Content : std::uint8_t { recording, findings, points, page, markdown };
 
   /// Adds `--json`, `--csv`, `--all` and `--force`.
   static void add_options(CommandLine& line);
   static void add_record_option(CommandLine& line);
+  static void add_force_option(CommandLine& line);
+  /// Adds `--output`, with `more` at the end of its help.
+  static void add_report_option(CommandLine& line, const std::string& more = "");
 
-  /// Takes the destinations of `--json`, `--csv` and `--record`. None may be the file `input`.
-  explicit Outputs(const CommandLine& line, std::string input = "");
+  /// Takes the destinations of `--json`, `--csv`, `--record` and `--output`. None may be one of
+  /// `inputs`.
+  explicit Outputs(const CommandLine& line, std::vector<std::string> inputs = {});
 
   /// `name` is a file, or "-" for standard output. A file that holds a recording is replaced only
   /// with `--force`, since it cannot be made again.
   void add(Content content, const std::string& name);
 
-  /// Writes every destination, the recording first, and goes on after a failure, which it then
-  /// throws. Unless one of them is standard output, `out` gets the tables and figures.
+  /// Writes what `text_of` gives to every destination, the recording first, and goes on after a
+  /// failure, which it then throws. Unless one of them is standard output, `out` gets `otherwise`.
+  void write(const std::function<std::string(Content)>& text_of, std::ostream& out,
+             const std::string& otherwise) const;
+
+  /// The same for one recording.
+  void write(const Recording& recording, const Findings& findings, std::ostream& out,
+             const std::string& otherwise = "") const;
+
+  /// The same, with the terminal's tables and figures as what `out` otherwise gets.
   void deliver(const Recording& recording, const Findings& findings, std::ostream& out) const;
 
  private:
@@ -37,7 +50,7 @@ class Outputs {
     std::string name;
   };
 
-  std::string input_;
+  std::vector<std::string> inputs_;
   bool force_;
   bool all_;
   std::vector<Destination> destinations_;

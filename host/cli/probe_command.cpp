@@ -46,7 +46,7 @@ void run_probe(const Invocation& invocation) {
   for (const std::string_view option : study.options) add_axis(line, option);
   if (study.shown == Sweep::spread) add_tolerance(line);
   add_device(line);
-  add_seed(line);
+  add_provenance(line);
   Outputs::add_record_option(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
 #include "commands.hpp"
@@ -23,9 +22,11 @@ struct Command {
 constexpr std::array commands{
     Command{"devices", "list the GPUs", run_devices},
     Command{"probe", "answer one question; without a name, list the probes", run_probe},
-    Command{"characterize", "run every probe, and save the recording and the findings",
+    Command{"characterize", "run every probe, and save the recording, the findings and a report",
             run_characterize},
     Command{"analyze", "read a recording, or another tool's latency curve", run_analyze},
+    Command{"report", "write a recording's report, as HTML or Markdown", run_report},
+    Command{"compare", "set recordings side by side", run_compare},
     Command{"advise", "rank the paths for an access pattern, or for your own trace", run_advise},
     Command{"selftest", "check that the probes work on this GPU", run_selftest}};
 
@@ -44,12 +45,7 @@ void print_help(std::ostream& out) {
 /// The command line as a shell would take it again.
 std::string line_of(const std::vector<std::string>& arguments) {
   std::string line = "texprobe";
-  for (const std::string& word : arguments) {
-    const bool plain =
-        !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#~!") == std::string::npos;
-    line +=
-        " " + (plain ? word : "'" + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + "'");
-  }
+  for (const std::string& word : arguments) line += " " + report::shell_word(word);
   return line;
 }
 

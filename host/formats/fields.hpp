@@ -32,6 +32,7 @@ void visit_provenance(auto& recording, auto visit) {
   visit("command_line", recording.command_line);
   visit("study", recording.study);
   visit("seed", recording.seed);
+  visit("note", recording.note);
 }
 
 void visit_run(auto& run, auto visit) {

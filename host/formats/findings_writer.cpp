@@ -46,4 +46,34 @@ std::string findings_to_json(const Findings& findings) {
          ",\n\"warnings\":" + text_of(findings.warnings) + "}\n";
 }
 
+std::string comparison_to_json(const Comparison& comparison) {
+  std::vector<std::string> recordings;
+  for (const Compared& recording : comparison.recordings) {
+    OrderedJson object{{"name", recording.name},
+                       {"source", json_of(recording.source)},
+                       {"warnings", recording.warnings}};
+    if (!recording.note.empty()) object["note"] = recording.note;
+    recordings.push_back(" " + text_of(object));
+  }
+  std::vector<std::string> rows;
+  for (const Comparison::Row& row : comparison.rows) {
+    OrderedJson cells = OrderedJson::array();
+    for (const Comparison::Cell& cell : row.cells) {
+      cells.push_back(cell.estimate ? object_of(*cell.estimate) : OrderedJson{});
+      if (!cell.estimate) continue;
+      for (const char* stated_elsewhere : {"name", "details", "evidence"})
+        cells.back().erase(stated_elsewhere);
+      cells.back()["differs"] = cell.differs;
+    }
+    rows.push_back(" " + text_of({{"name", row.name},
+                                  {"given", object_of(row.given)},
+                                  {"differs", row.differs()},
+                                  {"values", cells}}));
+  }
+  return "{\"schema\":\"texprobe.comparison/1\",\n\"recordings\":" + array_of_lines(recordings) +
+         ",\n\"differences\":" + std::to_string(comparison.differences()) +
+         ",\n\"unmatched\":" + std::to_string(comparison.unmatched) +
+         ",\n\"estimates\":" + array_of_lines(rows) + "}\n";
+}
+
 }  // namespace texprobe::formats

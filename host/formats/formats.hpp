@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "texprobe/comparison.hpp"
 #include "texprobe/findings.hpp"
 #include "texprobe/recording.hpp"
 
@@ -16,13 +17,17 @@ Recording recording_from_json(std::string_view text);
 /// MT4G's raw size sweep, a gpu-benches latency table, or a plain curve.
 Recording recording_from_curve(std::string_view text);
 
-/// Reads any of the above from the file `name`, or the recording built in as "builtin:h100".
+/// `name`, or the recording in it if it is a folder that `characterize` made.
+std::string recording_file(const std::string& name);
+
+/// Reads any of the above from `recording_file(name)`, or the recording built in as "builtin:h100".
 Recording load_recording(const std::string& name);
 
 /// Whether `text` names the recording's schema, of any version.
 bool looks_like_recording(std::string_view text);
 
 std::string findings_to_json(const Findings& findings);
+std::string comparison_to_json(const Comparison& comparison);
 
 /// One row for each run, or for each footprint of an imported curve.
 std::string points_to_csv(const Recording& recording);

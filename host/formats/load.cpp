@@ -2,22 +2,27 @@
 
 #include "files.hpp"
 #include "formats.hpp"
+#include "texprobe/detail/embedded.hpp"
 #include "texprobe/error.hpp"
 
-// The assembler copies the file in, ending it with a zero byte. C++20 has no way of its own.
-// NOLINTNEXTLINE(hicpp-no-assembler)
-asm("/* " TEXPROBE_BUILTIN_HASH
-    " */\n"
-    ".pushsection .rodata\n"
-    "texprobe_builtin_h100:\n"
-    ".incbin \"" TEXPROBE_BUILTIN_H100
-    "\"\n"
-    ".byte 0\n"
-    ".popsection");
-extern "C" const char texprobe_builtin_h100[];  // NOLINT(*-avoid-c-arrays)
+namespace texprobe::embedded {
+std::span<const EmbeddedFile> recordings();
+}
 
 namespace texprobe::formats {
 namespace {
+
+constexpr std::string_view builtin = "builtin:";
+
+std::string builtin_text(const std::string& name) {
+  if (const auto text = find_file(embedded::recordings(), name.substr(builtin.size()) + ".json"))
+    return std::string{*text};
+  std::string choices;
+  for (const EmbeddedFile& file : embedded::recordings())
+    choices += (choices.empty() ? "" : ", ") + std::string{builtin} +
+               std::string{file.name.substr(0, file.name.rfind('.'))};
+  throw InputError("there is no " + name + "; choose from " + choices);
+}
 
 Recording recording_from(std::string_view bytes) {
   const std::string text = as_utf8(bytes);
@@ -28,9 +33,15 @@ Recording recording_from(std::string_view bytes) {
 
 }  // namespace
 
+std::string recording_file(const std::string& name) {
+  std::error_code ignored;
+  const std::filesystem::path inside = std::filesystem::path{name} / "recording.json";
+  return !name.empty() && std::filesystem::exists(inside, ignored) ? inside.string() : name;
+}
+
 Recording load_recording(const std::string& name) {
   const std::string text =
-      name == "builtin:h100" ? std::string{&texprobe_builtin_h100[0]} : read_file(name);
+      name.starts_with(builtin) ? builtin_text(name) : read_file(recording_file(name));
   try {
     return recording_from(text);
   } catch (const InputError& error) {

@@ -50,6 +50,7 @@ std::string recording_to_json(const Recording& recording) {
   std::string text = R"({"schema":")" + std::string{recording_schema} +
                      "\",\n\"source\":" + text_of(json_of(recording.source));
   visit_provenance(recording, [&](const std::string& name, const auto& field) {
+    if (name == "note" && recording.note.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });
 

@@ -1,6 +1,7 @@
 #include "text_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
 
@@ -8,6 +9,14 @@
 
 namespace texprobe::formats {
 namespace {
+
+/// A spreadsheet's errors also start with `#`, and a row that has one must not vanish.
+bool is_comment(std::string_view line) {
+  return line.starts_with('#') &&
+         std::ranges::none_of(
+             std::array{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"},
+             [&](const char* error) { return line.starts_with(error); });
+}
 
 char separator_in(std::string_view line) {
   for (const char separator : {'\t', ';', ','}) {
@@ -32,12 +41,18 @@ std::vector<std::string> cells_of(const std::string& line, char separator) {
 
 TextTable split_table(std::string_view text) {
   std::vector<std::pair<std::size_t, std::string_view>> lines;
+  std::pair<std::size_t, std::string_view> comment;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     const std::size_t start = line.find_first_not_of(" \t,;\"");
-    if (start != std::string_view::npos && line[start] != '#') lines.emplace_back(number, line);
+    if (start == std::string_view::npos) continue;
+    if (!is_comment(line.substr(start))) {
+      lines.emplace_back(number, line);
+    } else if (lines.empty()) {
+      comment = {number, line.substr(start + 1)};
+    }
   }
   TextTable table;
   if (lines.empty()) return table;
@@ -53,6 +68,8 @@ TextTable split_table(std::string_view text) {
     std::vector<std::string> cells = cells_of(std::string{line}, table.separator);
     if (!cells.empty()) table.rows.push_back({number, std::move(cells)});
   }
+  if (comment.first != 0)
+    table.comment = Row{comment.first, cells_of(std::string{comment.second}, table.separator)};
   return table;
 }
 

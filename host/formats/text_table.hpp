@@ -19,6 +19,8 @@ struct Row {
 struct TextTable {
   /// Every row that holds something and is not a `#` comment, titles and headers too.
   std::vector<Row> rows;
+  /// The last `#` comment before the first row, without its mark. NumPy writes a header so.
+  std::optional<Row> comment;
   /// A comma, a semicolon, a tab, or a space for any run of blanks.
   char separator = ',';
 };

@@ -10,6 +10,7 @@
 
 #include "files.hpp"
 #include "npy.hpp"
+#include "texprobe/detail/patterns.hpp"
 #include "texprobe/error.hpp"
 #include "text_table.hpp"
 
@@ -50,20 +51,47 @@ Trace from_array(const NpyArray& array, const std::optional<Coord>& size) {
   return trace;
 }
 
-/// The column of each axis: those that `header` calls x, y and z, or else the first three or fewer.
-std::vector<std::size_t> axis_columns(const Row* header, const Row& first) {
+/// The column of `header` called x, y or z; failing that, the one whose name starts so.
+std::optional<std::size_t> column_of(const Row& header, Axis axis) {
+  for (const char* ends : {"", " ([_"}) {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < header.cells.size(); ++i) {
+      const std::string& cell = header.cells[i];
+      if (boost::algorithm::to_lower_copy(cell.substr(0, cell.find_first_of(ends))) !=
+          name_of(axis))
+        continue;
+      if (found)
+        throw InputError(
+            fmt::format("line {}: two columns could be {}; keep one", header.line, name_of(axis)));
+      found = i;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+/// The column of each axis that `header` names.
+std::vector<std::size_t> named_columns(const Row& header, const Row& first) {
   std::vector<std::size_t> columns;
-  for (const Axis axis : header == nullptr ? std::vector<Axis>{} : all_of<Axis>()) {
-    const auto named = std::ranges::find_if(header->cells, [&](const std::string& cell) {
-      return boost::algorithm::to_lower_copy(cell.substr(0, cell.find_first_of(" ([_"))) ==
-             name_of(axis);
-    });
-    if (named == header->cells.end()) continue;
+  for (const Axis axis : all_of<Axis>()) {
+    const std::optional<std::size_t> column = column_of(header, axis);
+    if (!column) continue;
     if (columns.size() != index_of(axis))
       throw InputError(
-          fmt::format("line {}: {} needs the axes before it", header->line, name_of(axis)));
-    columns.push_back(static_cast<std::size_t>(named - header->cells.begin()));
+          fmt::format("line {}: {} needs the axes before it", header.line, name_of(axis)));
+    columns.push_back(*column);
   }
+  if (!columns.empty() && first.cells.size() > header.cells.size()) {
+    throw InputError(fmt::format("line {}: it has {} cells and the header {}; name every column",
+                                 first.line, first.cells.size(), header.cells.size()));
+  }
+  return columns;
+}
+
+/// The column of each axis: those that `header` names, or else all of up to three.
+std::vector<std::size_t> axis_columns(const Row* header, const Row& first) {
+  std::vector<std::size_t> columns;
+  if (header != nullptr) columns = named_columns(*header, first);
   if (!columns.empty()) return columns;
   const bool headed =
       header != nullptr && header->cells.size() == first.cells.size() && first.cells.size() > 1;
@@ -87,7 +115,15 @@ Trace from_table(const TextTable& table, const std::optional<Coord>& size) {
   });
   Trace trace;
   if (first == table.rows.end()) return trace;
-  const Row* const header = first == table.rows.begin() ? nullptr : &*std::prev(first);
+  const Row* header = first == table.rows.begin() ? nullptr : &*std::prev(first);
+  if (header == nullptr && table.comment && table.comment->cells.size() == first->cells.size() &&
+      column_of(*table.comment, Axis::x))
+    header = &*table.comment;
+  const std::vector<std::string> numbered{"0", "1", "2"};
+  if (header == nullptr && first->cells.size() > 1 && first->cells.size() <= numbered.size() &&
+      std::equal(first->cells.begin(), first->cells.end(), numbered.begin()))
+    trace.doubts.emplace_back(
+        "the first row is taken as coordinates; if it only numbers the columns, delete it");
   const std::vector<std::size_t> columns = axis_columns(header, *first);
   for (const Row& row : std::span{first, table.rows.end()}) {
     const std::size_t widest =
@@ -114,6 +150,13 @@ Trace trace_from(std::string_view bytes, const std::optional<Coord>& size) {
   Trace trace = NpyArray::starts(bytes) ? from_array(NpyArray{bytes}, size)
                                         : from_table(split_table(as_utf8(bytes)), size);
   if (trace.rows.empty()) throw InputError("it holds no coordinates");
+  if (trace.fractional && std::ranges::max(trace.extent) == 2)
+    trace.doubts.emplace_back(
+        "every coordinate is from 0 to 1; they are taken as texels, so scale them if they are "
+        "normalized");
+  // Interpolation needs two texels along every axis up to the last that is used.
+  for (std::size_t axis = 0; trace.fractional && axis < detail::axes_in(trace.extent); ++axis)
+    trace.extent[axis] = std::max(trace.extent[axis], 2U);
   if (size) trace.extent = *size;
   return trace;
 }

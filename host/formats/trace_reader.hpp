@@ -18,6 +18,8 @@ struct Trace {
   Coord extent{1, 1, 1};
   /// Whether any coordinate lies between texels.
   bool fractional = false;
+  /// Where the file may not mean what it says.
+  std::vector<std::string> doubts;
 };
 
 /// Reads a table of x[,y[,z]], or a NumPy array of N or N by 1 to 3 numbers. Throws InputError,

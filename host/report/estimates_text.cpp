@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "sheets.hpp"
 #include "terminal.hpp"
 #include "texprobe/units.hpp"
 #include "text.hpp"
 
 namespace texprobe::report {
 namespace {
-
-std::string value_with_unit(const Estimate& estimate) {
-  const bool implied =
-      estimate.unit == "bytes" || estimate.unit == "share" || estimate.unit == "ways";
-  const bool named = estimate.low != Value{} && !implied;
-  return brief(estimate) + (named ? " " + estimate.unit : "");
-}
 
 /// The cross-checks worth a column. The JSON has all the details.
 std::string check_text(const Estimate& estimate) {
@@ -53,8 +47,7 @@ std::string warnings_text(const Findings& findings) {
   return text;
 }
 
-std::string estimates_text(const std::vector<Estimate>& estimates) {
-  if (estimates.empty()) return "";
+Sheet estimates_sheet(const std::vector<Estimate>& estimates) {
   std::vector<std::string> keys;
   for (const Estimate& estimate : estimates) {
     for (const auto& [key, value] : estimate.given) enlist(keys, key);
@@ -74,7 +67,6 @@ std::string estimates_text(const std::vector<Estimate>& estimates) {
   table.front().insert(table.front().end(), keys.begin(), keys.end());
   table.front().insert(table.front().end(), {"value", "95% interval", "checked by", "why"});
   std::vector<std::string> reasons;
-  std::string below;
   for (const Estimate& estimate : estimates) {
     std::vector<std::string>& row = table.emplace_back(1, estimate.name);
     for (const std::string& key : keys) row.push_back(label_text(key, label(estimate.given, key)));
@@ -82,9 +74,18 @@ std::string estimates_text(const std::vector<Estimate>& estimates) {
                            estimate.status == Status::ok
                                ? ""
                                : fmt::format("[{}]", 1 + enlist(reasons, estimate.reason))});
-    if (estimate.name == "l1.policy") below += fits_text(estimate);
   }
-  return (common.empty() ? "" : common + ":\n") + render(table) + below + footnotes(reasons);
+  return {"", common, table, reasons};
+}
+
+std::string estimates_text(const std::vector<Estimate>& estimates) {
+  if (estimates.empty()) return "";
+  const Sheet sheet = estimates_sheet(estimates);
+  std::string text = (sheet.title.empty() ? "" : sheet.title + ":\n") + render(sheet.table);
+  for (const Estimate& estimate : estimates) {
+    if (estimate.name == "l1.policy") text += fits_text(estimate);
+  }
+  return text + footnotes(sheet.reasons);
 }
 
 }  // namespace texprobe::report

@@ -6,7 +6,7 @@
 #include "texprobe/findings.hpp"
 #include "text.hpp"
 
-/// The estimates of the whole-GPU probes, set out as tables with one axis across.
+/// Estimates set out as tables.
 namespace texprobe::report {
 
 struct Sheet {
@@ -19,7 +19,10 @@ struct Sheet {
   std::vector<std::string> reasons;
 };
 
-/// The sheets for those of `estimates` that have one, which are taken out of it.
+/// A row for each of `estimates`, which are more than none, with its interval.
+Sheet estimates_sheet(const std::vector<Estimate>& estimates);
+
+/// The whole-GPU probes' estimates, with one axis across. They are taken out of `estimates`.
 std::vector<Sheet> take_sheets(std::vector<Estimate>& estimates);
 
 std::string sheet_text(const Sheet& sheet);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "texprobe/units.hpp"
 
@@ -20,20 +21,33 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string shell_word(const std::string& word) {
+  const bool plain =
+      !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#~!") == std::string::npos;
+  return plain ? word : "'" + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + "'";
+}
+
+Table without_empty_columns(const Table& table) {
+  Table kept(table.size());
+  for (std::size_t i = 0; i < table.front().size(); ++i) {
+    const auto filled = [&](const auto& row) { return i < row.size() && !row[i].empty(); };
+    if (std::none_of(table.begin() + 1, table.end(), filled)) continue;
+    for (std::size_t row = 0; row < table.size(); ++row)
+      kept[row].push_back(filled(table[row]) ? table[row][i] : "");
+  }
+  return kept;
+}
+
 std::string render(const Table& table) {
-  std::vector<std::size_t> widths;
-  for (std::size_t row = 1; row < table.size(); ++row) {
-    widths.resize(std::max(widths.size(), table[row].size()));
-    for (std::size_t i = 0; i < table[row].size(); ++i)
-      widths[i] = std::max(widths[i], table[row][i].size());
+  const Table shown = without_empty_columns(table);
+  std::vector<std::size_t> widths(shown.front().size());
+  for (const std::vector<std::string>& row : shown) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }
   std::string text;
-  for (const std::vector<std::string>& row : table) {
+  for (const std::vector<std::string>& row : shown) {
     std::string line;
-    for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i) {
-      if (widths[i] != 0)
-        line += fmt::format("  {:<{}}", row[i], std::max(widths[i], table.front().at(i).size()));
-    }
+    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("  {:<{}}", row[i], widths[i]);
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + "\n";
   }
@@ -58,6 +72,13 @@ std::string brief(const Estimate& estimate) {
     return name_of(estimate.status);
   return (estimate.status == Status::lower_bound ? ">= " : "") +
          value_text(estimate.value, estimate.unit);
+}
+
+std::string value_with_unit(const Estimate& estimate) {
+  const bool implied =
+      estimate.unit == "bytes" || estimate.unit == "share" || estimate.unit == "ways";
+  const bool named = estimate.low != Value{} && !implied;
+  return brief(estimate) + (named ? " " + estimate.unit : "");
 }
 
 std::size_t enlist(std::vector<std::string>& items, const std::string& item) {

@@ -12,8 +12,16 @@ namespace texprobe::report {
 /// `text` with its control characters replaced, so that a file cannot steer the terminal.
 std::string printable(std::string_view text);
 
-/// Rows of cells, the header first, as aligned lines. A column with nothing in it is left out.
+/// `word` as a shell would take it back.
+std::string shell_word(const std::string& word);
+
+/// Rows of cells, the header first.
 using Table = std::vector<std::vector<std::string>>;
+
+/// The columns that have something below their header.
+Table without_empty_columns(const Table& table);
+
+/// Those columns as aligned lines.
 std::string render(const Table& table);
 
 /// "240.5 KiB" for bytes, "37%" for a share, "8x4x1" for a shape.
@@ -24,6 +32,9 @@ std::string label_text(std::string_view name, const Value& value);
 
 /// The value alone: ">= 64" for a lower bound, or the status if there is no value.
 std::string brief(const Estimate& estimate);
+
+/// The same, followed by its unit unless the value shows it.
+std::string value_with_unit(const Estimate& estimate);
 
 /// "240 KiB to 241 KiB"; nothing for an exact value or an open end.
 std::string interval_text(const Estimate& estimate);

@@ -36,6 +36,11 @@ void study_occupancy(Campaign& campaign, const Axes& axes) {
 }
 
 void study_classic(Campaign& campaign, const Axes& axes) {
+  for (const Path path : axes.paths) {
+    if (axes_of(path) != 1)
+      throw InputError("the classic experiment reads linear memory, not " + name_of(path) +
+                       "; use global, ldg or tex1d");
+  }
   Axes preset = axes;
   preset.footprints = {classic_footprint_bytes};
   // The GPUs of that time had no L2 that could hold any of it.

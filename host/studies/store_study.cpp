@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <bit>
+
 #include "plans.hpp"
 #include "whole_gpu.hpp"
 
@@ -5,8 +8,15 @@ namespace texprobe::studies {
 namespace {
 
 /// A launch writes the whole image, and the slowest orders would take tens of milliseconds over
-/// the footprint of a stream.
+/// the footprint of a stream. So it is cut to a quarter, where that is still four times L2.
 constexpr std::uint64_t dram_fraction = 4;
+
+std::uint64_t store_footprint(Level level, const Source& source) {
+  const std::uint64_t stream_bytes = whole_gpu_footprint(level, source);
+  if (level != Level::dram) return stream_bytes;
+  return std::clamp(std::bit_ceil(dram_fraction * source.l2_bytes), stream_bytes / dram_fraction,
+                    stream_bytes);
+}
 
 }  // namespace
 
@@ -16,8 +26,7 @@ void study_store(Campaign& campaign, const Axes& axes) {
     for (const Level level : or_else(axes.levels, {Level::l2, Level::dram})) {
       Experiment e = workload_on(campaign, subject, Kernel::store);
       e.level = level;
-      e.footprint_bytes = whole_gpu_footprint(level, campaign.source()) /
-                          (level == Level::dram ? dram_fraction : 1);
+      e.footprint_bytes = store_footprint(level, campaign.source());
       e.workload.extent = even_extent(e.footprint_bytes / e.texel_bytes, 2);
       for (const Order order : or_else(axes.orders, all_of<Order>()))
         batch.emplace_back(e).workload.order = order;

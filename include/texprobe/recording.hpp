@@ -81,6 +81,9 @@ struct Recording {
   /// An imported recording has this instead of runs, in order of footprint.
   std::vector<CurvePoint> curve;
 
+  /// Whatever its maker wished to say about it.
+  std::string note{};
+
   bool operator==(const Recording&) const = default;
 };
 

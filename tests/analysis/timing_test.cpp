@@ -141,6 +141,13 @@ TEST(advice, calls_a_tie_a_tie) {
             Value{3.0});
 }
 
+TEST(advice, gives_no_reason_where_the_launches_decide) {
+  const Findings findings = advice(
+      Kernel::stencil2d, [](const Experiment& e) { return e.path == Path::ldg ? 2500 : 3000; });
+  EXPECT_THAT(findings.warnings, ::testing::Contains(HasSubstr("a pass takes under 10 us")));
+  EXPECT_EQ(label(estimate_of(findings, "advise.best").details, "why"), Value{});
+}
+
 TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
   const Findings findings = advice(Kernel::rotate, [](const Experiment& e) {
     if (e.workload.kernel == Kernel::upload) return 950'000;

@@ -75,8 +75,9 @@ inline void check_stream(const Experiment& e) {
          "a stream's --stride is at most " + format_bytes(max_stream_stride_bytes) +
              "; `probe spread` goes further");
   demand(w.lanes == warp_lanes || e.stride[0] == 1, "--lanes and --stride do not combine");
-  demand(axes_of(e.path) == 1 || (e.stride[0] == 1 && w.offset == 0),
-         "--stride and --offset apply to global, ldg and tex1d; `probe spread` covers images");
+  demand(axes_of(e.path) == 1 || (e.stride[0] == 1 && w.offset == 0 && w.lanes == warp_lanes),
+         "--lanes, --stride and --offset apply to global, ldg and tex1d; `probe spread` covers "
+         "images");
   demand(std::has_single_bit(volume(w.extent)) && w.extent[0] >= warp_lanes &&
              axes_in(w.extent) <= axes_of(e.path) &&
              volume(w.extent) * e.texel_bytes >= least_stream_bytes,

@@ -143,8 +143,9 @@ struct RayMarch {
   }
 };
 
-/// A short list is run by more threads than it has, until they take about this many samples. Fewer
-/// would time the launch and not the reads.
+/// A short list is run by more threads than it has, until there are about this many of both. Fewer
+/// would leave SMs idle, or time the launch and not the reads.
+inline constexpr std::uint64_t least_listed_threads = std::uint64_t{1} << 18U;
 inline constexpr std::uint64_t least_listed_samples = std::uint64_t{1} << 23U;
 
 /// Coordinates from a list in memory.
@@ -159,7 +160,8 @@ struct Listed {
 
   Listed(const Workload& w, const std::uint32_t* list)
       : samples{w.reads}, listed_threads{w.list.threads}, words{list} {
-    const std::uint64_t copies = least_listed_samples / samples / listed_threads;
+    const std::uint64_t copies =
+        std::max(least_listed_threads, least_listed_samples / samples) / listed_threads;
     threads[0] = listed_threads * static_cast<std::uint32_t>(std::max<std::uint64_t>(1, copies));
   }
 

@@ -77,6 +77,7 @@ TEST_F(program, characterize_recovers_the_model_to_the_line_and_analyze_agrees) 
   }
   EXPECT_EQ(capacities, std::vector(8UL * 5, 50688));
   EXPECT_EQ(windows, 15 * 4 * 3);  // Axes of all paths, occupancies, levels.
+  EXPECT_THAT(read_file("out/report.html"), HasSubstr("SIMULATED by model:"));
   EXPECT_LT(fs::file_size("out/recording.json"), 3'000'000);
   EXPECT_EQ(texprobe("analyze out/recording.json --json -").out, read_file("out/findings.json"));
 }
@@ -96,7 +97,7 @@ TEST_F(program, every_probe_works_without_options_and_with_its_example) {
 
 TEST_F(program, every_command_has_an_example_in_its_help) {
   for (const std::string command :
-       {"devices", "probe", "characterize", "analyze", "advise", "selftest"}) {
+       {"devices", "probe", "characterize", "analyze", "report", "compare", "advise", "selftest"}) {
     EXPECT_THAT(texprobe(command + " --help").out, HasSubstr("Example:\n  texprobe " + command));
   }
 }
@@ -122,6 +123,34 @@ TEST_F(program, advise_states_how_it_maps_a_trace_and_refuses_a_coordinate_out_o
 TEST_F(program, the_classic_experiment_stands_beside_the_reported_figures) {
   EXPECT_THAT(texprobe("probe classic --device model").out,
               ::testing::ContainsRegex("distant +1 +[0-9.]+ +[0-9.]+ +2700\n"));
+}
+
+TEST_F(program, compare_fails_on_a_change_only_if_asked_to) {
+  texprobe("probe size --device model --record a.json");
+  texprobe("probe size --device model:seed=2 --record b.json");
+  texprobe("probe size --device model:capacity=64KiB --record c.json");
+  texprobe("probe size --device model --path ldg --record d.json");
+  EXPECT_EQ(texprobe("compare a.json b.json --fail-on-change").status, 0);
+  EXPECT_THAT(texprobe("compare a.json c.json").out,
+              ::testing::ContainsRegex("l1.capacity .* 48 KiB .*\\* 64 KiB"));
+  EXPECT_EQ(texprobe("compare a.json c.json").status, 0);
+  const Outcome changed =
+      texprobe("compare a.json b.json c.json --fail-on-change --json - --only l1.cap");
+  EXPECT_EQ(changed.status, 1);
+  const auto values = nlohmann::json::parse(changed.out)["estimates"][0]["values"];
+  EXPECT_EQ(values[1]["differs"], false);
+  EXPECT_EQ(values[2]["differs"], true);
+  EXPECT_THAT(texprobe("compare a.json d.json --fail-on-change").log, HasSubstr("no two of these"));
+  EXPECT_THAT(texprobe("compare a.json b.json --only l1.size").log, HasSubstr("'l1.size'"));
+  EXPECT_THAT(texprobe("compare a.json b.json -o a.json --force").log,
+              HasSubstr("a report is HTML"));
+}
+
+TEST_F(program, report_chooses_its_format_by_the_name) {
+  texprobe("probe sector --device model --record r.json");
+  EXPECT_EQ(texprobe("report r.json").out + texprobe("report r.json -o r.MD").out, "");
+  EXPECT_THAT(read_file("report.html"), StartsWith("<!doctype html>"));
+  EXPECT_THAT(read_file("r.MD"), StartsWith("# A simulated cache\n\n> **SIMULATED"));
 }
 
 TEST_F(program, the_sector_is_drawn) {
@@ -184,6 +213,10 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"advise stencil3d --device model --path array2d",
          "array2d cannot read an image with 3 axes"},
         {"advise gather --size 100000000", "the limit is 67108864"},
+        {"report builtin:h900", "choose from builtin:h100"},
+        {"report builtin:h100 -o r.pdf", "a report is HTML or Markdown"},
+        {"compare builtin:h100", "an argument is missing"},
+        {"compare a b --margin -1", "--margin: '-1'"},
         {"analyze", "an argument is missing"},
         {"analyze absent.json", "cannot read absent.json: No such file"},
         {"analyze .", "cannot read .: Is a directory"}}) {

@@ -18,7 +18,8 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
 
 TEST(trace_file, reads_the_same_however_it_was_saved) {
   for (const std::string& bytes :
-       {"1,2\n3,4\n"s, "\xEF\xBB\xBFMy rays\r\n\r\nlane;Y;X\r\n0;2,0;1\r\n1;4;3\r\n"s,
+       {"1,2\n3,4\n"s, "# id,y,x\n7,2,1\n8,4,3\n"s, "x_block,y_block,x,y\n0,0,1,2\n0,0,3,4\n"s,
+        "\xEF\xBB\xBFMy rays\r\n\r\nlane;Y;X\r\n0;2,0;1\r\n1;4;3\r\n"s,
         "# x y\n1.000e+00 2.000e+00\n3 4"s, ",x,y\n0,1,2\n1,3,4\n"s,
         "\xFF\xFE\x31\0\t\0\x32\0\n\0\x33\0\t\0\x34\0"s, npy("|u1", "(2, 2)", "\1\2\3\4"),
         npy("|i1", "(2, 2)", "\1\3\2\4", "True"), npy(">i2", "(2, 2)", "\0\1\0\2\0\3\0\4"s),
@@ -36,6 +37,14 @@ TEST(trace_file, a_fraction_needs_the_texel_beyond_it) {
   EXPECT_EQ(trace.extent, (Coord{4, 1, 1}));
 }
 
+TEST(trace_file, what_may_be_meant_otherwise_is_pointed_out) {
+  EXPECT_THAT(trace_from("0,1\n5,6\n", {}).doubts,
+              ::testing::ElementsAre(::testing::HasSubstr("numbers the columns")));
+  const Trace normalized = trace_from("0,0.25\n0,0.5\n", {});
+  EXPECT_THAT(normalized.doubts, ::testing::ElementsAre(::testing::HasSubstr("normalized")));
+  EXPECT_EQ(normalized.extent, (Coord{2, 2, 1}));
+}
+
 TEST(trace_file, what_is_wrong_is_refused_by_place) {
   for (const auto& [bytes, cause] :
        {std::pair{""s, "it holds no coordinates"},
@@ -46,6 +55,9 @@ TEST(trace_file, what_is_wrong_is_refused_by_place) {
         {"x,y\noops,2\n", "line 2: 'oops' is not a number"},
         {"1,2\n3\n", "line 2: expected 2 cells, found 1"},
         {"row,col\n1,2\n", "line 1: which columns are the coordinates?"},
+        {"x,y\n1,2\n#N/A,2\n", "line 3: '#N/A' is not a number"},
+        {"\"x\" \"y\"\n\"1\" 2 3\n", "line 2: it has 3 cells and the header 2"},
+        {"x_from,x_to\n1,2\n", "two columns could be x"},
         {"x,z\n1,2\n", "z needs the axes before it"},
         {npy("|i1", "(2,)", "\1\xFF"), "index 1: x is -1"},
         {npy("|i1", "(2, 2)", "\1\2\3"), "promises 4 bytes of data, and it has 3"},

@@ -70,6 +70,13 @@ TEST(traces, are_dealt_to_lanes_as_stated) {
   EXPECT_THAT(reads_of(64 + 5, Mapping::thread), ::testing::ElementsAre(10, 11));
 }
 
+TEST(traces, with_many_reads_are_still_run_by_enough_threads_to_fill_a_gpu) {
+  Workload w = usual_pattern(Kernel::trace);
+  w.reads = 4096;
+  w.list.threads = 32;
+  EXPECT_GE((detail::Listed<1, false>{w, nullptr}.threads[0]), 128 * 2048);
+}
+
 TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
   std::vector<std::array<double, 3>> column(32);
   for (std::size_t y = 0; y < column.size(); ++y) column[y][1] = static_cast<double>(y);

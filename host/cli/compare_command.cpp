@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "commands.hpp"
+#include "comparison_text.hpp"
+#include "document.hpp"
+#include "formats.hpp"
+#include "options.hpp"
+#include "outputs.hpp"
+#include "sweep_syntax.hpp"
+#include "texprobe/detail/number.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+/// About 1 MB of findings each.
+constexpr std::size_t most_recordings = 1000;
+
+double parse_margin(std::string_view text) {
+  const auto percent =
+      detail::read_number<double>(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+  if (!percent || !(*percent >= 0) || *percent >= 100)
+    throw InputError("'" + std::string{text} + "' is not a percentage from 0 to below 100");
+  return *percent / 100;
+}
+
+Comparison compare_files(const CommandLine& line) {
+  ComparisonOptions options;
+  line.read_into(options.margin, "margin", parse_margin);
+  line.read_into(options.only, "only", split_list);
+  const AnalysisOptions analysis = read_analysis_options(line);
+  std::vector<Findings> findings;
+  std::vector<std::string> notes;
+  for (const std::string& file : line.operands()) {
+    const Recording recording = formats::load_recording(file);
+    findings.push_back(analyze(recording, analysis));
+    notes.push_back(recording.note);
+  }
+  Comparison comparison = compare(findings, options);
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    comparison.recordings[i].name = line.operands()[i];
+    comparison.recordings[i].note = notes[i];
+  }
+  // A check that compares nothing must not pass.
+  for (const std::string& start : options.only) {
+    if (std::ranges::none_of(comparison.rows, [&](const Comparison::Row& row) {
+          return row.name.starts_with(start);
+        }))
+      throw InputError("--only: no two recordings share an estimate whose name starts with '" +
+                       start + "'");
+  }
+  if (std::ranges::none_of(comparison.rows, &Comparison::Row::decided))
+    throw InputError(
+        "no two of these recordings have a value for the same estimate; run the same probe on "
+        "each");
+  return comparison;
+}
+
+}  // namespace
+
+void run_compare(const Invocation& invocation) {
+  CommandLine line{
+      "compare FILE FILE... [OPTIONS]",
+      "Sets recordings side by side, and marks the estimates whose intervals do not meet.",
+      "compare old-driver new-driver --fail-on-change -o changes.html"};
+  line.add_flag("fail-on-change", "exit with status 1 if an estimate differs");
+  line.add("only", "LIST",
+           "compare the estimates whose names start so, such as l1.capacity,bandwidth");
+  line.add("margin", "PERCENT",
+           "how far apart intervals must be (default: what repeats on a GPU move by)");
+  add_tolerance(line);
+  Outputs::add_report_option(line);
+  line.add("json", "FILE", "write the comparison; - is standard output");
+  line.add_flag("all", "also list the estimates that agree");
+  Outputs::add_force_option(line);
+  if (!line.parse(invocation, 2, most_recordings - 2)) return;
+
+  std::vector<std::string> inputs;
+  std::ranges::transform(line.operands(), std::back_inserter(inputs), formats::recording_file);
+  const Outputs outputs{line, inputs};
+  const Comparison comparison = compare_files(line);
+  outputs.write(
+      [&](Outputs::Content content) {
+        if (content == Outputs::Content::findings) return formats::comparison_to_json(comparison);
+        const report::Document document = report::describe(comparison);
+        return content == Outputs::Content::page ? report::html_of(document)
+                                                 : report::markdown_of(document);
+      },
+      *invocation.out, report::comparison_text(comparison, line.has("all")));
+  if (line.has("fail-on-change") && comparison.differences() > 0)
+    throw RunError(report::verdict_text(comparison));
+}
+
+}  // namespace texprobe::cli

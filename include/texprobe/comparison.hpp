@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "texprobe/findings.hpp"
+
+namespace texprobe {
+
+/// One side of a comparison.
+struct Compared {
+  /// What the reader knows it by, such as its file's name.
+  std::string name;
+  Source source;
+  std::string note;
+  std::vector<std::string> warnings;
+};
+
+struct Comparison {
+  struct Cell {
+    /// Nothing if this recording lacks it.
+    std::optional<Estimate> estimate;
+    /// Whether it lies beyond the interval of an earlier cell that does not itself differ.
+    bool differs = false;
+  };
+
+  /// An estimate that at least two of the recordings have.
+  struct Row {
+    std::string name;
+    /// A `carveout_bytes` of "smallest" stands for each device's own smallest.
+    Labels given;
+    /// One for each recording.
+    std::vector<Cell> cells;
+
+    [[nodiscard]] bool differs() const { return std::ranges::any_of(cells, &Cell::differs); }
+    /// Whether at least two cells have a value, so that it could have differed.
+    [[nodiscard]] bool decided() const {
+      return std::ranges::count_if(cells, [](const Cell& cell) {
+               return cell.estimate && cell.estimate->value != Value{};
+             }) > 1;
+    }
+  };
+
+  std::vector<Compared> recordings;
+  std::vector<Row> rows;
+  /// The estimates that only one recording has.
+  std::size_t unmatched = 0;
+
+  [[nodiscard]] std::size_t differences() const {
+    return static_cast<std::size_t>(std::ranges::count_if(rows, &Row::differs));
+  }
+};
+
+struct ComparisonOptions {
+  /// The share of a value by which intervals must be apart. By default it is what repeats on one
+  /// GPU move by between measured recordings, and nothing between others.
+  std::optional<double> margin;
+  /// If any are given, only estimates whose names start with one of them are compared.
+  std::vector<std::string> only;
+};
+
+/// Sets `findings` side by side. The caller fills in each recording's `name` and `note`.
+Comparison compare(std::span<const Findings> findings, const ComparisonOptions& options = {});
+
+}  // namespace texprobe

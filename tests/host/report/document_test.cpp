@@ -1,0 +1,78 @@
+#include "document.hpp"
+
+#include <gmock/gmock.h>
+
+#include "formats.hpp"
+#include "model_runs.hpp"
+#include "mustache.hpp"
+#include "studies.hpp"
+#include "texprobe/analysis.hpp"
+
+namespace texprobe::report {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::record;
+
+Document document_of(const Recording& recording) { return describe(recording, analyze(recording)); }
+
+TEST(mustache, repeats_sections_and_drops_the_lines_of_their_tags) {
+  const Mustache mustache{[](std::string_view text) { return "<" + std::string{text} + ">"; },
+                          [](std::string_view /*name*/) { return "{{&top}}!\n"; }};
+  EXPECT_EQ(
+      mustache.render(
+          "{{#list}}\n{{.}} {{top}}\n{{/list}}\n{{^none}}-{{/none}}{{#none}}+{{/none}}\n{{>p}}\n",
+          {{"top", "{{t}}"}, {"list", {"a", "b"}}, {"none", ""}}),
+      "<a> <{{t}}>\n<b> <{{t}}>\n-\n{{t}}!\n");
+}
+
+TEST(document, of_any_single_probe_has_no_empty_section) {
+  for (const studies::Study& study : studies::all_studies()) {
+    const Document document = document_of(record("", study.name));
+    EXPECT_GT(document.sections.size(), 2) << study.name;  // Method and provenance.
+    for (const Section& s : document.sections)
+      EXPECT_GT(s.paragraphs.size() + s.figures.size() + s.sheets.size() + s.listings.size(), 0);
+    EXPECT_EQ(std::ranges::count(document.sections, "stores", &Section::id),
+              study.name == "store" ? 1 : 0);
+  }
+}
+
+TEST(document, answers_in_sentences_from_the_findings) {
+  EXPECT_THAT(markdown_of(document_of(record("capacity=32KiB,hit=50,miss=200,noise=0", "size"))),
+              AllOf(HasSubstr("L1's capacity is 32 KiB (32 KiB to 32.125 KiB)"),
+                    HasSubstr("A miss takes 4.0 times as long as a hit")));
+}
+
+TEST(document, gives_the_reason_and_no_advice_where_nothing_is_determined) {
+  EXPECT_THAT(
+      markdown_of(document_of(record("hit=300", "size"))),
+      AllOf(HasSubstr("L1's capacity is undetermined, because "), Not(HasSubstr("programmer"))));
+}
+
+TEST(document, lists_every_estimate_of_a_characterization) {
+  const Recording recording = formats::load_recording("builtin:h100");
+  const Findings findings = analyze(recording);
+  std::size_t rows = 0;
+  for (const Section& section : describe(recording, findings).sections) {
+    for (const Sheet& sheet : section.listings)
+      rows += sheet.table.front().front() == "estimate" ? sheet.table.size() - 1 : 0;
+  }
+  EXPECT_EQ(rows, findings.estimates.size());
+}
+
+TEST(document, keeps_a_recordings_text_as_text) {
+  Recording recording = record("", "size");
+  recording.note = recording.source.device = "</script><b>&\x1b\n# [a](http://b) | `c` _d_ e_f; rm";
+  const Document document = document_of(recording);
+  EXPECT_THAT(html_of(document),
+              AllOf(HasSubstr("&lt;/script&gt;&lt;b&gt;&amp;??#"), Not(HasSubstr("<b>&")),
+                    HasSubstr("--device DEVICE</code>")));
+  EXPECT_THAT(
+      markdown_of(document),
+      HasSubstr(R"(| Note | \</script\>\<b\>\&??\# \[a\](http\://b) \| \`c\` \_d\_ e_f; rm |)"));
+}
+
+}  // namespace
+}  // namespace texprobe::report
