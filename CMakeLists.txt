@@ -39,6 +39,7 @@ add_library(texprobe_vocabulary INTERFACE)
 target_include_directories(texprobe_vocabulary INTERFACE include)
 add_subdirectory(analysis)
 add_subdirectory(probes/model)
+add_subdirectory(probes/replay)
 add_subdirectory(probes/cuda)
 add_subdirectory(host)
 

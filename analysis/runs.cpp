@@ -12,7 +12,9 @@ Runs select(const Recording& recording, const Subject& subject, Sweep sweep) {
   for (std::size_t i = 0; i < recording.runs.size(); ++i) {
     const Run& run = recording.runs[i];
     const Experiment& e = run.experiment;
-    if (run.sweep != sweep || !is_chase(e) || Subject{e.path, e.texel_bytes} != subject) continue;
+    if (run.sweep != sweep || !is_chase(e) || e.broken_timer ||
+        Subject{e.path, e.texel_bytes} != subject)
+      continue;
     (is_quiet(run) ? runs.quiet : runs.lost).push_back({i, &run});
   }
   std::erase_if(runs.lost, [&](const RunRef& attempt) {

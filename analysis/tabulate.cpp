@@ -37,7 +37,7 @@ std::vector<Point> tabulate(const Recording& recording) {
     point.mean_cycles = trimmed_mean(fetches, 0) - run.measurement.timer_cycles;
 
     // A whole warp's hit can queue for longer than one lane's miss takes.
-    if (run.experiment.spread != 0) continue;
+    if (run.experiment.spread != 0 || run.experiment.broken_timer) continue;
     const Subject subject{run.experiment.path, run.experiment.texel_bytes};
     const auto [known, is_new] = thresholds.try_emplace(subject);
     if (is_new) known->second = split_after(recording, subject).cycles;

@@ -64,6 +64,13 @@ std::vector<std::string> warnings_about(const Recording& recording) {
         "these figures come from another tool's curve: its timer's cost is not removed, and its "
         "first two plateaus are taken to be L1 and L2");
   }
+  if (source.replayed)
+    warnings.emplace_back(
+        "these figures are replayed from an earlier recording, and say nothing of this machine");
+  if (std::ranges::any_of(recording.runs,
+                          [](const Run& run) { return run.experiment.broken_timer; }))
+    warnings.emplace_back(
+        "the timer was broken on purpose in some runs; their times are not latencies");
   if (source.mps) {
     warnings.emplace_back(
         "MPS is on: another client can share an SM and its L1 without any interruption to show it");

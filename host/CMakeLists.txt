@@ -1,4 +1,5 @@
 add_subdirectory(studies)
 add_subdirectory(formats)
 add_subdirectory(report)
+add_subdirectory(lab)
 add_subdirectory(cli)

@@ -12,7 +12,7 @@ echo "lint: clang-format"
 "$format" --dry-run --Werror "$@"
 
 echo "lint: shellcheck"
-shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh tests/bench/*.sh
+shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh tests/*/*.sh labs/*.sbatch
 
 # Headers are checked through the files that include them. The warning options are meant for g++,
 # and the build itself holds the code to them.
@@ -26,4 +26,4 @@ nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
 cuda=$("$nvcc" --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p')
 printf '%s\n' "$@" | grep '\.cu$' | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} -- \
   -x cuda --cuda-host-only -nocudalib --cuda-path="$cuda" -Wno-unknown-cuda-version \
-  -std=c++20 -Iinclude -isystem "$cuda/include/cccl"
+  -std=c++20 -Iinclude -Iprobes/cuda -isystem "$cuda/include/cccl"

@@ -37,22 +37,12 @@ add_executable(machine_code_tests probes/cuda/machine_code_test.cpp)
 target_link_libraries(machine_code_tests PRIVATE Boost::headers GTest::gmock_main)
 if(TEXPROBE_HAS_CUDA)
   find_program(TEXPROBE_CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}")
-
-  # The same kernels with the fault that the test is there to catch. One architecture shows it.
-  add_library(kernels_without_use STATIC "${PROJECT_SOURCE_DIR}/probes/cuda/chase.cu")
-  target_compile_definitions(kernels_without_use PRIVATE TEXPROBE_OMIT_USE)
-  target_link_libraries(kernels_without_use PRIVATE texprobe_kernel_options texprobe_vocabulary)
-  list(GET CMAKE_CUDA_ARCHITECTURES 0 one_architecture)
-  set_target_properties(kernels_without_use PROPERTIES CUDA_ARCHITECTURES ${one_architecture})
-
-  add_dependencies(machine_code_tests texprobe_cuda kernels_without_use)
+  add_dependencies(machine_code_tests texprobe_cuda)
   target_compile_definitions(machine_code_tests PRIVATE
-    TEXPROBE_CUOBJDUMP="${TEXPROBE_CUOBJDUMP}"
-    TEXPROBE_KERNELS="$<TARGET_FILE:texprobe_cuda>"
-    TEXPROBE_KERNELS_WITHOUT_USE="$<TARGET_FILE:kernels_without_use>")
+    TEXPROBE_CUOBJDUMP="${TEXPROBE_CUOBJDUMP}" TEXPROBE_KERNELS="$<TARGET_FILE:texprobe_cuda>")
 else()
   target_compile_definitions(machine_code_tests PRIVATE
-    TEXPROBE_CUOBJDUMP="NOTFOUND" TEXPROBE_KERNELS="" TEXPROBE_KERNELS_WITHOUT_USE="")
+    TEXPROBE_CUOBJDUMP="NOTFOUND" TEXPROBE_KERNELS="")
 endif()
 gtest_discover_tests(machine_code_tests DISCOVERY_TIMEOUT 60)
 

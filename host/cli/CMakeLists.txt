@@ -2,21 +2,25 @@ add_library(texprobe_cli STATIC
   advise_command.cpp
   analyze_command.cpp
   characterize_command.cpp
+  class_command.cpp
   command_line.cpp
   compare_command.cpp
   devices_command.cpp
+  lab_command.cpp
+  measuring.cpp
   options.cpp
   outputs.cpp
   probe_command.cpp
   program.cpp
   report_command.cpp
+  screens.cpp
   selftest_command.cpp
   sweep_syntax.cpp)
 target_include_directories(texprobe_cli PUBLIC .)
 target_compile_definitions(texprobe_cli PRIVATE TEXPROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texprobe_cli PRIVATE
-  texprobe_cuda texprobe_document texprobe_formats texprobe_logging texprobe_model
-  texprobe_studies Boost::program_options)
+  texprobe_cuda texprobe_document texprobe_formats texprobe_lab texprobe_logging texprobe_model
+  texprobe_replay texprobe_studies Boost::program_options)
 
 add_executable(texprobe main.cpp)
 target_link_libraries(texprobe PRIVATE texprobe_cli)

@@ -6,6 +6,7 @@
 #include "advise_study.hpp"
 #include "commands.hpp"
 #include "coordinate_lists.hpp"
+#include "measuring.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
 #include "texprobe/detail/check_workload.hpp"
@@ -136,7 +137,7 @@ void run_advise(const Invocation& invocation) {
   add_tolerance(line);
   add_device(line);
   add_provenance(line);
-  Outputs::add_record_option(line);
+  Outputs::add_recording_options(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 0, 1)) return;
 
@@ -144,11 +145,9 @@ void run_advise(const Invocation& invocation) {
   Recording recording = start_recording(line, invocation, "advise");
   const Outputs outputs{line, {line.text("trace").value_or("")}};
   const Workload pattern = read_pattern(line, recording.seed);
-  const std::unique_ptr<Device> device = open_device(line);
-  recording.source = device->source();
-  studies::Campaign campaign{*device, recording};
-  studies::advise(campaign, pattern, axes);
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), *invocation.out);
+  measure(line, *open_device(line), recording,
+          [&](studies::Campaign& campaign) { studies::advise(campaign, pattern, axes); });
+  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
 }
 
 }  // namespace texprobe::cli

@@ -20,7 +20,7 @@ void run_analyze(const Invocation& invocation) {
   const AnalysisOptions options = read_analysis_options(line);
   const Outputs outputs{line, {formats::recording_file(file)}};
   const Recording recording = formats::load_recording(file);
-  outputs.deliver(recording, analyze(recording, options), *invocation.out);
+  outputs.deliver(recording, analyze(recording, options), invocation);
 }
 
 }  // namespace texprobe::cli

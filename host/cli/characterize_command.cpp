@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "commands.hpp"
+#include "measuring.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
 #include "studies.hpp"
@@ -49,7 +50,6 @@ void run_characterize(const Invocation& invocation) {
   const studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, "characterize");
   const std::unique_ptr<Device> device = open_device(line);
-  recording.source = device->source();
   // --json and --csv may name files in the folder, but a fault in them must not leave one behind.
   const std::optional<std::string> asked = line.text("out");
   if (asked) make_folder(asked);
@@ -59,12 +59,12 @@ void run_characterize(const Invocation& invocation) {
   outputs.add(Outputs::Content::findings, folder / "findings.json");
   outputs.add(Outputs::Content::page, folder / "report.html");
 
-  spdlog::info("characterizing {}", recording.source.kind == SourceKind::simulated
+  spdlog::info("characterizing {}", device->source().kind == SourceKind::simulated
                                         ? "a simulated cache"
-                                        : report::printable(recording.source.device));
-  studies::Campaign campaign{*device, recording};
-  studies::characterize(campaign, axes);
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), *invocation.out);
+                                        : report::printable(device->source().device));
+  measure(line, *device, recording,
+          [&](studies::Campaign& campaign) { studies::characterize(campaign, axes); });
+  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
 }
 
 }  // namespace texprobe::cli

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "texprobe/error.hpp"
+#include "texprobe/findings.hpp"
 
 namespace texprobe::cli {
 
@@ -19,6 +20,8 @@ struct Invocation {
   /// The whole line, for a recording.
   std::string line;
   std::ostream* out = nullptr;
+  /// If one command runs another: where that one leaves its findings.
+  Findings* findings = nullptr;
 };
 
 /// The options of one command, its help, and the values given.

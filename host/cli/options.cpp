@@ -6,8 +6,6 @@
 #include <array>
 #include <ctime>
 
-#include "cuda_device.hpp"
-#include "model_device.hpp"
 #include "sweep_syntax.hpp"
 #include "texprobe/detail/check.hpp"
 #include "texprobe/detail/number.hpp"
@@ -150,6 +148,7 @@ studies::Axes read_axes(const CommandLine& line) {
   line.read_into(axes.objects, "objects", [](const std::string& text) {
     return parse_counts_to(text, detail::max_objects);
   });
+  axes.broken_timer = line.has("broken-timer");
   axes.tolerance = read_analysis_options(line).tolerance;
 
   std::ranges::for_each(axes.texel_bytes, detail::check_texel_bytes);
@@ -179,23 +178,6 @@ AnalysisOptions read_analysis_options(const CommandLine& line) {
   AnalysisOptions options;
   line.read_into(options.tolerance, "tolerance", parse_tolerance);
   return options;
-}
-
-void add_device(CommandLine& line) {
-  line.add(
-      "device", "DEVICE",
-      "a GPU's number (default 0), or a simulated cache: model, model:capacity=48KiB,ways=4,...");
-}
-
-std::unique_ptr<Device> open_device(const CommandLine& line) {
-  const std::string name = line.text("device").value_or("0");
-  if (name == "model") return open_model({});
-  if (name.starts_with("model:")) return open_model(parse_model(name.substr(name.find(':') + 1)));
-  if (name.empty() || name.size() > 4 ||
-      name.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError("--device '" + name + "' is neither a GPU's number nor model[:KEY=VALUE,...]");
-  }
-  return open_gpu(std::stoi(name));
 }
 
 void add_provenance(CommandLine& line) {

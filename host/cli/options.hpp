@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 
 #include "axes.hpp"
 #include "command_line.hpp"
 #include "texprobe/analysis.hpp"
-#include "texprobe/device.hpp"
 
 /// The options that several commands share.
 namespace texprobe::cli {
@@ -23,11 +21,6 @@ studies::Axes read_axes(const CommandLine& line);
 
 void add_tolerance(CommandLine& line);
 AnalysisOptions read_analysis_options(const CommandLine& line);
-
-void add_device(CommandLine& line);
-
-/// The model only if it is asked for by name.
-std::unique_ptr<Device> open_device(const CommandLine& line);
 
 /// Adds `--seed` and `--note`.
 void add_provenance(CommandLine& line);

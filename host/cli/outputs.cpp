@@ -11,9 +11,7 @@
 #include "document.hpp"
 #include "files.hpp"
 #include "formats.hpp"
-#include "sheets.hpp"
-#include "studies.hpp"
-#include "terminal.hpp"
+#include "screens.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -37,33 +35,6 @@ bool holds_recording(const std::string& name) {
   return formats::looks_like_recording(start);
 }
 
-/// A probe shows its figure and its answers, and a characterization its summary.
-std::string terminal_text(const Recording& recording, const Findings& findings, bool all) {
-  std::string text =
-      report::source_text(findings.source) +
-      (recording.note.empty() ? "" : "Note: " + report::printable(recording.note) + "\n") +
-      report::curve_text(recording);
-  std::vector<Estimate> shown = findings.estimates;
-  const studies::Study* const study =
-      recording.runs.empty() ? nullptr : studies::find_study(recording.study);
-  if (study != nullptr) {
-    const std::string custom = report::figure_text(recording, Sweep::custom);
-    text += custom.empty() ? report::figure_text(recording, study->shown) : custom;
-    text += report::classic_text(recording, findings);
-    std::erase_if(shown, [&](const Estimate& e) {
-      return !all && std::ranges::count(study->answers, e.name) == 0;
-    });
-  }
-  text += report::advice_text(findings);
-  if (!all && (recording.study == "characterize" || recording.study == "advise")) shown.clear();
-  if (!all && recording.study == "characterize") text += report::summary_text(findings);
-  if (!all) {
-    for (const report::Sheet& sheet : report::take_sheets(shown)) text += report::sheet_text(sheet);
-  }
-  if (!shown.empty()) text += "\n" + report::estimates_text(shown);
-  return text + report::warnings_text(findings);
-}
-
 }  // namespace
 
 void Outputs::add_options(CommandLine& line) {
@@ -81,12 +52,19 @@ void Outputs::add_report_option(CommandLine& line, const std::string& more) {
   line.add("output,o", "FILE", "write a report: Markdown if FILE ends in .md, or else HTML" + more);
 }
 
-void Outputs::add_record_option(CommandLine& line) {
+void Outputs::add_recording_options(CommandLine& line) {
+  line.add_flag("raw", "show the measurements, and no estimates");
   line.add("record", "FILE", "save the recording; - is standard output");
 }
 
 Outputs::Outputs(const CommandLine& line, std::vector<std::string> inputs)
-    : inputs_{std::move(inputs)}, force_{line.has("force")}, all_{line.has("all")} {
+    : inputs_{std::move(inputs)},
+      force_{line.has("force")},
+      all_{line.has("all")},
+      raw_{line.has("raw")} {
+  if (raw_ && (all_ || line.has("json")))
+    throw InputError(
+        "--raw has no estimates for --json or --all; --csv and --record save its measurements");
   for (const auto& [option, content] : {std::pair{"record", Content::recording},
                                         {"json", Content::findings},
                                         {"csv", Content::points}}) {
@@ -163,8 +141,10 @@ void Outputs::write(const Recording& recording, const Findings& findings, std::o
 }
 
 void Outputs::deliver(const Recording& recording, const Findings& findings,
-                      std::ostream& out) const {
-  write(recording, findings, out, terminal_text(recording, findings, all_));
+                      const Invocation& invocation) const {
+  if (invocation.findings != nullptr) *invocation.findings = findings;
+  write(recording, findings, *invocation.out,
+        raw_ ? raw_screen(recording, findings) : usual_screen(recording, findings, all_));
 }
 
 }  // namespace texprobe::cli

@@ -19,7 +19,8 @@ class Outputs {
 
   /// Adds `--json`, `--csv`, `--all` and `--force`.
   static void add_options(CommandLine& line);
-  static void add_record_option(CommandLine& line);
+  /// Adds `--record` and `--raw`.
+  static void add_recording_options(CommandLine& line);
   static void add_force_option(CommandLine& line);
   /// Adds `--output`, with `more` at the end of its help.
   static void add_report_option(CommandLine& line, const std::string& more = "");
@@ -41,8 +42,9 @@ class Outputs {
   void write(const Recording& recording, const Findings& findings, std::ostream& out,
              const std::string& otherwise = "") const;
 
-  /// The same, with the terminal's tables and figures as what `out` otherwise gets.
-  void deliver(const Recording& recording, const Findings& findings, std::ostream& out) const;
+  /// The same, with the terminal's tables and figures as what is otherwise shown.
+  void deliver(const Recording& recording, const Findings& findings,
+               const Invocation& invocation) const;
 
  private:
   struct Destination {
@@ -53,6 +55,7 @@ class Outputs {
   std::vector<std::string> inputs_;
   bool force_;
   bool all_;
+  bool raw_;
   std::vector<Destination> destinations_;
 };
 

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "measuring.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
 #include "studies.hpp"
@@ -45,20 +46,20 @@ void run_probe(const Invocation& invocation) {
   add_axis(line, "texel-bytes");
   for (const std::string_view option : study.options) add_axis(line, option);
   if (study.shown == Sweep::spread) add_tolerance(line);
+  if (study.shown == Sweep::latency)
+    line.add_flag("broken-timer", "time as a careless program would, for the first lab");
   add_device(line);
   add_provenance(line);
-  Outputs::add_record_option(line);
+  Outputs::add_recording_options(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
 
   const studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, study.name);
   const Outputs outputs{line};
-  const std::unique_ptr<Device> device = open_device(line);
-  recording.source = device->source();
-  studies::Campaign campaign{*device, recording};
-  study.run(campaign, axes);
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), *invocation.out);
+  measure(line, *open_device(line), recording,
+          [&](studies::Campaign& campaign) { study.run(campaign, axes); });
+  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
 }
 
 }  // namespace texprobe::cli

@@ -13,12 +13,6 @@
 namespace texprobe::cli {
 namespace {
 
-struct Command {
-  std::string_view name;
-  const char* purpose;
-  void (*run)(const Invocation&);
-};
-
 constexpr std::array commands{
     Command{"devices", "list the GPUs", run_devices},
     Command{"probe", "answer one question; without a name, list the probes", run_probe},
@@ -28,6 +22,7 @@ constexpr std::array commands{
     Command{"report", "write a recording's report, as HTML or Markdown", run_report},
     Command{"compare", "set recordings side by side", run_compare},
     Command{"advise", "rank the paths for an access pattern, or for your own trace", run_advise},
+    Command{"lab", "read a teaching lab, check its answers, or assign and grade a class", run_lab},
     Command{"selftest", "check that the probes work on this GPU", run_selftest}};
 
 void print_help(std::ostream& out) {

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "commands.hpp"
-#include "options.hpp"
+#include "measuring.hpp"
 #include "selftest.hpp"
 #include "terminal.hpp"
 

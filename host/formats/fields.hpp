@@ -24,6 +24,7 @@ void visit_source(auto& source, auto visit) {
   visit("mig", source.mig);
   visit("watchdog", source.watchdog);
   visit("peak_dram_gb_s", source.peak_dram_gb_s);
+  visit("replayed", source.replayed);
 }
 
 void visit_provenance(auto& recording, auto visit) {
@@ -61,6 +62,7 @@ void visit_run(auto& run, auto visit) {
   visit("timed_fetches", e.timed_fetches);
   visit("keep", e.keep);
   visit("seed", e.seed);
+  visit("broken_timer", e.broken_timer);
 
   auto& w = e.workload;
   visit("kernel", w.kernel);

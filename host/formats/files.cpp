@@ -33,6 +33,24 @@ fs::path target_of(const fs::path& file) {
   return error ? file : target;
 }
 
+bool is_utf8(const std::string& text) {
+  for (auto next = text.begin(); next != text.end();) {
+    if (boost::locale::utf::utf_traits<char>::decode(next, text.end()) > 0x10FFFF) return false;
+  }
+  return true;
+}
+
+/// Windows-1252 is Latin-1 but for these, from 0x80 on.
+std::string from_windows_1252(const std::string& text) {
+  constexpr std::u16string_view extras = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+  std::u16string units;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    units += byte >= 0x80 && byte < 0xA0 ? extras[byte - 0x80U] : char16_t{byte};
+  }
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
 bool write_to(const fs::path& file, std::string_view text) {
   std::ofstream stream{file, std::ios::binary};
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
@@ -60,7 +78,9 @@ std::string read_file(const fs::path& file) {
 }
 
 std::string as_utf8(std::string_view bytes) {
-  std::string text{bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)};
+  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0"))
+    throw InputError("it is a workbook or an archive; save it as CSV");
+  std::string text{bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
   if (const bool little = bytes.starts_with("\xFF\xFE"); little || bytes.starts_with("\xFE\xFF")) {
     std::u16string units;
     for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
@@ -72,7 +92,7 @@ std::string as_utf8(std::string_view bytes) {
   }
   if (text.find('\0') != std::string::npos)
     throw InputError("it is not a text file in UTF-8 or UTF-16");
-  return text;
+  return is_utf8(text) ? text : from_windows_1252(text);
 }
 
 void check_writable(const fs::path& file) {

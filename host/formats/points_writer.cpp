@@ -49,7 +49,8 @@ std::string points_to_csv(const Recording& recording) {
   text += std::string{workloads ? workload_header : ""} + "\n";
   for (const Point& point : tabulate(recording)) {
     text += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{}{}\n", point.index, name_of(recording.source.kind),
+        "{},{},{},{},{},{},{},{},{},{}{}\n", point.index,
+        recording.source.replayed ? "replayed" : name_of(recording.source.kind),
         settings_of(recording.runs.empty() ? nullptr : &recording.runs[point.index]),
         point.footprint_bytes, point.fetches, cell(point.median_cycles), cell(point.mean_cycles),
         cell(point.miss_share), cell(point.cost_cycles), point.disturbed ? 1 : 0,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
 
@@ -37,10 +38,31 @@ std::vector<std::string> cells_of(const std::string& line, char separator) {
   return cells;
 }
 
+using Lines = std::vector<std::pair<std::size_t, std::string_view>>;
+
+char separator_among_numbers(const Lines& lines) {
+  char separator = separator_in(lines.back().second);
+  if (cells_of(std::string{lines.back().second}, separator).size() > 1) return separator;
+  // A file that was cut short may end in a lone number, which must not turn 1,2 into 1.2.
+  for (const auto& [number, line] : lines) {
+    if (separator == ' ' && line.front() >= '0' && line.front() <= '9')
+      separator = separator_in(line);
+  }
+  return separator;
+}
+
+char separator_among_words(const Lines& lines) {
+  return std::ranges::max(std::array{'\t', ';', ','}, {}, [&](char separator) {
+    return std::ranges::count_if(lines, [&](const auto& line) {
+      return cells_of(std::string{line.second} + "x", separator).size() > 1;
+    });
+  });
+}
+
 }  // namespace
 
-TextTable split_table(std::string_view text) {
-  std::vector<std::pair<std::size_t, std::string_view>> lines;
+TextTable split_table(std::string_view text, Blanks blanks) {
+  Lines lines;
   std::pair<std::size_t, std::string_view> comment;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -56,14 +78,8 @@ TextTable split_table(std::string_view text) {
   }
   TextTable table;
   if (lines.empty()) return table;
-  table.separator = separator_in(lines.back().second);
-  // A file that was cut short may end in a lone number, which must not turn 1,2 into 1.2.
-  if (cells_of(std::string{lines.back().second}, table.separator).size() == 1) {
-    for (const auto& [number, line] : lines) {
-      if (table.separator == ' ' && line.front() >= '0' && line.front() <= '9')
-        table.separator = separator_in(line);
-    }
-  }
+  table.separator =
+      blanks == Blanks::join ? separator_among_words(lines) : separator_among_numbers(lines);
   for (const auto& [number, line] : lines) {
     std::vector<std::string> cells = cells_of(std::string{line}, table.separator);
     if (!cells.empty()) table.rows.push_back({number, std::move(cells)});
@@ -71,6 +87,21 @@ TextTable split_table(std::string_view text) {
   if (comment.first != 0)
     table.comment = Row{comment.first, cells_of(std::string{comment.second}, table.separator)};
   return table;
+}
+
+std::string csv_row(const std::vector<std::string>& cells) {
+  std::string row;
+  for (std::string cell : cells) {
+    std::ranges::replace_if(cell, [](unsigned char byte) { return byte < ' '; }, ' ');
+    if (const std::size_t start = cell.find_first_not_of(' ');
+        start != std::string::npos && start == cell.find_first_of("=+-@"))
+      cell.insert(0, "'");
+    if (cell.find_first_of(",;\"") != std::string::npos)
+      cell = '"' + boost::algorithm::replace_all_copy(cell, "\"", "\"\"") + '"';
+    row += cell + ",";
+  }
+  row.back() = '\n';
+  return row;
 }
 
 std::optional<double> number_in(std::string cell, char separator) {

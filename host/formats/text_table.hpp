@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,8 +26,15 @@ struct TextTable {
   char separator = ',';
 };
 
-/// The last row decides the separator, since titles come first.
-TextTable split_table(std::string_view text);
+/// Whether blanks part the cells of a table that has no other separator, or belong to them.
+enum class Blanks : std::uint8_t { separate, join };
+
+/// Among numbers the last row decides the separator, since titles come first. Among words, where
+/// blanks `join`, it is the one that the most rows have.
+TextTable split_table(std::string_view text, Blanks blanks = Blanks::separate);
+
+/// A line of CSV. A cell that a spreadsheet would take for a formula gets a leading apostrophe.
+std::string csv_row(const std::vector<std::string>& cells);
 
 /// The number in `cell`, if it holds just that. A decimal comma counts unless commas separate.
 std::optional<double> number_in(std::string cell, char separator);

@@ -4,6 +4,7 @@ add_library(texprobe_report STATIC
   comparison_text.cpp
   estimates_text.cpp
   figure_text.cpp
+  raw_text.cpp
   sheets.cpp
   summary_text.cpp
   text.cpp)

@@ -48,9 +48,11 @@ std::string conditions_text(const Labels& given) {
 Table legend_of(const Comparison& comparison) {
   Table table{{"", "recording", "data", "device", "driver", "note"}};
   for (const Compared& recording : comparison.recordings) {
-    table.push_back({std::to_string(table.size()), printable(recording.name),
-                     name_of(recording.source.kind), printable(recording.source.device),
-                     printable(recording.source.driver), printable(recording.note)});
+    table.push_back(
+        {std::to_string(table.size()), printable(recording.name),
+         name_of(recording.source.kind) + (recording.source.replayed ? ", replayed" : ""),
+         printable(recording.source.device), printable(recording.source.driver),
+         printable(recording.note)});
   }
   return table;
 }

@@ -34,9 +34,11 @@ std::string fits_text(const Estimate& policy) {
 
 std::string source_text(const Source& source) {
   const std::string device = printable(source.device);
-  if (source.kind == SourceKind::simulated) return "SIMULATED by " + device + "\n";
+  if (source.kind == SourceKind::simulated)
+    return (source.replayed ? "REPLAYED, and SIMULATED by " : "SIMULATED by ") + device + "\n";
   if (source.kind == SourceKind::imported) return "IMPORTED from another tool: " + device + "\n";
-  return fmt::format("Measured on {}, driver {}\nNominal: {} SMs of {} warps, {} of L2\n", device,
+  return fmt::format("{} on {}, driver {}\nNominal: {} SMs of {} warps, {} of L2\n",
+                     source.replayed ? "REPLAYED from a recording made" : "Measured", device,
                      printable(source.driver), source.sm_count, source.max_warps,
                      format_bytes(source.l2_bytes));
 }

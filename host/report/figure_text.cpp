@@ -18,20 +18,11 @@ namespace {
 
 using analysis::Subject;
 
-constexpr double bar_width = 40;
-
 /// A longer curve is thinned to about this many rows. The CSV has them all.
 constexpr std::size_t most_rows = 28;
 
 /// Beyond this many figures the terminal shows only the table of estimates.
 constexpr std::size_t most_figures = 8;
-
-std::string bar(double value, double most) {
-  std::string marks(
-      static_cast<std::size_t>(most > 0 ? std::ceil(bar_width * std::max(0.0, value) / most) : 0),
-      '#');
-  return marks;
-}
 
 std::string title_of(const Subject& subject) {
   return fmt::format("{}, {}-byte texels", name_of(subject.path), subject.texel_bytes);

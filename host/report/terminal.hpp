@@ -30,6 +30,9 @@ std::string classic_text(const Recording& recording, const Findings& findings);
 /// The ranking of `advise`, with its reasons.
 std::string advice_text(const Findings& findings);
 
+/// Every quiet run of `sweeps` as a row of what it read, with no conclusions.
+std::string raw_text(const Recording& recording, const std::vector<Sweep>& sweeps);
+
 /// An imported curve.
 std::string curve_text(const Recording& recording);
 

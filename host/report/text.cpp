@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
 
 #include "texprobe/units.hpp"
 
@@ -79,6 +80,14 @@ std::string value_with_unit(const Estimate& estimate) {
       estimate.unit == "bytes" || estimate.unit == "share" || estimate.unit == "ways";
   const bool named = estimate.low != Value{} && !implied;
   return brief(estimate) + (named ? " " + estimate.unit : "");
+}
+
+std::string bar(double value, double most) {
+  constexpr double bar_width = 40;
+  std::string marks(
+      static_cast<std::size_t>(most > 0 ? std::ceil(bar_width * std::max(0.0, value) / most) : 0),
+      '#');
+  return marks;
 }
 
 std::size_t enlist(std::vector<std::string>& items, const std::string& item) {

@@ -39,6 +39,9 @@ std::string value_with_unit(const Estimate& estimate);
 /// "240 KiB to 241 KiB"; nothing for an exact value or an open end.
 std::string interval_text(const Estimate& estimate);
 
+/// A row of marks whose length stands for `value`, where `most` is the longest.
+std::string bar(double value, double most);
+
 /// The position of `item` in `items`, where it is added if it is new.
 std::size_t enlist(std::vector<std::string>& items, const std::string& item);
 

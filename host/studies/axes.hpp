@@ -45,6 +45,8 @@ struct Axes {
   double tolerance = AnalysisOptions{}.tolerance;
   /// Part of a characterization, which trades the far ends of sweeps for time and file size.
   bool compact = false;
+  /// The latency study then times as a careless program would.
+  bool broken_timer = false;
 
   /// For the whole-GPU probes.
   std::vector<Transfer> transfers;

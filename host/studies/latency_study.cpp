@@ -34,6 +34,14 @@ Experiment reference(const Campaign& campaign, const Subject& subject, Level lev
   return e;
 }
 
+std::vector<Experiment> references(const Campaign& campaign, const Subject& subject,
+                                   Level furthest) {
+  std::vector<Experiment> batch{reference(campaign, subject, Level::l1),
+                                reference(campaign, subject, Level::l2)};
+  if (furthest == Level::dram) batch.push_back(reference(campaign, subject, Level::dram));
+  return batch;
+}
+
 /// One lane's latency wherever the axes say. No estimate rests on it, as no level is implied.
 void measure_custom_points(Campaign& campaign, const Subject& subject, const Axes& axes) {
   Experiment e = campaign.on(subject);
@@ -79,10 +87,7 @@ std::uint32_t warm_lap(const Experiment& experiment) {
 }
 
 void measure_references(Campaign& campaign, const Subject& subject, Level furthest) {
-  std::vector<Experiment> batch{reference(campaign, subject, Level::l1),
-                                reference(campaign, subject, Level::l2)};
-  if (furthest == Level::dram) batch.push_back(reference(campaign, subject, Level::dram));
-  campaign.measure(Sweep::latency, batch);
+  campaign.measure(Sweep::latency, references(campaign, subject, furthest));
 }
 
 void study_latency(Campaign& campaign, const Axes& axes) {
@@ -91,9 +96,14 @@ void study_latency(Campaign& campaign, const Axes& axes) {
   if (custom && !axes.levels.empty()) {
     throw InputError("--level picks its own footprint and walk here; drop it, or the other axes");
   }
+  if (custom && axes.broken_timer)
+    throw InputError("--broken-timer times the three levels; drop the other axes");
   for (const Subject& subject :
        subjects_of(axes, custom ? std::vector{Path::tex1d} : all_of<Path>())) {
-    measure_references(campaign, subject, std::ranges::max(or_else(axes.levels, {Level::dram})));
+    const Level furthest = std::ranges::max(or_else(axes.levels, {Level::dram}));
+    std::vector<Experiment> batch = references(campaign, subject, furthest);
+    for (Experiment& e : batch) e.broken_timer = axes.broken_timer;
+    campaign.measure(Sweep::latency, batch);
     if (custom) measure_custom_points(campaign, subject, axes);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "campaign.hpp"
@@ -16,8 +17,8 @@ std::vector<std::uint64_t> quarter_points(std::uint64_t from, std::uint64_t to);
 /// The laps of one walk over different numbers of places, and the ramp that they have shown so far.
 class LapSweep {
  public:
-  LapSweep(Campaign& campaign, Sweep sweep, const Experiment& base)
-      : campaign_{&campaign}, sweep_{sweep}, base_{base} {}
+  LapSweep(Campaign& campaign, Sweep sweep, Experiment base)
+      : campaign_{&campaign}, sweep_{sweep}, base_{std::move(base)} {}
 
   /// Times `laps` laps for each count of places. Returns whether anything was new.
   bool measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps = 1);

@@ -99,6 +99,9 @@ struct Experiment {
   /// have `stride`, `spread` or `rival`.
   Workload workload{};
 
+  /// For teaching: the closing clock read does not wait for the fetch. Needs 4-byte texels.
+  bool broken_timer = false;
+
   bool operator==(const Experiment&) const = default;
 };
 

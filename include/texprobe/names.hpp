@@ -23,8 +23,10 @@ std::string name_of(Enum value) {
 /// What "all" stands for: the general enumerators.
 template <class Enum>
 std::vector<Enum> all_of() {
-  std::size_t count = Names<Enum>::values.size();
-  if constexpr (requires { Names<Enum>::general; }) count = Names<Enum>::general;
+  constexpr std::size_t count = [] {
+    if constexpr (requires { Names<Enum>::general; }) return Names<Enum>::general;
+    return Names<Enum>::values.size();
+  }();
   std::vector<Enum> all;
   all.reserve(count);
   for (std::size_t i = 0; i < count; ++i) all.push_back(static_cast<Enum>(i));

@@ -41,6 +41,8 @@ struct Source {
 
   /// The memory's clock times its bus width, in GB/s.
   std::uint32_t peak_dram_gb_s = 0;
+  /// The runs were not made anew, but taken from an earlier recording of this device.
+  bool replayed = false;
 
   bool operator==(const Source&) const = default;
 };

@@ -1,5 +1,4 @@
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "chase.cuh"
@@ -25,15 +24,19 @@ const void* kernel() {
 
 }  // namespace
 
-const void* chase_kernel_for(Path path, std::uint32_t texel_bytes, std::optional<Path> rival) {
-  if (rival) {
-    return on_linear_path<std::uint32_t>(path, [other = *rival](auto fetch) {
+const void* chase_kernel_for(const Experiment& e) {
+  const Path path = e.path;
+  if (e.broken_timer)
+    return on_path<std::uint32_t>(path,
+                                  [](auto fetch) { return kernel<Hasty<decltype(fetch)>>(); });
+  if (e.rival) {
+    return on_linear_path<std::uint32_t>(path, [other = *e.rival](auto fetch) {
       return on_linear_path<std::uint32_t>(
           other, [](auto second) { return kernel<decltype(fetch), decltype(second)>(); });
     });
   }
   const auto alone = [](auto fetch) { return kernel<decltype(fetch)>(); };
-  return on_texel(texel_bytes, [&](auto texel) { return on_path<decltype(texel)>(path, alone); });
+  return on_texel(e.texel_bytes, [&](auto texel) { return on_path<decltype(texel)>(path, alone); });
 }
 
 const void* dry_kernel_for(Path path) {

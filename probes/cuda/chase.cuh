@@ -34,7 +34,7 @@ __device__ std::uint32_t timed_fetch(const ImageView& image, std::uint32_t& link
   await_place(place, zero);
   const std::uint64_t start = sm_clock64();
   const auto texel = Fetch::load(image, place);
-  await_texel(texel, zero);
+  if constexpr (!requires { Fetch::hasty; }) await_texel(texel, zero);
   const std::uint64_t stop = sm_clock64();
   link = whole_link<Fetch>(image, link, fold(texel));
   gaps.saw(static_cast<std::uint32_t>(stop));

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "texprobe/detail/bins.hpp"
@@ -122,8 +121,8 @@ struct Grid {
   unsigned threads = 0;
 };
 
-/// The `__global__` function, taking ChaseArguments, that chases on `path`.
-const void* chase_kernel_for(Path path, std::uint32_t texel_bytes, std::optional<Path> rival);
+/// The `__global__` function, taking ChaseArguments, that runs `e`.
+const void* chase_kernel_for(const Experiment& e);
 
 /// The same loop with one ALU instruction for the fetch. It unpacks links as `path` does.
 const void* dry_kernel_for(Path path);

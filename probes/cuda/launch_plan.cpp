@@ -33,7 +33,7 @@ Coord slice_for(const Experiment& experiment, const Coord& limit) {
 bool same_launch(const Experiment& a, const Experiment& b) {
   return a.level == Level::l1 && b.level == Level::l1 && a.path == b.path &&
          a.texel_bytes == b.texel_bytes && a.carveout_bytes == b.carveout_bytes &&
-         a.rival == b.rival;
+         a.rival == b.rival && a.broken_timer == b.broken_timer;
 }
 
 /// Stacks `slice` onto the image of `plan` along `last`, if it matches and there is room.

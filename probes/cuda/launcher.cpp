@@ -43,7 +43,7 @@ Launcher::Launcher(const cudaDeviceProp& properties, Images& images, Images& riv
 std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const Experiment> members,
                                        std::uint32_t carveout_bytes) {
   const Experiment& first = members.front();
-  const void* const kernel = chase_kernel_for(first.path, first.texel_bytes, first.rival);
+  const void* const kernel = chase_kernel_for(first);
   const int percent = carveout_percent(carveout_bytes, properties_);
   prefer_carveout(kernel, percent);
   const ImageView image = images_->get(plan.image);
@@ -141,7 +141,7 @@ void Launcher::prepare_l2(const Stage& stage, Level level) {
 
 /// A kernel can leave L1 in a state that costs later kernels capacity, and that no amount of
 /// reading clears. A change of carve-out on every SM does clear it.
-void Launcher::reset_l1(Seating* seating, int chase_percent) {
+void Launcher::reset_l1(Seating* seating, int chase_percent) const {
   const bool to_large = chase_percent < 100;
   prefer_carveout(idle_kernel(), to_large ? 100 : 0);
   launch(idle_kernel(), grid_.blocks, grid_.threads, seating, to_large ? idle_shared_bytes : 0);

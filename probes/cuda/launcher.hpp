@@ -44,7 +44,7 @@ class Launcher {
   Stage set_stage(const ImageView& image, std::span<const Experiment> members,
                   std::span<const Coord> origins);
   void prepare_l2(const Stage& stage, Level level);
-  void reset_l1(Seating* seating, int chase_percent);
+  void reset_l1(Seating* seating, int chase_percent) const;
   static std::vector<WarpResult> collect(Stage& stage);
 
   cudaDeviceProp properties_;

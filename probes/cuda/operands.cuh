@@ -42,12 +42,16 @@ __device__ void await_place(const Place& place, std::uint32_t& zero) {
 }
 
 template <class Texel>
-__device__ void await_texel([[maybe_unused]] const Texel& texel,
-                            [[maybe_unused]] std::uint32_t& zero) {
-#ifndef TEXPROBE_OMIT_USE  // Defined only to show that the test of the machine code can fail.
+__device__ void await_texel(const Texel& texel, std::uint32_t& zero) {
   asm volatile("min.u32 %0, %0, %1;" : "+r"(zero) : "r"(words_of(texel).back()) : "memory");
-#endif
 }
+
+/// `Fetch`, timed without that wait. It is the broken timer that the first lab diagnoses, and it
+/// shows that the test of the machine code can fail.
+template <class Fetch>
+struct Hasty : Fetch {
+  static constexpr bool hasty = true;
+};
 
 /// `Fetch` with one ALU instruction in place of the load, to calibrate the timer and the unpacking.
 template <class Fetch>

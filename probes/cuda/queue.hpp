@@ -39,11 +39,10 @@ std::vector<T> download(const T* from, std::size_t count) {
 
 /// Launches a kernel whose one parameter is `arguments`.
 template <class Arguments>
-void launch(const void* kernel, dim3 blocks, dim3 threads, Arguments arguments,
+void launch(const void* kernel, dim3 grid, dim3 block, Arguments arguments,
             std::size_t shared_bytes = 0) {
   void* first = static_cast<void*>(&arguments);
-  check(cudaLaunchKernel(kernel, blocks, threads, &first, shared_bytes, nullptr),
-        "cudaLaunchKernel");
+  check(cudaLaunchKernel(kernel, grid, block, &first, shared_bytes, nullptr), "cudaLaunchKernel");
 }
 
 }  // namespace texprobe::gpu

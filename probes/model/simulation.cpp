@@ -17,6 +17,9 @@ namespace {
 /// The model's timer is not free either, so that tests notice if its cost is not removed.
 constexpr double timer_cycles = 6;
 
+/// What a timer sees of a fetch if it does not wait for the value.
+constexpr double issue_cycles = 8;
+
 /// The SM's pipe looks up one line in a cycle, and fills this many bytes in one.
 constexpr double l2_bytes_per_cycle = 64;
 constexpr double dram_bytes_per_cycle = 32;
@@ -79,8 +82,9 @@ class Sm {
   }
 
   /// What the timer reads for `warp`'s next fetch.
-  std::uint32_t timed_fetch(std::size_t warp) {
-    double cycles = fetch(warp) + timer_cycles;
+  std::uint32_t timed_fetch(std::size_t warp, bool broken_timer) {
+    const double latency = fetch(warp);
+    double cycles = (broken_timer ? issue_cycles : latency) + timer_cycles;
     if (random_.uniform() < p_.outliers)
       cycles += random_.uniform() * outlier_misses * p_.miss_cycles;
     return static_cast<std::uint32_t>(std::lround(cycles));
@@ -128,14 +132,14 @@ class Sm {
 void time_fetches(Sm& sm, const Experiment& e, Measurement& measurement) {
   if (e.keep == Keep::ordered) {
     for (std::uint32_t i = 0; i < e.timed_fetches; ++i)
-      measurement.samples.push_back(sm.timed_fetch(0));
+      measurement.samples.push_back(sm.timed_fetch(0, e.broken_timer));
     return;
   }
   std::vector<std::array<std::uint32_t, detail::bin_count>> counts(
       e.keep == Keep::pooled ? 1 : e.warps);
   for (std::uint32_t i = 0; i < e.timed_fetches; ++i) {
     for (std::size_t warp = 0; warp < e.warps; ++warp) {
-      ++counts[warp % counts.size()][detail::bin_of(sm.timed_fetch(warp))];
+      ++counts[warp % counts.size()][detail::bin_of(sm.timed_fetch(warp, e.broken_timer))];
     }
   }
   for (const auto& bins : counts) {

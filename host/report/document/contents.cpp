@@ -105,7 +105,7 @@ Section provenance_of(const Recording& recording) {
   const auto add = [&](const char* name, const std::string& text) {
     if (!text.empty() && !text.starts_with("0 ")) table.push_back({name, text});
   };
-  add("Data", name_of(source.kind));
+  add("Data", name_of(source.kind) + (source.replayed ? ", replayed" : ""));
   add(source.kind == SourceKind::imported ? "Format" : "Device", source.device);
   add("Note", recording.note);
   add("Compute capability", source.compute_capability);
@@ -141,6 +141,11 @@ Document describe(const Recording& recording, const Findings& findings) {
     document.title = "An imported latency curve";
     document.subtitle = "Analyzed by texprobe";
     document.banner = "IMPORTED from another tool: " + source.device;
+  }
+  if (source.replayed) {
+    document.kind += ", replayed";
+    document.subtitle = "Replayed by texprobe";
+    document.banner = "REPLAYED from an earlier recording. " + document.banner;
   }
   if (!recording.created.empty())
     document.subtitle += " on " + recording.created.substr(0, recording.created.find('T'));

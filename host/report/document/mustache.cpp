@@ -25,6 +25,15 @@ bool is_something(const Json& value) {
   return value.is_string() ? !value.get_ref<const std::string&>().empty() : !value.empty();
 }
 
+/// The scope of each time that a section on `value` is filled in.
+Scopes turns_of(const Json& value, bool inverted) {
+  if (is_something(value) == inverted) return {};
+  if (inverted || !value.is_array()) return {&value};
+  Scopes turns;
+  for (const Json& item : value) turns.push_back(&item);
+  return turns;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the project's own templates nest.
 void fill(const Mustache& mustache, std::string_view text, Scopes& scopes, std::string& out) {
   for (std::size_t open = text.find("{{"); open != std::string_view::npos; open = text.find("{{")) {
@@ -50,10 +59,8 @@ void fill(const Mustache& mustache, std::string_view text, Scopes& scopes, std::
       text.remove_prefix(body.size() + end_tag.size());
       if (alone && text.starts_with('\n')) text.remove_prefix(1);
       const Json& value = look_up(scopes, name);
-      if (is_something(value) == (tag.front() == '^')) continue;
-      const bool repeats = tag.front() == '#' && value.is_array();
-      for (std::size_t i = 0; i < (repeats ? value.size() : 1); ++i) {
-        scopes.push_back(repeats ? &value[i] : &value);
+      for (const Json* const scope : turns_of(value, tag.front() == '^')) {
+        scopes.push_back(scope);
         fill(mustache, body, scopes, out);
         scopes.pop_back();
       }

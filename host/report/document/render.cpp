@@ -41,7 +41,7 @@ std::string markdown_text(std::string_view text) {
     const std::string_view rest = std::string_view{plain}.substr(i);
     const bool markup =
         std::string_view{"\\`*[]<>#|~&$@"}.find(plain[i]) != std::string_view::npos ||
-        (plain[i] == '_' && !(i > 0 && in_word(i - 1) && in_word(i + 1)));
+        (plain[i] == '_' && (i == 0 || !in_word(i - 1) || !in_word(i + 1)));
     const bool starts_link = rest.starts_with("://") || (plain[i] == '.' && safe.ends_with("www"));
     safe += (markup || starts_link ? "\\" : "") + std::string{plain[i]};
   }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "advice_reasons.hpp"
@@ -82,7 +84,8 @@ Figure advice_figure(const Evidence& evidence) {
     std::string pattern = name_of(w.kernel) + " --radius " + reach;
     if (w.kernel == Kernel::rotate) pattern = "rotate --angles " + reads;
     if (w.kernel == Kernel::raymarch) pattern = "raymarch --steps " + reads;
-    if (w.kernel == Kernel::gather) pattern = "gather --neighbours " + reads + " --reach " + reach;
+    if (w.kernel == Kernel::gather)
+      pattern = fmt::format("gather --neighbours {} --reach {}", reads, reach);
     if (w.kernel == Kernel::trace) pattern = "--trace FILE --reads " + reads;
     add(view_called(figure, name_of(w.kernel),
                     "texprobe advise " + pattern + " --size " + format_shape(w.extent)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "cost.hpp"
 #include "disturbance.hpp"
@@ -27,6 +28,9 @@ std::pair<std::string, std::string> histogram_names(const Run& run) {
   const std::string subject = fmt::format("{}, {}-byte texels, ", name_of(e.path), e.texel_bytes);
   const std::string options =
       fmt::format(" --path {} --texel-bytes {}", name_of(e.path), e.texel_bytes);
+  if (e.broken_timer)
+    return {subject + level_text(level) + ", broken timer",
+            "latency" + options + " --broken-timer"};
   if (run.sweep == Sweep::latency)
     return {subject + level_text(level) + ", one lane", "latency" + options + " --level " + level};
   if (e.spread == 0 && run.sweep == Sweep::custom) {
@@ -109,8 +113,8 @@ Figure histograms_figure(const Evidence& evidence) {
   std::size_t rows = 0;
   for (const Run& run : evidence.recording.runs) {
     const auto [name, arguments] = histogram_names(run);
-    if (name.empty() || run.experiment.keep != Keep::per_warp || !analysis::is_quiet(run) ||
-        run.measurement.histograms.empty() || rows > most_histogram_rows) {
+    if (name.empty() || !analysis::is_quiet(run) ||
+        run.measurement.histograms.size() != run.experiment.warps || rows > most_histogram_rows) {
       continue;
     }
     View& view = view_called(figure, name, command_for(evidence.recording, arguments));
@@ -135,7 +139,7 @@ Figure spread_figure(const Evidence& evidence) {
         command_for(evidence.recording, "spread --warps 1,8,32,max" + placement_options(*window)));
     const Value warps = label(window->given, "warps");
     const std::map<std::uint32_t, double> costs = costs_along(evidence.recording, *window);
-    double from = costs.empty() ? 0 : costs.begin()->first / std::sqrt(2.0);
+    double from = costs.empty() ? 0 : costs.begin()->first / std::numbers::sqrt2;
     for (auto cost = costs.begin(); cost != costs.end(); ++cost) {
       // A cell reaches halfway to its neighbours, on the chart's logarithmic scale.
       const auto next = std::next(cost);

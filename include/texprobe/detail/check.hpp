@@ -98,6 +98,8 @@ inline void check_work(const Experiment& e) {
     throw InputError("a walk over --footprint " + format_bytes(e.footprint_bytes) +
                      " could hold the GPU for over 200 ms; lower it or raise --stride");
   }
+  demand(!e.broken_timer || (e.texel_bytes == link_bytes && !e.rival),
+         "--broken-timer needs --texel-bytes 4");
   if (e.rival) check_through_l1(*e.rival);
   if (e.rival && (axes_of(*e.rival) != 1 || axes_of(e.path) != 1 || e.texel_bytes != link_bytes)) {
     throw InputError("only global, ldg and tex1d, with 4-byte texels, can compete as rivals");

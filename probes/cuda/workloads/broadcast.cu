@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(block_threads) broadcast_kernel(const Argument
 #pragma unroll 1
   for (std::uint32_t pass = 0; pass < a.passes; ++pass, first += a.zero) {
 #pragma unroll
-    for (int entry = 0; entry < static_cast<int>(table_entries); ++entry)
+    for (int entry = 0; entry < int{table_entries}; ++entry)
       sum += sum_of(Fetch::load(a.image, first + entry));
   }
   a.sums[grid_thread()] = sum;

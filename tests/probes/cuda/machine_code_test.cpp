@@ -41,7 +41,7 @@ Instruction instruction_in(const std::string& line) {
 }
 
 /// The kernels in `binary` whose names hold `family`, apart from those that calibrate.
-std::vector<Kernel> kernels_in(const std::string& binary, const char* family = "chase_kernel<") {
+std::vector<Kernel> kernels_in(const std::string& binary, const char* family) {
   const std::string tool = TEXPROBE_CUOBJDUMP;
   // cuobjdump looks for nvdisasm on the PATH.
   const std::string command =
@@ -142,7 +142,8 @@ class machine_code : public ::testing::Test {
 TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_nothing_spills) {
   std::set<std::string> architectures;
   std::set<std::pair<std::string, std::string>> seen;
-  for (const Kernel& kernel : kernels_in(TEXPROBE_KERNELS)) {
+  for (const Kernel& kernel : kernels_in(TEXPROBE_KERNELS, "chase_kernel<")) {
+    if (contains(kernel.name, "Hasty")) continue;
     SCOPED_TRACE(kernel.architecture + " " + kernel.fetch);
     EXPECT_TRUE(is_timed_properly(kernel));
     // Local memory passes through the cache under test.
@@ -179,10 +180,8 @@ TEST_F(machine_code, a_patterns_global_loads_are_not_turned_into_ldg) {
 }
 
 TEST_F(machine_code, the_check_fails_when_the_use_is_removed) {
-  std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS_WITHOUT_USE);
-  // The compiler may widen a narrow texel at once, and that is a use too.
-  std::erase_if(kernels,
-                [](const Kernel& kernel) { return !contains(kernel.fetch, "<unsigned int>"); });
+  std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "chase_kernel<Hasty<");
+  for (Kernel& kernel : kernels) boost::erase_first(kernel.fetch, "Hasty<");
   ASSERT_GE(kernels.size(), 7);
   for (const Kernel& kernel : kernels) EXPECT_FALSE(is_timed_properly(kernel)) << kernel.fetch;
 }

@@ -1,0 +1,105 @@
+// What students use: the handouts, and hints on a sheet.
+
+#include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "handouts.hpp"
+#include "hints.hpp"
+#include "measuring.hpp"
+#include "terminal.hpp"
+#include "text.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+void list_labs(const Invocation& invocation) {
+  CommandLine line{"lab list", "Lists the labs.", "lab list"};
+  if (!line.parse(invocation)) return;
+  report::Table table{{"lab", "title"}};
+  for (const lab::Lab& lab : lab::all_labs()) table.push_back({lab.number, lab.title});
+  *invocation.out << report::render(table)
+                  << "\nRead one with `texprobe lab show N`. Without a GPU, first:\n"
+                  << "  export TEXPROBE_DEVICE=replay:builtin:labs\n";
+}
+
+void show_lab(const Invocation& invocation) {
+  CommandLine line{"lab show N [OPTIONS]", "Prints a lab's handout.", "lab show 2"};
+  line.add_flag("commands", "print only its commands, as a shell script");
+  if (!line.parse(invocation, 1)) return;
+  const lab::Lab lab = lab::lab_numbered(line.operands().front());
+  *invocation.out << (line.has("commands") ? lab::commands_of(lab) : std::string{lab.handout});
+}
+
+void print_sheet(const Invocation& invocation) {
+  CommandLine line{"lab sheet N", "Prints a lab's answer sheet, to fill in and check.",
+                   "lab sheet 2 > lab2.csv"};
+  if (line.parse(invocation, 1))
+    *invocation.out << lab::sheet_for(lab::lab_numbered(line.operands().front()));
+}
+
+void check_answers(const Invocation& invocation) {
+  CommandLine line{"lab check ANSWERS [OPTIONS]",
+                   "Holds a lab's sheet to what the device measures, and gives hints. A mystery "
+                   "cache's sheet is\nonly checked for sense.",
+                   "lab check lab2.csv"};
+  add_device(line);
+  if (!line.parse(invocation, 1)) return;
+  const std::string& file = line.operands().front();
+  std::string source;
+  const auto run = [&](const std::string& command) {
+    std::vector<std::string> words;
+    boost::algorithm::split(words, command, [](char letter) { return letter == ' '; });
+    if (const auto device = line.text("device")) words.insert(words.end(), {"--device", *device});
+    std::ostream nowhere{nullptr};
+    Findings findings;
+    (words.front() == "probe" ? run_probe : run_advise)(
+        {{words.begin() + 1, words.end()}, "texprobe " + command, &nowhere, &findings});
+    source = report::source_text(findings.source) + "\n";
+    return findings;
+  };
+  const std::string bytes = formats::read_file(file);
+  report::Table table{{"question", "verdict", "hint"}};
+  std::size_t failed = 0;
+  try {
+    for (const lab::Feedback& feedback : lab::check_sheet(bytes, run)) {
+      table.push_back({feedback.key, feedback.verdict, report::printable(feedback.hint)});
+      if (!feedback.passes()) ++failed;
+    }
+  } catch (const InputError& error) {
+    throw InputError("checking " + file + ": " + error.what());
+  }
+  *invocation.out << source << report::render(table);
+  if (failed > 0)
+    throw RunError(std::to_string(failed) + " of " + std::to_string(table.size() - 1) +
+                   " answers need another look");
+}
+
+constexpr std::array actions{
+    Command{"list", "list the labs", list_labs},
+    Command{"show", "print a handout", show_lab},
+    Command{"sheet", "print a lab's answer sheet", print_sheet},
+    Command{"check", "get hints on a filled sheet", check_answers},
+    Command{"assign", "give each student of a roster a mystery cache", run_lab_assign},
+    Command{"grade", "mark their sheets into a gradebook", run_lab_grade}};
+
+}  // namespace
+
+void run_lab(const Invocation& invocation) {
+  const std::vector<std::string>& words = invocation.arguments;
+  if (words.empty() || words.front() == "--help" || words.front() == "-h") {
+    report::Table table{{"action", "purpose"}};
+    for (const Command& action : actions)
+      table.push_back({std::string{action.name}, action.purpose});
+    *invocation.out << "Usage: texprobe lab ACTION [OPTIONS]\n\n"
+                    << report::render(table) << "\nExample:\n  texprobe lab show 1\n";
+    return;
+  }
+  const auto* const action = std::ranges::find(actions, words.front(), &Command::name);
+  if (action == actions.end())
+    throw InputError("unknown action '" + words.front() + "'; see `texprobe lab --help`");
+  action->run({{words.begin() + 1, words.end()}, invocation.line, invocation.out});
+}
+
+}  // namespace texprobe::cli

@@ -1,0 +1,17 @@
+add_library(texprobe_lab STATIC
+  answer_sheet.cpp
+  assignment.cpp
+  gradebook.cpp
+  handouts.cpp
+  hints.cpp
+  marks.cpp
+  mystery.cpp
+  roster.cpp)
+target_include_directories(texprobe_lab PUBLIC .)
+target_link_libraries(texprobe_lab
+  PUBLIC texprobe_model
+  PRIVATE texprobe_formats texprobe_logging Boost::headers nlohmann_json::nlohmann_json)
+
+# The instructor's notes stay out of the program, which students have.
+file(GLOB handouts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/[0-9]*.md")
+texprobe_embed(texprobe_lab lab_files "${PROJECT_SOURCE_DIR}/labs" ${handouts} questions.json)

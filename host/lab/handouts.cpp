@@ -1,0 +1,78 @@
+#include "handouts.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "texprobe/detail/embedded.hpp"
+
+namespace texprobe::embedded {
+std::span<const EmbeddedFile> lab_files();
+}
+
+namespace texprobe::lab {
+namespace {
+
+LabQuestion question_from(const nlohmann::json& json) {
+  LabQuestion q{{json.at("key"), json.at("ask"), json.value("unit", "")},
+                json.at("command"),
+                json.at("estimate"),
+                {},
+                json.value("axis", 0U),
+                json.value("scale", 1.0),
+                json.value("slack", 1.0),
+                json.at("hint")};
+  for (const auto& given : json.at("given").items()) {
+    const nlohmann::json& value = given.value();
+    q.given.emplace_back(given.key(), value.is_string() ? Value{value.get<std::string>()}
+                                                        : Value{value.get<double>()});
+  }
+  return q;
+}
+
+}  // namespace
+
+std::vector<Lab> all_labs() {
+  const auto questions = nlohmann::json::parse(*find_file(embedded::lab_files(), "questions.json"));
+  std::vector<Lab> labs;
+  for (const EmbeddedFile& file : embedded::lab_files()) {
+    if (!file.name.ends_with(".md")) continue;
+    // Its first line is "# Lab N: TITLE".
+    const std::string_view heading = file.bytes.substr(0, file.bytes.find('\n'));
+    Lab& lab = labs.emplace_back(Lab{std::string{file.name.substr(0, file.name.find('-'))},
+                                     std::string{heading.substr(heading.find(": ") + 2)},
+                                     file.bytes,
+                                     {}});
+    std::ranges::transform(questions.at(lab.number), std::back_inserter(lab.questions),
+                           question_from);
+  }
+  return labs;
+}
+
+Lab lab_numbered(std::string_view number) {
+  const std::vector<Lab> labs = all_labs();
+  const auto lab = std::ranges::find(labs, number, &Lab::number);
+  if (lab == labs.end())
+    throw InputError("there is no lab '" + std::string{number} + "'; choose from 1 to " +
+                     labs.back().number);
+  return *lab;
+}
+
+std::string commands_of(const Lab& lab) {
+  constexpr std::string_view opening = "```sh\n";
+  std::string commands;
+  std::string_view rest = lab.handout;
+  for (std::size_t start = rest.find(opening); start != std::string_view::npos;
+       start = rest.find(opening)) {
+    rest.remove_prefix(start + opening.size());
+    commands += rest.substr(0, rest.find("```"));
+  }
+  return commands;
+}
+
+std::string sheet_for(const Lab& lab) {
+  std::vector<Question> questions;
+  std::ranges::transform(lab.questions, std::back_inserter(questions), &LabQuestion::question);
+  return blank_sheet("lab", lab.number, questions);
+}
+
+}  // namespace texprobe::lab

@@ -1,0 +1,88 @@
+#include "marks.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace texprobe::lab {
+namespace {
+
+/// In the order of the questions. An answer within `full` of the truth earns all its points, and
+/// one within `half` earns half.
+struct Rule {
+  double points;
+  double full;
+  double half;
+};
+
+/// A sweep in steps of 2 KiB finds the capacity exactly, and a mean over a lap the latencies to 1%.
+constexpr std::array<Rule, 5> rules{
+    {{4, 0.02, 0.10}, {2, 0, 0}, {2, 0, 0}, {1, 0.05, 0.15}, {1, 0.05, 0.15}}};
+
+std::string amount_text(double amount, const Question& question) {
+  return question.unit == "bytes" ? format_bytes(static_cast<std::uint64_t>(amount))
+                                  : fmt::format("{} cycles", amount);
+}
+
+/// What a wrong `amount` that is right for something else was taken for; nothing otherwise.
+std::string mix_up(const Question& question, double amount, const ModelParameters& cache) {
+  const auto near = [&](double value, double share) {
+    return std::abs(amount - value) <= share * value;
+  };
+  if (question.key == "capacity" && near(cache.capacity_bytes / 1024.0, rules.front().full))
+    return "right in KiB, but the unit is missing";
+  if (question.key == "line" && amount == cache.sector_bytes) return "that is the sector";
+  if (question.key == "sector" && amount == cache.line_bytes) return "that is the line";
+  if (question.key == "miss" && near(cache.miss_cycles - cache.hit_cycles, rules.back().full))
+    return "that is what a miss adds to a hit";
+  return "";
+}
+
+Mark mark(const Question& question, const Rule& rule, const std::string& answer, double truth,
+          const ModelParameters& cache) {
+  const std::string right = "it is " + amount_text(truth, question);
+  if (answer.empty()) return {0, rule.points, "no answer; " + right};
+  const std::optional<double> amount = amount_in(answer, question.unit);
+  if (!amount)
+    return {0, rule.points,
+            "not readable as " + question.unit + ", so look at it yourself; " + right};
+  const double off = std::abs(*amount - truth) / truth;
+  if (off == 0) return {rule.points, rule.points, "exact"};
+  if (off <= rule.full)
+    return {rule.points, rule.points, fmt::format("within {:g}%; {}", 100 * rule.full, right)};
+  if (const std::string taken = mix_up(question, *amount, cache); !taken.empty())
+    return {rule.points / 2, rule.points, taken + "; " + right};
+  return {off <= rule.half ? rule.points / 2 : 0, rule.points,
+          fmt::format("{:.1f}% too {}; {}", 100 * off, *amount > truth ? "high" : "low", right)};
+}
+
+}  // namespace
+
+std::span<const Question> mystery_questions() {
+  static const std::array<Question, rules.size()> questions{
+      {{"capacity", "the largest footprint with no misses - such as 48 KiB", "bytes"},
+       {"line", "the bytes that are evicted together", "bytes"},
+       {"sector", "the bytes that one miss brings in", "bytes"},
+       {"hit", "the cycles of a hit", "cycles"},
+       {"miss", "the cycles of a miss that L2 serves", "cycles"}}};
+  return questions;
+}
+
+std::vector<double> truths_of(const ModelParameters& cache) {
+  return {1.0 * cache.capacity_bytes, 1.0 * cache.line_bytes, 1.0 * cache.sector_bytes,
+          cache.hit_cycles, cache.miss_cycles};
+}
+
+std::vector<Mark> marks_for(const Answers& answers, const ModelParameters& cache) {
+  std::vector<Mark> marks;
+  for (const Question& question : mystery_questions()) {
+    const auto answer = answers.find(question.key);
+    marks.push_back(mark(question, rules.at(marks.size()),
+                         answer == answers.end() ? "" : answer->second,
+                         truths_of(cache)[marks.size()], cache));
+  }
+  return marks;
+}
+
+}  // namespace texprobe::lab

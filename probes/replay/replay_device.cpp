@@ -1,0 +1,115 @@
+#include "replay_device.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "disturbance.hpp"
+#include "refusal.hpp"
+#include "texprobe/detail/check_workload.hpp"
+
+namespace texprobe {
+namespace {
+
+class ReplayDevice final : public Device {
+ public:
+  ReplayDevice(Recording recording, std::unique_ptr<Device> live)
+      : recording_{std::move(recording)}, source_{recording_.source}, live_{std::move(live)} {
+    source_.replayed = !recording_.runs.empty();
+  }
+
+  [[nodiscard]] const Source& source() const override { return source_; }
+
+  /// A recording does not say. These hold on every GPU, and a linear image is as long as any that
+  /// it has, so studies plan what they planned then.
+  [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
+    if (path == Path::pitch2d) return {131072, 65000, 1};
+    if (axes_of(path) == 2) return {131072, 65536, 1};
+    if (axes_of(path) == 3)
+      return path == Path::layered ? Coord{32768, 32768, 2048} : Coord{16384, 16384, 16384};
+    std::uint32_t texels = path == Path::tex1d ? 1U << 27U : 1U << 31U;
+    for (const Run& run : recording_.runs) {
+      if (run.experiment.path == path && run.experiment.texel_bytes == texel_bytes)
+        texels = std::max(texels, detail::extent_on_path(run.experiment)[0]);
+    }
+    return {texels, 1, 1};
+  }
+
+  std::vector<Measurement> run(std::span<const Experiment> batch) override {
+    if (live_) measure_missing(batch);
+    std::vector<Measurement> measurements;
+    for (const Experiment& experiment : batch) {
+      const Run* run = find(experiment);
+      if (run == nullptr && experiment.keep == Keep::per_warp) {
+        // A characterization keeps only the sum of the warps' histograms, which is all that
+        // estimates need.
+        Experiment summed = experiment;
+        summed.keep = Keep::pooled;
+        run = find(summed);
+      }
+      if (run == nullptr) throw InputError(replay::refusal(experiment, recording_));
+      measurements.push_back(run->measurement);
+    }
+    return measurements;
+  }
+
+ private:
+  /// The first quiet attempt, or else any.
+  [[nodiscard]] const Run* find(const Experiment& experiment) const {
+    const Run* disturbed = nullptr;
+    for (const Run& run : recording_.runs) {
+      if (run.experiment != experiment) continue;
+      if (analysis::is_quiet(run)) return &run;
+      disturbed = &run;
+    }
+    return disturbed;
+  }
+
+  void measure_missing(std::span<const Experiment> batch) {
+    std::vector<Experiment> missing;
+    for (const Experiment& experiment : batch) {
+      const Run* const run = find(experiment);
+      if (run == nullptr || !analysis::is_quiet(*run)) missing.push_back(experiment);
+    }
+    if (missing.empty()) return;
+    std::vector<Measurement> measurements = live_->run(missing);
+    for (std::size_t i = 0; i < missing.size(); ++i)
+      recording_.runs.push_back({Sweep::custom, missing[i], std::move(measurements[i])});
+  }
+
+  Recording recording_;
+  Source source_;
+  std::unique_ptr<Device> live_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_replay(Recording recording) {
+  const Source& source = recording.source;
+  if (recording.runs.empty())
+    throw InputError("an imported curve has no experiments to replay; analyze it");
+  if (source.carveouts.empty() || source.max_warps == 0 || source.l2_bytes == 0)
+    throw InputError(
+        "the recording does not describe its device, so no probe can be planned for it");
+  return std::make_unique<ReplayDevice>(std::move(recording), nullptr);
+}
+
+std::unique_ptr<Device> open_replay(Recording recording, std::unique_ptr<Device> live) {
+  if (recording.runs.empty() && recording.curve.empty()) recording.source = live->source();
+  if (recording.source != live->source())
+    throw InputError("the recording is of another device or driver than " + live->source().device +
+                     "; name a new file");
+  return std::make_unique<ReplayDevice>(std::move(recording), std::move(live));
+}
+
+void extend(Recording& recording, const Recording& more) {
+  const std::size_t had = recording.runs.size();
+  for (const Run& run : more.runs) {
+    if (std::ranges::count(std::span{recording.runs}.first(had), run) == 0)
+      recording.runs.push_back(run);
+  }
+  if (("; " + recording.command_line + "; ").find("; " + more.command_line + "; ") ==
+      std::string::npos)
+    recording.command_line += "; " + more.command_line;
+}
+
+}  // namespace texprobe
