@@ -16,18 +16,21 @@ add_executable(host_tests
   host/cli/program_test.cpp
   host/formats/formats_test.cpp
   host/formats/trace_test.cpp
+  host/lab/class_test.cpp
+  host/lab/sheets_test.cpp
   host/report/document_test.cpp
   host/studies/patterns_test.cpp
   host/studies/studies_test.cpp
   include/route_test.cpp
   include/vocabulary_test.cpp
-  probes/model/model_test.cpp)
+  probes/model/model_test.cpp
+  probes/replay/replay_test.cpp)
 target_compile_definitions(host_tests PRIVATE
   TEXPROBE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(host_tests PRIVATE
-  texprobe_cli texprobe_cuda texprobe_document texprobe_formats texprobe_test_support
-  GTest::gmock_main nlohmann_json::nlohmann_json)
-gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60)
+  texprobe_cli texprobe_cuda texprobe_document texprobe_formats texprobe_lab texprobe_replay
+  texprobe_test_support GTest::gmock_main nlohmann_json::nlohmann_json)
+gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT TEXPROBE_DEVICE=)
 
 add_executable(gpu_tests probes/cuda/gpu_test.cpp)
 target_link_libraries(gpu_tests PRIVATE texprobe_cuda texprobe_test_support GTest::gtest_main)
@@ -55,6 +58,11 @@ else()
 endif()
 set_tests_properties(report.works_in_a_browser PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "NODE_PATH=${PROJECT_SOURCE_DIR}/.deps/browser/node_modules")
+
+add_test(NAME labs.every_command_runs_and_the_instructors_answers_hold
+         COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/labs/run_labs.sh" $<TARGET_FILE_DIR:texprobe>)
+set_tests_properties(labs.every_command_runs_and_the_instructors_answers_hold PROPERTIES
+  ENVIRONMENT TEXPROBE_DEVICE=replay:builtin:labs)
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.
 foreach(tests host_tests gpu_tests)

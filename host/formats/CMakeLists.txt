@@ -14,4 +14,4 @@ target_link_libraries(texprobe_formats
   PUBLIC texprobe_vocabulary
   PRIVATE texprobe_analysis texprobe_logging Boost::headers nlohmann_json::nlohmann_json)
 
-texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.json)
+texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.json labs.json)

@@ -13,43 +13,54 @@ namespace {
 
 using Settings = std::vector<std::pair<const char*, std::string>>;
 
+/// Nothing where `applies` is false, so that the column goes if no row has it.
+std::string text_if(bool applies, const std::string& text) { return applies ? text : ""; }
+std::string text_if(bool applies, std::uint32_t count) {
+  return text_if(applies, std::to_string(count));
+}
+
+Settings workload_settings(const Experiment& e) {
+  const Workload& w = e.workload;
+  const bool stream =
+      w.kernel == Kernel::read || w.kernel == Kernel::write || w.kernel == Kernel::copy;
+  const bool sampled = w.kernel == Kernel::rate || is_pattern(w.kernel);
+  return {{"kernel", name_of(w.kernel)},
+          {"level", text_if(stream || w.kernel == Kernel::store, name_of(e.level))},
+          {"filter", text_if(sampled, name_of(w.filter) + (w.level_zero ? ", lod0" : ""))},
+          {"reads", text_if(w.kernel == Kernel::rate, w.reads)},
+          {"lanes", text_if(stream, w.lanes)},
+          {"spread", text_if(w.kernel == Kernel::broadcast, e.spread)},
+          {"stride", text_if(stream || w.kernel == Kernel::broadcast, e.stride[0])},
+          {"offset", text_if(stream, w.offset)},
+          {"order", text_if(w.kernel == Kernel::store, name_of(w.order))},
+          {"binding", text_if(w.kernel == Kernel::handles, name_of(w.binding))},
+          {"objects", text_if(w.kernel == Kernel::handles, w.objects)}};
+}
+
+Settings chase_settings(const Run& run) {
+  const Experiment& e = run.experiment;
+  const bool whole = e.spread != 0;
+  return {{"carve-out", format_bytes(run.measurement.carveout_bytes)},
+          {"level", text_if(whole || run.sweep == Sweep::latency, name_of(e.level))},
+          {"walk", name_of(e.walk)},
+          {"stride", text_if(!whole, format_shape(e.stride) + (e.flat ? ", one slice" : ""))},
+          {"partner", text_if(e.partner != Coord{}, format_shape(e.partner))},
+          {"lag", text_if(e.partner_lag > 1, e.partner_lag)},
+          {"places", text_if(!whole && e.places != 0, e.places)},
+          {"rival reads", text_if(e.rival.has_value(), format_bytes(e.rival_bytes))},
+          {"footprint", format_bytes(e.footprint_bytes)},
+          {"axis", text_if(whole, name_of(e.axis))},
+          {"spread", text_if(whole, e.spread)},
+          {"warps", std::to_string(e.warps)}};
+}
+
 Settings settings_of(const Run& run) {
   const Experiment& e = run.experiment;
-  const Workload& w = e.workload;
-  const auto count = [](std::uint32_t value) { return std::to_string(value); };
   Settings settings{{"path", name_of(e.path)},
                     {"texel", format_bytes(e.texel_bytes)},
                     {"rival", e.rival ? name_of(*e.rival) : ""}};
-  if (!is_chase(e)) {
-    settings.insert(
-        settings.end(),
-        {{"kernel", name_of(w.kernel)},
-         {"level", e.footprint_bytes == 0 || is_pattern(w.kernel) ? "" : name_of(e.level)},
-         {"filter", name_of(w.filter) + (w.level_zero ? ", lod0" : "")},
-         {"reads", count(w.reads)},
-         {"lanes", count(w.lanes)},
-         {"spread", count(e.spread)},
-         {"stride", count(e.stride[0])},
-         {"offset", count(w.offset)},
-         {"order", name_of(w.order)},
-         {"binding", name_of(w.binding)},
-         {"objects", count(w.objects)}});
-    return settings;
-  }
-  const bool whole = e.spread != 0;
-  settings.insert(
-      settings.end(),
-      {{"carve-out", format_bytes(run.measurement.carveout_bytes)},
-       {"level", whole || run.sweep == Sweep::latency ? name_of(e.level) : ""},
-       {"walk", name_of(e.walk)},
-       {"stride", whole ? "" : format_shape(e.stride) + (e.flat ? ", one slice" : "")},
-       {"partner",
-        e.partner == Coord{} ? "" : format_shape(e.partner) + " after " + count(e.partner_lag)},
-       {"rival reads", e.rival ? format_bytes(e.rival_bytes) : ""},
-       {"footprint", format_bytes(e.footprint_bytes)},
-       {"axis", whole ? name_of(e.axis) : ""},
-       {"spread", whole ? count(e.spread) : ""},
-       {"warps", count(e.warps)}});
+  std::ranges::copy(is_chase(e) ? chase_settings(run) : workload_settings(e),
+                    std::back_inserter(settings));
   return settings;
 }
 
@@ -81,7 +92,8 @@ auto order_of(const Run& run) {
   return std::tuple{e.path,  e.texel_bytes, run.measurement.carveout_bytes,
                     e.level, e.walk,        e.stride,
                     e.flat,  e.partner,     e.footprint_bytes,
-                    e.axis,  e.spread,      e.warps};
+                    e.axis,  e.spread,      e.warps,
+                    e.places};
 }
 
 }  // namespace
@@ -119,10 +131,7 @@ std::string raw_text(const Recording& recording, const std::vector<Sweep>& sweep
     if (std::any_of(table.begin() + 1, table.end(),
                     [&](const auto& row) { return row[i] != first; }))
       continue;
-    const bool telling =
-        i < 2 || (is_chase(recording.runs[points.front().index].experiment) ? !first.empty()
-                                                                            : first.size() > 2);
-    if (telling) common += (common.empty() ? "" : ", ") + table.front()[i] + " " + first;
+    if (!first.empty()) common += (common.empty() ? "" : ", ") + table.front()[i] + " " + first;
     for (auto row = table.begin() + 1; row != table.end(); ++row) (*row)[i].clear();
   }
   return "\nMeasurements" + (common.empty() ? "" : " with " + common) + "\n" + render(table);

@@ -1,14 +1,11 @@
-#include "program.hpp"
-
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "cuda_device.hpp"
 #include "files.hpp"
+#include "program_runs.hpp"
 #include "studies.hpp"
 #include "sweep_syntax.hpp"
 #include "texprobe/units.hpp"
@@ -22,39 +19,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-struct Outcome {
-  int status = 0;
-  std::string out;
-  std::string log;
-};
-
-Outcome texprobe(const std::string& line) {
-  std::vector<std::string> words;
-  std::istringstream stream{line};
-  for (std::string word; stream >> word;) words.push_back(word);
-  std::ostringstream out;
-  std::ostringstream log;
-  const int status = run(words, out, log);
-  return {status, out.str(), log.str()};
-}
-
-/// Each test works in an empty folder of its own.
-class program : public ::testing::Test {
- protected:
-  void SetUp() override {
-    fs::create_directories(folder_);
-    fs::current_path(folder_);
-  }
-  void TearDown() override {
-    fs::current_path(start_);
-    fs::remove_all(folder_);
-  }
-
- private:
-  fs::path start_ = fs::current_path();
-  fs::path folder_ = fs::temp_directory_path() / ("texprobe-test-" + std::to_string(getpid()));
-};
 
 TEST(sweep_syntax, takes_values_lists_and_both_kinds_of_range) {
   EXPECT_THAT(parse_sweep("8,1,8", parse_bytes), ElementsAre(8, 1));
@@ -96,8 +60,8 @@ TEST_F(program, every_probe_works_without_options_and_with_its_example) {
 }
 
 TEST_F(program, every_command_has_an_example_in_its_help) {
-  for (const std::string command :
-       {"devices", "probe", "characterize", "analyze", "report", "compare", "advise", "selftest"}) {
+  for (const std::string command : {"devices", "probe", "characterize", "analyze", "report",
+                                    "compare", "advise", "lab", "selftest"}) {
     EXPECT_THAT(texprobe(command + " --help").out, HasSubstr("Example:\n  texprobe " + command));
   }
 }
@@ -151,6 +115,24 @@ TEST_F(program, report_chooses_its_format_by_the_name) {
   EXPECT_EQ(texprobe("report r.json").out + texprobe("report r.json -o r.MD").out, "");
   EXPECT_THAT(read_file("report.html"), StartsWith("<!doctype html>"));
   EXPECT_THAT(read_file("r.MD"), StartsWith("# A simulated cache\n\n> **SIMULATED"));
+}
+
+TEST_F(program, raw_shows_the_measurements_of_every_probe_and_no_estimate) {
+  for (const studies::Study& study : studies::all_studies()) {
+    const Outcome outcome = texprobe("probe " + std::string{study.name} + " --device model --raw");
+    EXPECT_EQ(outcome.status, 0) << outcome.log;
+    EXPECT_GT(std::ranges::count(outcome.out, '\n'), 5) << study.name;
+    EXPECT_THAT(outcome.out, Not(HasSubstr(study.answers.front())));
+  }
+  EXPECT_THAT(texprobe("probe size --device model:noise=0 --footprint 48KiB,96KiB --raw").out,
+              ::testing::ContainsRegex("48 KiB +90.0 +0.0 .*\n +96 KiB +30[0-4].0 +100.0 "));
+}
+
+TEST_F(program, the_broken_timer_disagrees_with_the_chain_and_yields_no_latency) {
+  const std::string probe = "probe latency --device model:noise=0 --path tex1d --broken-timer ";
+  EXPECT_THAT(texprobe(probe + "--raw").out, ::testing::ContainsRegex("l1 .* 8.0 +90.0 "));
+  EXPECT_THAT(texprobe(probe + "--json -").out,
+              ::testing::AllOf(HasSubstr(R"("estimates":[])"), HasSubstr("broken on purpose")));
 }
 
 TEST_F(program, the_sector_is_drawn) {
@@ -217,6 +199,12 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"report builtin:h100 -o r.pdf", "a report is HTML or Markdown"},
         {"compare builtin:h100", "an argument is missing"},
         {"compare a b --margin -1", "--margin: '-1'"},
+        {"probe size --raw --json -", "--raw has no estimates"},
+        {"probe latency --device model --broken-timer --texel-bytes 8", "needs --texel-bytes 4"},
+        {"lab teach", "unknown action 'teach'"},
+        {"lab show 7", "choose from 1 to 6"},
+        {"lab assign --secret s", "--roster is missing"},
+        {"lab grade . --roster r.csv", "either --secret or --secret-file"},
         {"analyze", "an argument is missing"},
         {"analyze absent.json", "cannot read absent.json: No such file"},
         {"analyze .", "cannot read .: Is a directory"}}) {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "program.hpp"
+
+namespace texprobe::cli {
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string log;
+};
+
+/// Runs the program with the words of `line`.
+inline Outcome texprobe(const std::string& line) {
+  std::vector<std::string> words;
+  std::istringstream stream{line};
+  for (std::string word; stream >> word;) words.push_back(word);
+  std::ostringstream out;
+  std::ostringstream log;
+  const int status = run(words, out, log);
+  return {status, out.str(), log.str()};
+}
+
+/// Each test works in an empty folder of its own.
+class program : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    std::filesystem::create_directories(folder_);
+    std::filesystem::current_path(folder_);
+  }
+  void TearDown() override {
+    std::filesystem::current_path(start_);
+    std::filesystem::remove_all(folder_);
+  }
+
+ private:
+  std::filesystem::path start_ = std::filesystem::current_path();
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("texprobe-test-" + std::to_string(getpid()));
+};
+
+}  // namespace texprobe::cli
