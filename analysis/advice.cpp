@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <tuple>
 
 #include "advice_reasons.hpp"
 #include "timing.hpp"
@@ -112,31 +114,42 @@ std::optional<Estimate> repayment(const Variant& variant, const Estimate& copy,
                {needed(copy.low, theirs.high, ours.low), needed(copy.high, theirs.low, ours.high)});
 }
 
-}  // namespace
-
-Estimates estimate_advice(const Recording& recording, const Estimates& known) {
-  std::vector<Variant> variants;
-  Estimates copies;
-  for (const Runs& runs : timed_experiments(recording, Sweep::advise)) {
-    const Workload& w = runs.any().experiment().workload;
-    if (is_pattern(w.kernel)) {
-      variants.push_back(variant_of(runs, known));
-    } else {
-      copies.push_back(with_figure(about("advise.copy", runs, "us", {{"size", w.extent}}), runs,
-                                   microseconds_a_pass));
-    }
-  }
-  if (variants.empty()) return copies;
+/// The ranking of one pattern's `variants`, and those of the `copies` that are of its size.
+void add_advice(Estimates& estimates, std::vector<Variant> variants, const Estimates& copies,
+                const Recording& recording) {
   rank(variants);
-  Estimates estimates{best_of(variants, recording)};
+  estimates.push_back(best_of(variants, recording));
   for (const Variant& variant : variants) estimates.push_back(variant.throughput);
   for (const Estimate& copy : copies) {
+    if (label(copy.given, "size") != label(variants.front().throughput.given, "size")) continue;
     estimates.push_back(copy);
     for (const Variant& variant : variants) {
       if (label(copy.given, "path") != Value{name_of(variant.path)}) continue;
       if (const auto passes = repayment(variant, copy, variants)) estimates.push_back(*passes);
     }
   }
+}
+
+}  // namespace
+
+Estimates estimate_advice(const Recording& recording, const Estimates& known) {
+  std::map<std::tuple<Kernel, Coord, std::uint32_t, std::uint32_t, std::uint32_t>,
+           std::vector<Variant>>
+      patterns;
+  Estimates copies;
+  for (const Runs& runs : timed_experiments(recording, Sweep::advise)) {
+    const Workload& w = runs.any().experiment().workload;
+    if (is_pattern(w.kernel)) {
+      patterns[{w.kernel, w.extent, w.reads, w.reach, w.list.digest}].push_back(
+          variant_of(runs, known));
+    } else {
+      copies.push_back(with_figure(about("advise.copy", runs, "us", {{"size", w.extent}}), runs,
+                                   microseconds_a_pass));
+    }
+  }
+  Estimates estimates;
+  for (const auto& [pattern, variants] : patterns)
+    add_advice(estimates, variants, copies, recording);
   return estimates;
 }
 

@@ -52,6 +52,14 @@ Comparison compare_files(const CommandLine& line) {
     throw InputError(
         "no two of these recordings have a value for the same estimate; run the same probe on "
         "each");
+  for (std::size_t i = 0; line.has("fail-on-change") && i < notes.size(); ++i) {
+    const auto takes_part = [&](const Comparison::Row& row) {
+      return row.decided() && row.cells[i].estimate && row.cells[i].estimate->value != Value{};
+    };
+    if (std::ranges::none_of(comparison.rows, takes_part))
+      throw InputError(line.operands()[i] +
+                       " has no value to compare with the others, so it cannot pass");
+  }
   return comparison;
 }
 

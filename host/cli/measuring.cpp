@@ -69,14 +69,14 @@ void measure(const CommandLine& line, Device& device, Recording& recording,
   plan(campaign);
   const auto file = after(device_name(line), "record");
   if (!file) return;
-  Recording kept = recorded_so_far(*file);
-  if (kept.runs.empty()) {
-    kept = recording;
-    kept.study = "several";
+  Recording so_far = recorded_so_far(*file);
+  if (so_far.runs.empty()) {
+    so_far = recording;
+    so_far.study = "several";
   }
-  extend(kept, recording);
-  formats::write_file(*file, formats::recording_to_json(kept));
-  spdlog::info("{} now holds {} runs", *file, kept.runs.size());
+  extend(so_far, recording);
+  formats::write_file(*file, formats::recording_to_json(so_far));
+  spdlog::info("{} now holds {} runs", *file, so_far.runs.size());
 }
 
 }  // namespace texprobe::cli

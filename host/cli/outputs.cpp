@@ -35,6 +35,18 @@ bool holds_recording(const std::string& name) {
   return formats::looks_like_recording(start);
 }
 
+/// Whether `name` is a file with something in it that is not a report.
+bool holds_other_than_report(const std::string& name) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(name, error);
+  if (error || bytes == 0) return false;
+  std::string end(report::report_mark.size(), '\0');
+  std::ifstream{name}
+      .seekg(-static_cast<std::streamoff>(end.size()), std::ios::end)
+      .read(end.data(), static_cast<std::streamsize>(end.size()));
+  return end != report::report_mark;
+}
+
 }  // namespace
 
 void Outputs::add_options(CommandLine& line) {
@@ -45,7 +57,7 @@ void Outputs::add_options(CommandLine& line) {
 }
 
 void Outputs::add_force_option(CommandLine& line) {
-  line.add_flag("force", "allow an earlier recording to be replaced");
+  line.add_flag("force", "allow a recording, or a file that is no report, to be replaced");
 }
 
 void Outputs::add_report_option(CommandLine& line, const std::string& more) {
@@ -96,6 +108,11 @@ void Outputs::add(Content content, const std::string& name) {
     if (!force_ && holds_recording(name))
       throw InputError(name +
                        " holds a recording; choose another name, or replace it with --force");
+    if (!force_ && (content == Content::page || content == Content::markdown) &&
+        holds_other_than_report(name))
+      throw InputError(
+          name +
+          " is not a report as texprobe left it; choose another name, or replace it with --force");
   }
   destinations_.insert(content == Content::recording ? destinations_.begin() : destinations_.end(),
                        {content, name});

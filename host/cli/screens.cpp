@@ -20,7 +20,6 @@ std::vector<Sweep> own_sweeps(const Recording& recording) {
   const std::string& study = recording.study;
   if (std::ranges::count(recording.runs, Sweep::custom, &Run::sweep) > 0) return {Sweep::custom};
   if (study == "size" || study == "carveout") return {Sweep::size, Sweep::sparse};
-  if (study == "line") return {Sweep::line, Sweep::sparse};
   return {from_name<Sweep>(study)};
 }
 

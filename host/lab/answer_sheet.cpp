@@ -34,6 +34,9 @@ std::pair<std::string, std::string> entry_in(const formats::Row& row, char separ
        !cells[i].empty() && is_digit(cells[i].front());
        ++i)
     answer += "," + cells[i];
+  if (cells.size() > 2 && !answer.empty() && is_digit(answer.back()) && !cells[2].empty() &&
+      bytes_in_unit(cells[2]))
+    answer += " " + cells[2];
   return {boost::algorithm::to_lower_copy(boost::algorithm::trim_copy(cells.front())), answer};
 }
 
@@ -76,16 +79,16 @@ std::optional<double> amount_in(std::string_view answer, std::string_view unit) 
   std::string digits = match[1];
   const std::string word = match[2];
   const bool fits = word.empty() || word == unit || word + "s" == unit ||
-                    (unit == "times" && word == "x") ||
-                    (unit == "cycles" && (word == "clk" || word == "cyc"));
+                    (unit == "texels" && (word.starts_with("row") || word.starts_with("slice"))) ||
+                    (unit == "cycles" && (word == "clk" || word == "cyc" || word == "clocks"));
   const std::optional<std::uint64_t> scale =
       unit == "bytes" ? bytes_in_unit(word)
                       : std::optional<std::uint64_t>{fits ? std::optional{1} : std::nullopt};
   if (!scale) return std::nullopt;
-  // Groups of three are thousands, except where a fraction is the likelier: 241.125 KiB, 1.500
-  // times.
+  // Groups of three are thousands, except where a fraction is likelier: 241.125 KiB, 41.125 cycles.
   static const std::regex grouped{R"([1-9]\d{0,2}(?:[ ',.]\d{3})+)"};
-  if (*scale == 1 && unit != "times" && std::regex_match(digits, grouped))
+  static const std::regex thousands{R"([1-9][ ',]\d{3})"};
+  if (*scale == 1 && std::regex_match(digits, unit == "cycles" ? thousands : grouped))
     std::erase_if(digits, [](char letter) { return letter < '0'; });
   const std::optional<double> number = formats::number_in(digits, ';');
   return number ? std::optional{*number * static_cast<double>(*scale)} : std::nullopt;

@@ -14,7 +14,7 @@ struct Question {
   std::string key;
   /// It has no comma or semicolon, so that the sheet survives any spreadsheet.
   std::string ask;
-  /// "bytes", "cycles", "texels", "passes" or "times"; nothing if the answer is a name.
+  /// "bytes", "cycles", "texels" or "passes"; nothing if the answer is a name.
   std::string unit;
 };
 

@@ -36,7 +36,7 @@ struct Sheet {
 
 Sheet read_sheet(const fs::path& file, const fs::path& folder) {
   Sheet sheet{file.lexically_relative(folder).string(), {}, ""};
-  std::vector<std::string> keys{"student", "stamp"};
+  std::vector<std::string> keys{"student", "stamp", "lab"};
   for (const Question& question : mystery_questions()) keys.push_back(question.key);
   try {
     std::error_code ignored;
@@ -98,9 +98,11 @@ Verdict verdict_on(const std::vector<Sheet>& sheets, const std::string& stamp) {
   if (sheets.empty()) return {"missing", "no sheet was found"};
   std::vector<const Sheet*> filled;
   std::string faults;
+  const auto remark = [&](const std::string& text) {
+    faults += (faults.empty() ? "" : "; ") + text;
+  };
   for (const Sheet& sheet : sheets) {
-    if (!sheet.fault.empty())
-      faults += (faults.empty() ? "" : "; ") + sheet.file + ": " + sheet.fault;
+    if (!sheet.fault.empty()) remark(sheet.file + ": " + sheet.fault);
     if (sheet.fault.empty() && !sheet.is_blank()) filled.push_back(&sheet);
   }
   if (filled.empty())
@@ -113,9 +115,14 @@ Verdict verdict_on(const std::vector<Sheet>& sheets, const std::string& stamp) {
   }
   if (!first.at("stamp").empty() && key_of(first.at("stamp")) != stamp)
     return {"foreign", first.file + " was given out to another student, or with another secret"};
-  if (filled.size() > 1)
-    faults = first.file + " and " + filled[1]->file + " are the same" +
-             (faults.empty() ? "" : "; " + faults);
+  if (filled.size() > 1) remark(first.file + " and " + filled[1]->file + " are the same");
+  if (first.at("stamp").empty()) remark("it has no stamp, so nothing confirms the secret");
+  for (const Question& question : mystery_questions()) {
+    if (!first.answers.contains(question.key)) remark("it has no row for " + question.key);
+    const std::string answer = first.at(question.key);
+    if (!answer.empty() && !amount_in(answer, question.unit))
+      remark("look at its " + question.key + " yourself");
+  }
   return {"graded", faults, &first};
 }
 
@@ -156,6 +163,8 @@ Gradebook grade(const Roster& roster, std::string_view secret, const fs::path& f
   std::vector<Sheet> strays;
   for (const fs::path& file : files_in(folder, own_output)) {
     Sheet sheet = read_sheet(file, folder);
+    // The second lab's own sheet has questions of the same names, about another cache.
+    if (sheet.answers.contains("lab")) continue;
     const std::optional<std::size_t> owner = owner_of(sheet, by_stem);
     (owner ? sheets[*owner] : strays).push_back(std::move(sheet));
   }

@@ -24,9 +24,12 @@ std::optional<Feedback> fault_in(const Question& question, const std::string& an
 bool names_one_of(const std::string& answer, const std::string& list) {
   const std::string key = key_of(answer);
   const std::string path = key.substr(0, key.find_first_of(" ,(/"));
+  std::string filter = " (";
+  for (const char* named : {"linear", "manual"})
+    filter += key.find(named) == std::string::npos ? "" : named;
   const std::string padded = ", " + list + ",";
   return padded.find(", " + path + ",") != std::string::npos ||
-         padded.find(", " + path + " (") != std::string::npos;
+         padded.find(", " + path + filter) != std::string::npos;
 }
 
 bool is_right(const LabQuestion& q, const std::string& answer, const Estimate& truth) {
@@ -42,7 +45,8 @@ bool is_right(const LabQuestion& q, const std::string& answer, const Estimate& t
 
 std::vector<Feedback> check_lab(std::string_view bytes, const Lab& lab, const RunCommand& run) {
   std::vector<std::string> keys;
-  for (const LabQuestion& q : lab.questions) keys.push_back(q.question.key);
+  std::ranges::transform(lab.questions, std::back_inserter(keys),
+                         [](const LabQuestion& q) { return q.question.key; });
   Answers answers = answers_from(bytes, keys);
   std::map<std::string, Findings> known;
   std::vector<Feedback> feedback;

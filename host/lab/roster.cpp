@@ -98,15 +98,24 @@ Roster roster_from(std::string_view bytes) {
       std::ranges::max_element(table.rows, {}, [](const Row& r) { return Columns{r}.count(); });
   Columns columns{*row};
   const std::size_t width = row->cells.size();
+  Roster roster;
   if (columns.count() > 0) {
-    ++row;
+    Row header = *row++;
+    // An export may have a column of IDs that the school does not use, beside one that it does.
+    while (columns.id && row != table.rows.end() &&
+           std::all_of(row, table.rows.end(),
+                       [&](const Row& r) { return columns.student_in(r).id.empty(); })) {
+      header.cells[*columns.id].clear();
+      columns = Columns{header};
+    }
   } else if (std::ranges::all_of(table.rows, [](const Row& r) { return r.cells.size() == 1; })) {
     columns.name = 0;
+    roster.remarks.push_back(
+        fmt::format("it has no header, so line {} is its first student", row->line));
   } else {
     throw InputError("no column is headed id, username, email or name; add a header row");
   }
 
-  Roster roster;
   std::map<std::string, std::size_t> lines;
   for (; row != table.rows.end(); ++row) {
     const Student student = columns.student_in(*row);
@@ -114,6 +123,10 @@ Roster roster_from(std::string_view bytes) {
       roster.remarks.push_back(fmt::format("line {} has no ID, and is left out", row->line));
       continue;
     }
+    if (student.id.find("E+") != std::string::npos && formats::number_in(student.id, ';'))
+      throw InputError(
+          fmt::format("line {}: a spreadsheet has rounded the ID to {}; format the column as text",
+                      row->line, student.id));
     if (student.id.size() > most_id_bytes)
       throw InputError(
           fmt::format("line {}: the ID is over {} bytes long", row->line, most_id_bytes));

@@ -14,7 +14,7 @@ struct Student {
 
 struct Roster {
   std::vector<Student> students;
-  /// The rows that were passed over, and why.
+  /// What an instructor should check, such as a row that was passed over.
   std::vector<std::string> remarks;
 };
 

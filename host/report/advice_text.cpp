@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "advice_reasons.hpp"
 #include "terminal.hpp"
@@ -18,13 +19,13 @@ std::string window_of(const Estimate& variant, const std::string& level) {
   return detail_of(variant, level + "_window") + (placing.empty() ? "" : " " + placing);
 }
 
-std::string ranking(const Findings& findings) {
+std::string ranking(std::span<const Estimate> advice) {
   Table speeds{{"rank", "variant", "Gsamples/s", "95% interval", "us a pass", "largest error"}};
   Table localities{{"path", "sectors", "span", "L1 window", "L2 window"}};
   std::vector<std::string> paths;
-  for (const Estimate& e : findings.estimates) {
+  for (const Estimate& e : advice) {
     if (e.name != "advise.throughput") continue;
-    const auto peers = std::ranges::count_if(findings.estimates, [&](const Estimate& other) {
+    const auto peers = std::ranges::count_if(advice, [&](const Estimate& other) {
       return other.name == e.name && label(other.details, "rank") == label(e.details, "rank");
     });
     const bool ok = e.status == Status::ok;
@@ -41,10 +42,10 @@ std::string ranking(const Findings& findings) {
          render(localities);
 }
 
-std::string copies(const Findings& findings) {
+std::string copies(std::span<const Estimate> advice) {
   Table table{{"variant", "copy, us", "repaid after, passes", "95% interval", "against"}};
   std::string copy;
-  for (const Estimate& e : findings.estimates) {
+  for (const Estimate& e : advice) {
     if (e.name == "advise.copy") copy = brief(e);
     if (e.name != "advise.repay") continue;
     const bool tie = e.reason.starts_with("it ties");
@@ -55,21 +56,31 @@ std::string copies(const Findings& findings) {
                           : "\nAn array must first be filled from device memory\n" + render(table);
 }
 
+std::string verdict(const Estimate& best) {
+  if (best.status != Status::ok)
+    return "Fastest: " + brief(best) + " (" + printable(best.reason) + ")\n";
+  const bool tie = label(best.details, "tied") != Value{1.0};
+  const std::string why = detail_of(best, "why");
+  return "Fastest: " + brief(best) + (tie ? ", in a tie\n" : "\n") +
+         (why.empty() ? "" : wrapped(why));
+}
+
 }  // namespace
 
 std::string advice_text(const Findings& findings) {
-  const auto best = std::ranges::find(findings.estimates, "advise.best", &Estimate::name);
-  if (best == findings.estimates.end()) return "";
-  std::string verdict = "Fastest: " + brief(*best) + " (" + printable(best->reason) + ")\n";
-  if (best->status == Status::ok) {
-    const bool tie = label(best->details, "tied") != Value{1.0};
-    const std::string why = detail_of(*best, "why");
-    verdict = "Fastest: " + brief(*best) + (tie ? ", in a tie\n" : "\n") +
-              (why.empty() ? "" : wrapped(why));
+  const auto end = findings.estimates.end();
+  const auto next_from = [&](auto start) {
+    return std::ranges::find(start, end, "advise.best", &Estimate::name);
+  };
+  std::string text;
+  // Each pattern's estimates follow its verdict.
+  for (auto best = next_from(findings.estimates.begin()); best != end; best = next_from(best + 1)) {
+    const std::span advice{best, next_from(best + 1)};
+    text += fmt::format("\n{} over {} floats\n", value_text(label(best->given, "pattern"), ""),
+                        value_text(label(best->given, "size"), "")) +
+            ranking(advice) + copies(advice) + "\n" + verdict(*best);
   }
-  return fmt::format("\n{} over {} floats\n", value_text(label(best->given, "pattern"), ""),
-                     value_text(label(best->given, "size"), "")) +
-         ranking(findings) + copies(findings) + "\n" + verdict;
+  return text;
 }
 
 }  // namespace texprobe::report

@@ -131,7 +131,9 @@ std::string raw_text(const Recording& recording, const std::vector<Sweep>& sweep
     if (std::any_of(table.begin() + 1, table.end(),
                     [&](const auto& row) { return row[i] != first; }))
       continue;
-    if (!first.empty()) common += (common.empty() ? "" : ", ") + table.front()[i] + " " + first;
+    // The stride that a study chooses is the line, which is for the reader to find.
+    if (!first.empty() && table.front()[i] != "stride")
+      common += (common.empty() ? "" : ", ") + table.front()[i] + " " + first;
     for (auto row = table.begin() + 1; row != table.end(); ++row) (*row)[i].clear();
   }
   return "\nMeasurements" + (common.empty() ? "" : " with " + common) + "\n" + render(table);

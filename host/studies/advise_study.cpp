@@ -11,8 +11,9 @@ namespace {
 std::vector<Path> paths_for(const Workload& pattern, const std::vector<Path>& chosen) {
   if (!chosen.empty() && chosen != all_of<Path>()) return chosen;
   std::vector<Path> paths = all_of<Path>();
-  std::erase_if(paths,
-                [&](Path path) { return !detail::suits(path, detail::axes_in(pattern.extent)); });
+  std::erase_if(paths, [&](Path path) {
+    return !detail::suits(axes_of(path), detail::axes_in(pattern.extent));
+  });
   return paths;
 }
 

@@ -94,7 +94,8 @@ std::vector<Axis> directions_of(const Axes& axes, const std::vector<Axis>& usual
   return directions;
 }
 
-Experiment spread_out(Experiment placement, std::uint32_t spread, Axis axis, std::uint32_t warps) {
+Experiment spread_out(const Experiment& placement, std::uint32_t spread, Axis axis,
+                      std::uint32_t warps) {
   Experiment e = placement;
   e.spread = spread;
   e.axis = axis;

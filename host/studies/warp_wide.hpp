@@ -18,6 +18,7 @@ std::vector<Experiment> placements_of(Campaign& campaign, const Axes& axes,
 std::vector<Axis> directions_of(const Axes& axes, const std::vector<Axis>& usual_axes, Path path);
 
 /// `placement` run by `warps` warps whose lanes lie across `spread` texels along `axis`.
-Experiment spread_out(Experiment placement, std::uint32_t spread, Axis axis, std::uint32_t warps);
+Experiment spread_out(const Experiment& placement, std::uint32_t spread, Axis axis,
+                      std::uint32_t warps);
 
 }  // namespace texprobe::studies

@@ -1,4 +1,4 @@
-#include "cuda_device.hpp"
+#include "public/cuda_device.hpp"
 #include "texprobe/error.hpp"
 
 namespace texprobe {

@@ -101,15 +101,14 @@ std::unique_ptr<Device> open_replay(Recording recording, std::unique_ptr<Device>
   return std::make_unique<ReplayDevice>(std::move(recording), std::move(live));
 }
 
-void extend(Recording& recording, const Recording& more) {
-  const std::size_t had = recording.runs.size();
+void extend(Recording& so_far, const Recording& more) {
+  const std::size_t had = so_far.runs.size();
   for (const Run& run : more.runs) {
-    if (std::ranges::count(std::span{recording.runs}.first(had), run) == 0)
-      recording.runs.push_back(run);
+    if (std::ranges::count(std::span{so_far.runs}.first(had), run) == 0) so_far.runs.push_back(run);
   }
-  if (("; " + recording.command_line + "; ").find("; " + more.command_line + "; ") ==
+  if (("; " + so_far.command_line + "; ").find("; " + more.command_line + "; ") ==
       std::string::npos)
-    recording.command_line += "; " + more.command_line;
+    so_far.command_line += "; " + more.command_line;
 }
 
 }  // namespace texprobe

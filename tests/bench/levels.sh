@@ -4,10 +4,11 @@
 # Usage: levels.sh [FOLDER], where FOLDER holds texprobe (default: build).
 set -euo pipefail
 bin=${1:-build}
-metrics=l1tex__t_sectors.sum,l1tex__t_sectors_lookup_miss.sum,dram__bytes.sum
+metrics=l1tex__t_sectors.sum,l1tex__t_sectors_lookup_miss.sum,dram__bytes.sum,gpu__time_duration.sum
 
-# profile KERNEL LEVEL ARGUMENT...; the sums leave out the first, short launches.
-profile() {
+# attempt KERNEL LEVEL ARGUMENT...; the sums leave out the first, short launches. The profiler can
+# slow the launches down so much that texprobe never lengthens them, and the status is then 2.
+attempt() {
   local kernel=$1 level=$2 rows=1
   shift 2
   # An array's sector has two rows, so two warps look it up.
@@ -18,6 +19,7 @@ profile() {
     awk -F'","' -v label="$* --level $level" -v level="$level" -v rows="$rows" -v reads="${kernel/read_kernel/}" '
       /^"[0-9]/ { gsub(/[",]/, "", $NF); count[$(NF - 2)] += $NF }
       END {
+        if (count["gpu__time_duration.sum"] < 50000) exit 2
         sectors = count["l1tex__t_sectors.sum"] / rows
         missed = count["l1tex__t_sectors_lookup_miss.sum"] / sectors
         dram = count["dram__bytes.sum"] / 32 / sectors
@@ -26,6 +28,15 @@ profile() {
         printf "%-78s missed L1 %5.1f%%, DRAM %5.1f%%%s\n", label, 100 * missed, 100 * dram, holds ? "" : "  WRONG LEVEL"
         exit !holds
       }'
+}
+
+profile() {
+  for _ in {1..10}; do
+    attempt "$@" && return
+    [ $? -eq 2 ] || return 1
+  done
+  echo "$*: no launch of full length was profiled"
+  return 1
 }
 
 status=0

@@ -3,6 +3,7 @@
 # TEXPROBE_DEVICE names or else on the GPU. Those answers are an H100's.
 # Usage: run_labs.sh [FOLDER], where FOLDER holds texprobe (default: build).
 set -euo pipefail
+shopt -s nullglob
 PATH=$(realpath "${1:-build}"):$PATH
 labs=$(realpath "$(dirname "$0")/../../labs")
 work=$(mktemp -d)

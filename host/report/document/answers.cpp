@@ -112,9 +112,7 @@ Answer latency_answer(const Findings& findings) {
   return answer;
 }
 
-Answer advice_answer(const Findings& findings) {
-  const Estimate* const best = typical(pick(findings, "advise.best"));
-  if (best == nullptr) return {};
+Answer advice_answer(const Estimate* best) {
   Answer answer{
       "Which path is fastest for " + given_text(*best, "pattern") + "?", brief(*best), {}, {}};
   if (best->status != Status::ok) answer.sentences.push_back("It is " + stated(*best) + ".");
@@ -127,13 +125,14 @@ Answer advice_answer(const Findings& findings) {
 
 }  // namespace
 
-std::vector<Answer> answers_from(const Findings& findings) {
-  std::vector<Answer> answers{advice_answer(findings)};
+std::vector<Answer> answers_from(const Evidence& evidence) {
+  const Findings& findings = evidence.findings;
+  std::vector<Answer> answers;
   // The rest of what `advise` measures is only there to explain its ranking.
-  if (answers.front().sentences.empty() && answers.front().headline.empty()) {
+  if (evidence.recording.study != "advise")
     answers = {size_answer(findings), latency_answer(findings), window_answer(findings),
                recommendations_from(findings)};
-  }
+  std::ranges::transform(pick(findings, "advise.best"), std::back_inserter(answers), advice_answer);
   std::erase_if(answers, [](const Answer& a) { return a.sentences.empty() && a.headline.empty(); });
   return answers;
 }

@@ -145,14 +145,15 @@ Document describe(const Recording& recording, const Findings& findings) {
   if (source.replayed) {
     document.kind += ", replayed";
     document.subtitle = "Replayed by texprobe";
-    document.banner = "REPLAYED from an earlier recording. " + document.banner;
+    document.banner = "REPLAYED from an earlier recording" +
+                      (document.banner.empty() ? "" : ", " + document.banner);
   }
   if (!recording.created.empty())
     document.subtitle += " on " + recording.created.substr(0, recording.created.find('T'));
   document.subtitle += ". Figures in brackets are 95% intervals.";
   if (!recording.note.empty()) document.subtitle += " Note: " + recording.note;
   document.warnings = findings.warnings;
-  document.answers = answers_from(findings);
+  document.answers = answers_from({recording, findings});
   for (const Topic& topic : topics()) {
     Section section = section_on(topic, {recording, findings});
     if (section.paragraphs.size() + section.figures.size() + section.sheets.size() +

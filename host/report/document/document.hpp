@@ -1,7 +1,7 @@
 #pragma once
 
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sheets.hpp"
@@ -64,6 +64,9 @@ struct Document {
 
 Document describe(const Recording& recording, const Findings& findings);
 Document describe(const Comparison& comparison);
+
+/// Every report ends with this, so that one may replace another and nothing else.
+inline constexpr std::string_view report_mark = "\n<!-- texprobe report -->\n";
 
 /// One file that needs no network.
 std::string html_of(const Document& document);

@@ -13,7 +13,7 @@ struct Evidence {
 };
 
 /// The first screen.
-std::vector<Answer> answers_from(const Findings& findings);
+std::vector<Answer> answers_from(const Evidence& evidence);
 Answer recommendations_from(const Findings& findings);
 
 /// The paragraphs of assets/method.json that have these names. An empty name is passed over.

@@ -174,11 +174,12 @@ std::string html_of(const Document& document) {
   data["libraries"] = std::move(libraries);
   data["style"] = asset("page.css");
   data["code"] = asset("page.js");
-  return Mustache{html_text, asset}.render(asset("page.html"), data);
+  return Mustache{html_text, asset}.render(asset("page.html"), data) + std::string{report_mark};
 }
 
 std::string markdown_of(const Document& document) {
-  return Mustache{markdown_text, asset}.render(asset("page.md"), json_of(document, false));
+  return Mustache{markdown_text, asset}.render(asset("page.md"), json_of(document, false)) +
+         std::string{report_mark};
 }
 
 }  // namespace texprobe::report

@@ -87,7 +87,7 @@ Figure advice_figure(const Evidence& evidence) {
     if (w.kernel == Kernel::gather)
       pattern = fmt::format("gather --neighbours {} --reach {}", reads, reach);
     if (w.kernel == Kernel::trace) pattern = "--trace FILE --reads " + reads;
-    add(view_called(figure, name_of(w.kernel),
+    add(view_called(figure, pattern + ", " + format_shape(w.extent),
                     "texprobe advise " + pattern + " --size " + format_shape(w.extent)),
         analysis::variant_name(*speed), label(speed->details, "rank"), *speed);
   }

@@ -137,9 +137,9 @@ inline void check_handles(const Experiment& e) {
          "--binding " + name_of(w.binding) + " holds at most " + std::to_string(most) + " objects");
 }
 
-/// Whether `path` can read an image with `axes` axes. Linear paths take it row by row.
-constexpr bool suits(Path path, std::size_t axes) {
-  return axes_of(path) == 1 || axes_of(path) == axes;
+/// Whether a path can read an image, by their numbers of axes. Linear paths take it row by row.
+constexpr bool suits(std::size_t path_axes, std::size_t image_axes) {
+  return path_axes == 1 || path_axes == image_axes;
 }
 
 constexpr bool can_filter(Path path) {
@@ -170,8 +170,8 @@ inline void check_pattern(const Experiment& e) {
     demand(!Pattern::interpolates ||
                *std::min_element(w.extent.begin(), w.extent.begin() + Pattern::axes) >= 2,
            size + " has no two texels to interpolate between");
-    demand(suits(e.path, Pattern::axes), name_of(e.path) + " cannot read an image with " +
-                                             std::to_string(Pattern::axes) + " axes");
+    demand(suits(axes_of(e.path), Pattern::axes), name_of(e.path) + " cannot read an image with " +
+                                                      std::to_string(Pattern::axes) + " axes");
   });
   demand(w.filter == Filter::point || w.extent[0] <= max_pattern_side,
          size + " is too wide for a float to hold a position between its texels");

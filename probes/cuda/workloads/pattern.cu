@@ -92,7 +92,7 @@ const void* kernel_for(Path path, Filter filter) {
   }
   return on_path<float>(path, [](auto fetch) -> const void* {
     using Fetch = decltype(fetch);
-    if constexpr (Fetch::axes == 1 || Fetch::axes == Pattern::axes) {
+    if constexpr (detail::suits(Fetch::axes, Pattern::axes)) {
       return address_of_kernel(pattern_kernel<Pattern, Fetch>);
     } else {
       return nullptr;

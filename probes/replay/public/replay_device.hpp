@@ -15,7 +15,7 @@ std::unique_ptr<Device> open_replay(Recording recording);
 /// course that it will take when its runs are replayed beside those of `recording`.
 std::unique_ptr<Device> open_replay(Recording recording, std::unique_ptr<Device> live);
 
-/// Adds the runs of `more` whose sweep and experiment `recording` lacks, and its command.
-void extend(Recording& recording, const Recording& more);
+/// Adds the runs of `more` that `so_far` lacks, and its command.
+void extend(Recording& so_far, const Recording& more);
 
 }  // namespace texprobe

@@ -105,6 +105,8 @@ TEST_F(program, compare_fails_on_a_change_only_if_asked_to) {
   EXPECT_EQ(values[1]["differs"], false);
   EXPECT_EQ(values[2]["differs"], true);
   EXPECT_THAT(texprobe("compare a.json d.json --fail-on-change").log, HasSubstr("no two of these"));
+  EXPECT_THAT(texprobe("compare a.json b.json d.json --fail-on-change").log,
+              HasSubstr("d.json has no value"));
   EXPECT_THAT(texprobe("compare a.json b.json --only l1.size").log, HasSubstr("'l1.size'"));
   EXPECT_THAT(texprobe("compare a.json b.json -o a.json --force").log,
               HasSubstr("a report is HTML"));
@@ -115,6 +117,10 @@ TEST_F(program, report_chooses_its_format_by_the_name) {
   EXPECT_EQ(texprobe("report r.json").out + texprobe("report r.json -o r.MD").out, "");
   EXPECT_THAT(read_file("report.html"), StartsWith("<!doctype html>"));
   EXPECT_THAT(read_file("r.MD"), StartsWith("# A simulated cache\n\n> **SIMULATED"));
+  EXPECT_EQ(texprobe("report r.json -o r.MD").status, 0);
+  formats::write_file("notes.md", "mine");
+  EXPECT_EQ(texprobe("report r.json -o notes.md").status, 2);
+  EXPECT_EQ(read_file("notes.md"), "mine");
 }
 
 TEST_F(program, raw_shows_the_measurements_of_every_probe_and_no_estimate) {
@@ -133,6 +139,12 @@ TEST_F(program, the_broken_timer_disagrees_with_the_chain_and_yields_no_latency)
   EXPECT_THAT(texprobe(probe + "--raw").out, ::testing::ContainsRegex("l1 .* 8.0 +90.0 "));
   EXPECT_THAT(texprobe(probe + "--json -").out,
               ::testing::AllOf(HasSubstr(R"("estimates":[])"), HasSubstr("broken on purpose")));
+}
+
+TEST_F(program, a_recording_of_several_patterns_has_a_ranking_for_each) {
+  EXPECT_THAT(texprobe("analyze builtin:labs").out,
+              ::testing::ContainsRegex(
+                  "\nstencil2d over .*Fastest: global.*\nrotate over .*Fastest: array2d"));
 }
 
 TEST_F(program, the_sector_is_drawn) {

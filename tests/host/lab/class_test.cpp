@@ -87,6 +87,8 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
     write_file("in/" + id_of(i) + ".csv", filled(i, right_answers(i)));
   write_file("in/s1.csv", filled(1, {"1 KiB", "7", "7", "=1+1", "9999"}));
   fs::remove("in/s2.csv");
+  fs::create_directory("in/s2");
+  write_file("in/s2/lab2.csv", "lab,2\ncapacity,241 KiB\n");
   write_file("in/s3 (1).csv", filled(3, {"1 KiB"}));
   write_file("in/s4.csv", "PK\3\4");
   fs::copy_file("in/s5.csv", "in/again.csv");
@@ -98,6 +100,7 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
   const Outcome outcome = texprobe(std::string{"lab grade in"} + of_class);
   EXPECT_THAT(outcome.out, HasSubstr("55 of 60 students are graded"));
   EXPECT_THAT(outcome.log, HasSubstr("s2: missing"));
+  EXPECT_THAT(outcome.log, HasSubstr("s1: graded: look at its hit yourself"));
   const std::string book = read_file("gradebook.csv");
   for (const char* row :
        {"\ns0,'=HYPERLINK\\(1\\),graded,10,10,",
@@ -141,6 +144,12 @@ TEST_F(a_class, cannot_use_check_to_guess_and_is_told_of_a_changed_cache) {
 TEST_F(program, a_mystery_cache_of_version_1_opens) {
   EXPECT_THAT(texprobe("probe size --device mystery:" TEXPROBE_FIXTURES "/mystery-1.cache").out,
               ContainsRegex("l1.capacity +82 KiB"));
+}
+
+TEST_F(program, lab_check_holds_a_named_filter_to_the_winners) {
+  write_file("a.csv", "lab,6\nrotate_path,array2d manual\nstencil_path,LDG\n");
+  EXPECT_THAT(texprobe("lab check a.csv --device replay:builtin:labs").out,
+              ContainsRegex("stencil_path +right.*rotate_path +wrong"));
 }
 
 TEST_F(program, lab_check_gives_hints_and_no_solution) {

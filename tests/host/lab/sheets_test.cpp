@@ -24,12 +24,15 @@ TEST(roster, reads_the_same_however_it_was_saved) {
     EXPECT_EQ(roster.students[1].id + "/" + roster.students[1].name, "b2/Li Wei");
   }
   EXPECT_EQ(roster_from("Zoë Müller\nLi Wei\n").students.at(0).id, "Zoë Müller");
+  EXPECT_EQ(roster_from("Surname,ID number,Email address\nWei,,lw@example.org\n").students.at(0).id,
+            "lw@example.org");
   EXPECT_EQ(roster_from("name\n\"Wei, Li\"\n").students.at(0).id, "Wei, Li");
 }
 
 TEST(roster, what_is_ambiguous_is_refused_by_line) {
   for (const auto& [bytes, cause] : {std::pair{"", "it is empty"},
                                      {"id,name\n", "it has 0 students"},
+                                     {"id\n2.02301E+11\n", "line 2: a spreadsheet has rounded"},
                                      {"a1,Li Wei\n", "add a header row"},
                                      {"id\nA1\na1\n", "lines 2 and 3"},
                                      {"id\na/b\na?b\n", "lines 2 and 3"},
@@ -50,9 +53,13 @@ TEST(answers, are_read_as_people_write_them) {
   EXPECT_EQ(amount_in("about 90,5 cycles", "cycles"), 90.5);
   for (const char* text : {"48 or 64", "32-64", "48 cycles", "-48", "=B2", "nan"})
     EXPECT_EQ(amount_in(text, "bytes"), std::nullopt) << text;
+  EXPECT_EQ(amount_in("41.125", "cycles"), 41.125);
+  EXPECT_EQ(amount_in("1,102", "cycles"), 1102);
+  EXPECT_EQ(amount_in("2 rows", "texels"), 2);
   EXPECT_EQ(amount_in("45 ns", "cycles"), std::nullopt);
 
   const std::vector keys{"capacity"s, "line"s};
+  EXPECT_EQ(answers_from("capacity,30,KiB\n", keys).at("capacity"), "30 KiB");
   for (const char* text :
        {"capacity,49,152,what to give\nline,128,x\n",
         "My sheet\r\n;Capacity;49,152\r\n;LINE;128\r\n", "capacity: 49,152\nline = 128\n"})
