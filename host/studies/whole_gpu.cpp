@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "plans.hpp"
 #include "texprobe/detail/check.hpp"
 
 namespace texprobe::studies {
@@ -13,6 +12,9 @@ namespace {
 
 /// L2 can then serve a sixteenth of a stream at most, whatever it evicts.
 constexpr std::uint64_t times_l2 = 16;
+
+/// A split L2 may keep a copy of the data in each of its halves.
+constexpr std::uint64_t l2_fraction = 3;
 
 /// A source, a destination and the arrays that are kept each take up to one footprint.
 constexpr std::uint64_t memory_fraction = 4;
@@ -31,7 +33,7 @@ Experiment workload_on(const Campaign& campaign, const Subject& subject, Kernel 
 std::uint64_t whole_gpu_footprint(Level level, const Source& source) {
   if (level == Level::l1) return detail::least_stream_bytes;
   if (level == Level::l2)
-    return std::max(2 * detail::least_stream_bytes, std::bit_floor(footprint_for(level, source)));
+    return std::max(2 * detail::least_stream_bytes, std::bit_floor(source.l2_bytes / l2_fraction));
   return std::min({std::max(std::bit_ceil(times_l2 * source.l2_bytes), 256 * mib),
                    std::bit_floor(source.memory_bytes / memory_fraction),
                    detail::max_workload_bytes});

@@ -17,12 +17,6 @@ constexpr std::uint64_t scrub_factor = 3;
 /// Enough shared memory for each block that no GPU can keep its smallest carve-out.
 constexpr std::size_t idle_shared_bytes = 40 * kib;
 
-/// This also loads the kernel, which would otherwise happen between warming L2 and using it.
-void prefer_carveout(const void* kernel, int percent) {
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
-        "cudaFuncSetAttribute");
-}
-
 }  // namespace
 
 Launcher::Launcher(const cudaDeviceProp& properties, Images& images, Images& rival_images)

@@ -37,6 +37,12 @@ std::vector<T> download(const T* from, std::size_t count) {
   return values;
 }
 
+/// This also loads the kernel, which would otherwise happen between warming L2 and using it.
+inline void prefer_carveout(const void* kernel, int percent) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
+        "cudaFuncSetAttribute");
+}
+
 /// Launches a kernel whose one parameter is `arguments`.
 template <class Arguments>
 void launch(const void* kernel, dim3 grid, dim3 block, Arguments arguments,

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Shows with Nsight Compute's counters that each stream is served by the level that it names: the
-# share of its bytes that missed L1, and the share that crossed the DRAM bus.
-# Usage: levels.sh [FOLDER], where FOLDER holds texprobe (default: build).
+# shares of its bytes that missed L1, that reached L2, and that crossed the DRAM bus.
+# Usage: levels.sh [FOLDER], where FOLDER holds texprobe (default: build). LEVELS may name fewer.
 set -euo pipefail
 bin=${1:-build}
-metrics=l1tex__t_sectors.sum,l1tex__t_sectors_lookup_miss.sum,dram__bytes.sum,gpu__time_duration.sum
+metrics=l1tex__t_sectors.sum,l1tex__t_sectors_lookup_miss.sum,lts__t_sectors_srcunit_tex.sum,dram__bytes.sum,gpu__time_duration.sum
 
 # attempt KERNEL LEVEL ARGUMENT...; the sums leave out the first, short launches. The profiler can
 # slow the launches down so much that texprobe never lengthens them, and the status is then 2.
@@ -22,10 +22,11 @@ attempt() {
         if (count["gpu__time_duration.sum"] < 50000) exit 2
         sectors = count["l1tex__t_sectors.sum"] / rows
         missed = count["l1tex__t_sectors_lookup_miss.sum"] / sectors
+        reached = count["lts__t_sectors_srcunit_tex.sum"] / sectors
         dram = count["dram__bytes.sum"] / 32 / sectors
         holds = level == "l1" ? missed < 0.05 : level == "l2" ? dram < 0.05 : dram > 0.95
-        if (reads == "" && level != "l1" && missed < 0.95) holds = 0
-        printf "%-78s missed L1 %5.1f%%, DRAM %5.1f%%%s\n", label, 100 * missed, 100 * dram, holds ? "" : "  WRONG LEVEL"
+        if (reads == "" && level != "l1" && (missed < 0.95 || reached < 0.95)) holds = 0
+        printf "%-78s missed L1 %5.1f%%, L2 %5.1f%%, DRAM %5.1f%%%s\n", label, 100 * missed, 100 * reached, 100 * dram, holds ? "" : "  WRONG LEVEL"
         exit !holds
       }'
 }
@@ -40,7 +41,7 @@ profile() {
 }
 
 status=0
-for level in l1 l2 dram; do
+for level in ${LEVELS:-l1 l2 dram}; do
   for path in global tex1d pitch2d array2d; do
     profile read_kernel "$level" bandwidth --path "$path" --texel-bytes 16 --transfer read || status=1
   done

@@ -28,6 +28,22 @@ constexpr std::uint32_t deposit(std::uint32_t value, std::uint32_t mask) {
 /// constants reach all four. With an address for each, arithmetic would be slower than L1.
 constexpr auto turn_bytes = static_cast<std::uint32_t>(detail::least_stream_bytes / quarters);
 
+/// SMs' requests for one line can be merged on their way to L2, which would flatter it. So where
+/// the footprint allows, each block reads a region of its own. Shared memory then takes all that it
+/// can of L1, and a region has four times what any GPU has left.
+constexpr std::uint64_t region_bytes = 128 * kib;
+
+/// How many regions the image of `e` is cut into: about one for each block, or else just one.
+std::uint32_t regions_for(const Experiment& e, unsigned blocks) {
+  const std::uint64_t regions = volume(e.workload.extent) * e.texel_bytes / region_bytes;
+  // Idle lanes skip lines, and L1 could hold the rest. An image needs its L1, since several warps
+  // read each line.
+  const bool suits = e.level == Level::l2 && axes_of(e.path) == 1 &&
+                     e.workload.kernel == Kernel::read && e.workload.lanes == warp_lanes &&
+                     e.stride[0] == 1;
+  return suits && 16 * regions >= 15 * blocks ? static_cast<std::uint32_t>(regions) : 1;
+}
+
 /// The links that each thread takes in the first quarter. A block covers one tile: a run of linear
 /// memory, or 32 by 32 texels of an image. It moves on by an odd number of tiles at each step, so
 /// it visits them all before it sees one again, and its own L1 cannot serve a footprint meant for
@@ -44,6 +60,8 @@ struct Course {
   /// The bits of a link that tell the tiles apart.
   std::uint32_t tile_mask;
   std::uint32_t tiles_per_step;
+  /// The bits that tell the regions apart.
+  std::uint32_t region_mask = 0;
 
   Course(const Experiment& e, const Packing& packing, unsigned blocks)
       : lane_step{e.stride[0]}, offset{e.workload.offset}, tiles_per_step{blocks | 1U} {
@@ -55,15 +73,19 @@ struct Course {
     within_tile =
         linear ? std::bit_ceil(block_threads * lane_step) - 1 : (warp_lanes - 1) * (1 + warp_step);
     tile_mask = deposit(~within_tile, place_mask);
+    for (std::uint32_t regions = regions_for(e, blocks); regions > 1; regions /= 2) {
+      region_mask |= std::bit_floor(tile_mask);
+      tile_mask &= ~region_mask;
+    }
   }
 
   [[nodiscard]] constexpr std::uint32_t tile(std::uint32_t block, std::uint32_t step) const {
     return deposit(block + (step * tiles_per_step), tile_mask);
   }
-  [[nodiscard]] constexpr std::uint32_t own(std::uint32_t thread) const {
+  [[nodiscard]] constexpr std::uint32_t own(std::uint32_t block, std::uint32_t thread) const {
     const std::uint32_t place =
         offset + (thread % warp_lanes * lane_step) + (thread / warp_lanes * warp_step);
-    return deposit(place & within_tile, place_mask);
+    return deposit(place & within_tile, place_mask) | deposit(block, region_mask);
   }
 };
 
@@ -104,7 +126,7 @@ template <class Work>
 __device__ void for_each_pass(const Arguments& a, Work work) {
   if (threadIdx.x % warp_lanes >= a.lanes) return;
   const Course& course = a.course;
-  const std::uint32_t own = course.own(threadIdx.x);
+  const std::uint32_t own = course.own(blockIdx.x, threadIdx.x);
   // Subtraction borrows across the gaps in a mask, where addition would not carry.
   const std::uint32_t back = course.tile(0, UINT32_MAX);
   std::uint32_t tile = course.tile(blockIdx.x, a.first_step);
@@ -189,7 +211,7 @@ const void* kernel_for(const Experiment& e) {
 
 std::uint32_t expected_sum(const Arguments& a, unsigned thread) {
   if (thread % warp_lanes >= a.lanes) return 0;
-  const std::uint32_t own = a.course.own(thread % block_threads);
+  const std::uint32_t own = a.course.own(thread / block_threads, thread % block_threads);
   std::uint32_t sum = 0;
   for (std::uint32_t step = 0; step < a.passes * steps_per_pass; ++step) {
     const std::uint32_t tile = a.course.tile(thread / block_threads, a.first_step + step);
@@ -214,6 +236,7 @@ Measurement time_stream(Bench& bench, const Experiment& e) {
         filled(*bench.second_images, {Path::global, e.texel_bytes, line}, Content::renumbered);
   }
   const void* const kernel = kernel_for(e);
+  prefer_carveout(kernel, a.course.region_mask == 0 ? 0 : 100);
   const std::uint64_t operations =
       std::uint64_t{bench.threads()} / warp_lanes * w.lanes * in_flight;
   const auto go_on = [&](std::uint32_t passes) {
