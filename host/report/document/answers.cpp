@@ -26,9 +26,8 @@ Answer size_answer(const Findings& findings) {
     answer.sentences.push_back(
         opening(*l1) + "L1's capacity is " + stated(*l1) +
         (carveout.empty() ? "" : ", beside " + carveout + " of shared memory") + ".");
-    Picked peers =
-        pick(findings, "l1.capacity", {{"carveout_bytes", label(l1->given, "carveout_bytes")}});
-    std::erase_if(peers, [](const Estimate* e) { return e->status != Status::ok; });
+    const Picked peers =
+        pick_ok(findings, "l1.capacity", {{"carveout_bytes", label(l1->given, "carveout_bytes")}});
     if (peers.size() > 1) {
       const auto [least, most] = std::ranges::minmax(peers, {}, &Estimate::value);
       answer.sentences.push_back(
@@ -100,8 +99,7 @@ Answer latency_answer(const Findings& findings) {
     if (load != nullptr && load != hit)
       answer.sentences.push_back("A global load that hits takes " + stated(*load) + ".");
   }
-  Picked streams = pick(findings, "bandwidth.read", {{"level", "dram"}});
-  std::erase_if(streams, [](const Estimate* e) { return e->status != Status::ok; });
+  const Picked streams = pick_ok(findings, "bandwidth.read", {{"level", "dram"}});
   if (!streams.empty()) {
     const std::uint32_t nominal = findings.source.peak_dram_gb_s;
     answer.sentences.push_back(

@@ -13,10 +13,14 @@ Picked pick(const Findings& findings, std::string_view name, const Labels& given
   return picked;
 }
 
-const Estimate* ok_estimate(const Findings& findings, std::string_view name, const Labels& given) {
+Picked pick_ok(const Findings& findings, std::string_view name, const Labels& given) {
   Picked picked = pick(findings, name, given);
   std::erase_if(picked, [](const Estimate* e) { return e->status != Status::ok; });
-  return typical(picked);
+  return picked;
+}
+
+const Estimate* ok_estimate(const Findings& findings, std::string_view name, const Labels& given) {
+  return typical(pick_ok(findings, name, given));
 }
 
 const Estimate* typical(const Picked& estimates) {

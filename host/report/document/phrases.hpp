@@ -14,7 +14,10 @@ using Picked = std::vector<const Estimate*>;
 /// The estimates called `name` that have all of `given`.
 Picked pick(const Findings& findings, std::string_view name, const Labels& given = {});
 
-/// The first of those that is `ok`, or null.
+/// Those of them that are `ok`.
+Picked pick_ok(const Findings& findings, std::string_view name, const Labels& given = {});
+
+/// The `typical` one of those, or null.
 const Estimate* ok_estimate(const Findings& findings, std::string_view name,
                             const Labels& given = {});
 

@@ -9,12 +9,6 @@
 namespace texprobe::report {
 namespace {
 
-Picked with_values(const Evidence& evidence, std::string_view name, const Labels& given = {}) {
-  Picked picked = pick(evidence.findings, name, given);
-  std::erase_if(picked, [](const Estimate* e) { return e->status != Status::ok; });
-  return picked;
-}
-
 void add(View& view, const Value& group, const Value& series, const Estimate& estimate) {
   view.data.push_back({group, series, estimate.value, estimate.low, estimate.high});
 }
@@ -25,8 +19,8 @@ Figure bandwidth_figure(const Evidence& evidence) {
   Figure figure{"bandwidth", {}};
   for (const std::string transfer : {"read", "write", "copy"}) {
     for (const Estimate* const rate :
-         with_values(evidence, "bandwidth." + transfer,
-                     {{"lanes", 32.0}, {"stride", 1.0}, {"offset", 0.0}})) {
+         pick_ok(evidence.findings, "bandwidth." + transfer,
+                 {{"lanes", 32.0}, {"stride", 1.0}, {"offset", 0.0}})) {
       add(view_called(figure, transfer + ", " + level_text(given_text(*rate, "level")),
                       command_for(evidence.recording, "bandwidth --transfer " + transfer +
                                                           options_text(*rate, {"level"}))),
@@ -38,7 +32,7 @@ Figure bandwidth_figure(const Evidence& evidence) {
 
 Figure stores_figure(const Evidence& evidence) {
   Figure figure{"stores", {}};
-  for (const Estimate* const rate : with_values(evidence, "store.bandwidth")) {
+  for (const Estimate* const rate : pick_ok(evidence.findings, "store.bandwidth")) {
     add(view_called(figure,
                     level_text(given_text(*rate, "level")) + ", texels of " +
                         given_text(*rate, "texel_bytes"),
@@ -52,7 +46,7 @@ Figure stores_figure(const Evidence& evidence) {
 
 Figure handles_figure(const Evidence& evidence) {
   Figure figure{"handles", {}};
-  const Picked costs = with_values(evidence, "handles.cost");
+  const Picked costs = pick_ok(evidence.findings, "handles.cost");
   const auto stacked = [](const Estimate* cost) {
     return axes_of(from_name<Path>(given_text(*cost, "path"))) == 3;
   };
@@ -67,8 +61,8 @@ Figure handles_figure(const Evidence& evidence) {
       if (stacked(cost) && label(cost->given, "binding") == Value{"parameter"})
         add(view, label(cost->given, "objects"), "one " + given_text(*cost, "path"), *cost);
     }
-    for (const Estimate* const cliff :
-         with_values(evidence, "handles.cliff", {{"path", view.label}, {"binding", "pointer"}}))
+    for (const Estimate* const cliff : pick_ok(evidence.findings, "handles.cliff",
+                                               {{"path", view.label}, {"binding", "pointer"}}))
       view.marks.push_back({cliff->value, "cliff after " + brief(*cliff)});
   }
   show_first(figure, "array2d");
@@ -77,7 +71,7 @@ Figure handles_figure(const Evidence& evidence) {
 
 Figure advice_figure(const Evidence& evidence) {
   Figure figure{"advice", {}};
-  for (const Estimate* const speed : with_values(evidence, "advise.throughput")) {
+  for (const Estimate* const speed : pick_ok(evidence.findings, "advise.throughput")) {
     const Workload& w = evidence.recording.runs[speed->evidence.front()].experiment.workload;
     const std::string reads = std::to_string(w.reads);
     const std::string reach = std::to_string(w.reach);
