@@ -82,7 +82,7 @@ std::optional<std::size_t> owner_of(const Sheet& sheet,
   std::vector<std::string> names{sheet.at("student")};
   if (names.front().empty()) names = {file.stem().string(), file.parent_path().filename().string()};
   for (const std::string& name : names) {
-    const auto found = by_stem.find(key_of(file_stem({key_of(name), ""})));
+    const auto found = by_stem.find(match_key(name));
     if (found != by_stem.end()) return found->second;
   }
   return std::nullopt;
@@ -158,7 +158,7 @@ Gradebook grade(const Roster& roster, std::string_view secret, const fs::path& f
                 const fs::path& own_output) {
   std::map<std::string, std::size_t> by_stem;
   for (const Student& student : roster.students)
-    by_stem.emplace(key_of(file_stem({key_of(student.id), ""})), by_stem.size());
+    by_stem.emplace(match_key(student.id), by_stem.size());
   std::vector<std::vector<Sheet>> sheets(roster.students.size());
   std::vector<Sheet> strays;
   for (const fs::path& file : files_in(folder, own_output)) {

@@ -88,6 +88,8 @@ std::string file_stem(const Student& student) {
   return stem;
 }
 
+std::string match_key(std::string_view id) { return key_of(file_stem({key_of(id), ""})); }
+
 Roster roster_from(std::string_view bytes) {
   formats::TextTable table = formats::split_table(formats::as_utf8(bytes), formats::Blanks::join);
   if (table.comment && Columns{*table.comment}.count() > 1)
@@ -135,8 +137,9 @@ Roster roster_from(std::string_view bytes) {
           fmt::format("line {} has more cells than the header; head every column, and put a name "
                       "with a comma in quotes",
                       row->line));
-    const auto [other, is_new] = lines.try_emplace(key_of(file_stem(student)), row->line);
-    if (!is_new) {
+    for (const std::string& key : {key_of(file_stem(student)), match_key(student.id)}) {
+      const auto other = lines.try_emplace(key, row->line).first;
+      if (other->second == row->line) continue;
       throw InputError(fmt::format(
           "lines {} and {} both have '{}', or as good as; give each student an ID of their own",
           other->second, row->line, student.id));

@@ -26,6 +26,9 @@ std::string key_of(std::string_view id);
 /// The start of a student's file names, which no two students of a roster share.
 std::string file_stem(const Student& student);
 
+/// What a sheet or its file is matched to a student by. No two students of a roster share it.
+std::string match_key(std::string_view id);
+
 /// Throws InputError, naming the lines, if it has no students or two that cannot be told apart.
 Roster roster_from(std::string_view bytes);
 

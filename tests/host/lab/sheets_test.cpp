@@ -35,6 +35,7 @@ TEST(roster, what_is_ambiguous_is_refused_by_line) {
                                      {"id\n2.02301E+11\n", "line 2: a spreadsheet has rounded"},
                                      {"a1,Li Wei\n", "add a header row"},
                                      {"id\nA1\na1\n", "lines 2 and 3"},
+                                     {"id\n'007\n7\n", "lines 2 and 3"},
                                      {"id\na/b\na?b\n", "lines 2 and 3"},
                                      {"name,id\nWei, Li,a1\n", "line 2 has more cells"},
                                      {"PK\3\4", "save it as CSV"}}) {
