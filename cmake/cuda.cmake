@@ -31,15 +31,19 @@ endif()
 set(CMAKE_CUDA_COMPILER "${TEXPROBE_NVCC}" CACHE FILEPATH "The CUDA compiler")
 
 # Machine code for the first architecture of each major version, which also runs on the later
-# ones. There is no PTX: a driver could compile it into code that the tests have never seen.
+# ones, and for Turing. There is no PTX: a driver could compile it into code that the tests have never seen.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND "${TEXPROBE_NVCC}" --list-gpu-code OUTPUT_VARIABLE known)
   string(REGEX MATCHALL "[0-9]+" known "${known}")
-  list(FILTER known INCLUDE REGEX "^(75|[89]0|[0-9][0-9]0)$")
+  list(FILTER known INCLUDE REGEX "^(75|[6-9]0|[0-9][0-9]0)$")
+  list(REMOVE_DUPLICATES known)
   list(SORT known COMPARE NATURAL)
   list(TRANSFORM known APPEND -real)
   set(CMAKE_CUDA_ARCHITECTURES "${known}" CACHE STRING "CUDA architectures")
 endif()
+
+# CUDA 12.9 warns of each architecture that CUDA 13 drops.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>")
 
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)

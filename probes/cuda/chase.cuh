@@ -32,13 +32,13 @@ __device__ std::uint32_t timed_fetch(const ImageView& image, std::uint32_t& link
                                      std::uint32_t& zero, GapWatch& gaps) {
   const auto place = Fetch::locate(image, link);
   await_place(place, zero);
-  const std::uint64_t start = sm_clock64();
+  const auto start = sm_timer();
   const auto texel = Fetch::load(image, place);
   if constexpr (!requires { Fetch::hasty; }) await_texel(texel, zero);
-  const std::uint64_t stop = sm_clock64();
+  const auto stop = sm_timer();
   link = whole_link<Fetch>(image, link, fold(texel));
   gaps.saw(static_cast<std::uint32_t>(stop));
-  return static_cast<std::uint32_t>(min(stop - start, std::uint64_t{UINT32_MAX}));
+  return static_cast<std::uint32_t>(min(std::uint64_t{stop - start}, std::uint64_t{UINT32_MAX}));
 }
 
 /// Makes the task's timed fetches. Lane i holds the i-th of every 32 times until they are recorded.

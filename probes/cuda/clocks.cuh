@@ -4,15 +4,21 @@
 
 namespace texprobe::gpu {
 
-/// `clock64()`, as a statement that the compiler moves no memory access across.
-__device__ inline std::uint64_t sm_clock64() {
+/// `clock64()`, as a statement that the compiler moves no memory access across. Before Volta that
+/// is a loop, which reads both halves until they agree, so there it is the 32-bit `clock()`.
+__device__ inline auto sm_timer() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+  std::uint32_t cycles = 0;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles) : : "memory");
+#else
   std::uint64_t cycles = 0;
   asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles) : : "memory");
+#endif
   return cycles;
 }
 
 /// The clock's low half. Differences are right across a wrap, up to two seconds or so.
-__device__ inline std::uint32_t sm_clock() { return static_cast<std::uint32_t>(sm_clock64()); }
+__device__ inline std::uint32_t sm_clock() { return static_cast<std::uint32_t>(sm_timer()); }
 
 /// The timer that all SMs share. It ticks coarsely, every microsecond on some GPUs.
 __device__ inline std::uint64_t nanoseconds() {
