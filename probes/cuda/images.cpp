@@ -7,8 +7,9 @@
 namespace texprobe::gpu {
 namespace {
 
-/// Kept arrays may take this much in all. It holds a few DRAM-sized images, and suits small GPUs.
-constexpr std::uint64_t kept_array_bytes = 768 * mib;
+/// The buffer and the kept arrays may take this much together, unless one image needs more. It
+/// holds the largest usual image, or a few of a chase's through DRAM.
+constexpr std::uint64_t kept_bytes = gib;
 
 /// Coordinates are in texels, and clamp.
 TextureObject texture_over(const cudaResourceDesc& resource, const ImageShape& shape) {
@@ -113,6 +114,7 @@ ImageView Images::get(const ImageShape& shape) {
 
 ImageView Images::in_linear_memory(const ImageShape& shape) {
   linear_texture_ = {};
+  if (shape.bytes() > linear_.bytes()) drop_arrays_beyond(shape.bytes());
   ImageView view;
   view.memory = linear_.hold<char>(shape.bytes());
   view.pitch_bytes = shape.pitch_bytes();
@@ -122,6 +124,13 @@ ImageView Images::in_linear_memory(const ImageShape& shape) {
   return view;
 }
 
+void Images::drop_arrays_beyond(std::uint64_t taken_bytes) {
+  arrays_.remove_if([&](const KeptArray& kept) {
+    taken_bytes += kept.shape.bytes();
+    return taken_bytes > kept_bytes;
+  });
+}
+
 const Images::KeptArray& Images::array_for(const ImageShape& shape) {
   const auto found = std::ranges::find_if(
       arrays_, [&](const KeptArray& kept) { return serves(kept.shape, shape); });
@@ -129,11 +138,12 @@ const Images::KeptArray& Images::array_for(const ImageShape& shape) {
     arrays_.splice(arrays_.begin(), arrays_, found);
     return arrays_.front();
   }
-  std::uint64_t bytes = shape.bytes();
-  arrays_.remove_if([&](const KeptArray& kept) {
-    bytes += kept.shape.bytes();
-    return bytes > kept_array_bytes;
-  });
+  // A large buffer is quick to make again, and would leave no room for arrays.
+  if (linear_.bytes() > kept_bytes / 4 || linear_.bytes() + shape.bytes() > kept_bytes) {
+    linear_texture_ = {};
+    linear_ = {};
+  }
+  drop_arrays_beyond(linear_.bytes() + shape.bytes());
 
   KeptArray made{.shape = shape, .image = ArrayImage{shape}, .surface = {}};
   const cudaResourceDesc resource = resource_of(made.image.array);

@@ -61,6 +61,8 @@ class Images {
   };
 
   ImageView in_linear_memory(const ImageShape& shape);
+  /// Keeps the most recent arrays that fit beside `taken_bytes`.
+  void drop_arrays_beyond(std::uint64_t taken_bytes);
   const KeptArray& array_for(const ImageShape& shape);
 
   Buffer linear_;

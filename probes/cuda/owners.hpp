@@ -61,6 +61,8 @@ class Buffer {
     return static_cast<T*>(memory_.get());
   }
 
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
  private:
   Owner<void*, cudaFree> memory_;
   std::uint64_t bytes_ = 0;
