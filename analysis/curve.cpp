@@ -20,6 +20,9 @@ constexpr std::size_t least_fetches = 16;
 /// Fewer footprints than this cannot show a plateau and its end.
 constexpr std::size_t least_points = 4;
 
+/// No GPU has so small a cache, whereas every L1 looks so if kilobytes are read as bytes.
+constexpr double least_cache_bytes = 1024;
+
 /// A time this far above the hits' median, in their widths and as a factor, may be a miss.
 constexpr double hit_widths = 2;
 constexpr double hit_factor = 1.15;
@@ -142,8 +145,9 @@ Ramp ramp_between(std::span<const MeanPoint> means, const Plateau& hits, const P
 }
 
 Estimates outer_levels(std::span<const MeanPoint> means, const Plateau& l2) {
-  Estimates estimates{plateau_latency(named("l2.latency", "cycles"), means, l2),
-                      plateau_end(named("l2.capacity", "bytes"), means, l2)};
+  Estimates estimates{
+      plateau_latency(named("l2.latency", "cycles"), means, l2),
+      on_any_pages(plateau_end(named("l2.capacity", "bytes"), means, l2), SourceKind::imported)};
   Plateau before = l2;
   Plateau last = l2;
   while (const std::optional<Plateau> next = next_plateau(means, last)) {
@@ -190,6 +194,12 @@ Estimates estimate_from_curve(const std::vector<CurvePoint>& curve) {
                              far_below_start)) >
           means.size()) {
     return give_up("the curve does not start with a plateau from which it rises");
+  }
+
+  if (means[std::min(l1.last + 1, means.size() - 1)].footprint_bytes <= least_cache_bytes) {
+    return give_up(
+        "the first plateau ends within 1 KiB; if the sizes are not in bytes, name their unit in "
+        "the header, as in Size (KB)");
   }
 
   std::optional<Plateau> l2 = next_plateau(means, l1);

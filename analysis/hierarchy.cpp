@@ -51,7 +51,7 @@ Estimates estimate_hierarchy(const Recording& recording, const Subject& subject)
   if (is_at(Level::dram, curve[near.last])) {
     return {undetermined(capacity, "DRAM is too little slower than L2 for the step to show")};
   }
-  Estimates estimates{plateau_end(capacity, curve, near)};
+  Estimates estimates{on_any_pages(plateau_end(capacity, curve, near), recording.source.kind)};
 
   const std::optional<Plateau> far = next_plateau(curve, near);
   if (far && far->left && !is_at(Level::dram, curve[far->last])) {

@@ -47,6 +47,9 @@ constexpr double most_scatter = 0.04;
 /// The share of a plateau's points that may lie a whole level's step away from it.
 constexpr double most_astray = 0.25;
 
+/// About how much more of L2 the best pages reach than the worst, by tests/bench/pages.sh.
+constexpr double better_pages = 1.1;
+
 std::vector<double> cycles_of(std::span<const MeanPoint> points) {
   std::vector<double> cycles;
   for (const MeanPoint& point : points) cycles.push_back(point.cycles);
@@ -162,6 +165,14 @@ Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const 
   cite(estimate, next.evidence);
   return bracketed(std::move(estimate), last.footprint_bytes, next.footprint_bytes, low,
                    next.footprint_bytes);
+}
+
+Estimate on_any_pages(Estimate capacity, SourceKind kind) {
+  if (double* const high = std::get_if<double>(&capacity.high)) {
+    capacity.details.emplace_back("next_footprint_bytes", *high);
+    if (kind != SourceKind::simulated) *high = std::floor(better_pages * *high);
+  }
+  return capacity;
 }
 
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,

@@ -34,6 +34,11 @@ std::optional<Plateau> next_plateau(std::span<const MeanPoint> curve, const Plat
 /// Concludes `estimate` with the footprint at which the curve leaves `plateau`.
 Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const Plateau& plateau);
 
+/// L2 goes by physical addresses, and pages that fill it unevenly bring the first miss forward. A
+/// run cannot choose its pages, so this raises the top of a `plateau_end` to what others could
+/// give. The old top stays as the detail `next_footprint_bytes`. The model has no pages.
+Estimate on_any_pages(Estimate capacity, SourceKind kind);
+
 /// Concludes `estimate` with the latency of `plateau`.
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                          const Plateau& plateau);
