@@ -29,6 +29,7 @@ std::vector<double> clean_launches(const Measurement& measurement) {
 
 Disturbance disturbance_of(const Run& run) {
   const Measurement& m = run.measurement;
+  if (is_chase(run.experiment) && !m.unanswered.empty()) return Disturbance::skipped;
   if (m.stall_cycles > longest_own_stall_cycles + (stall_cycles_per_warp * run.experiment.warps) ||
       m.prime_gap_us > longest_own_prime_gap_us ||
       2 * clean_launches(m).size() < m.launch_ns.size()) {

@@ -12,7 +12,9 @@ enum class Disturbance : std::uint8_t {
   /// The GPU turned to other work, which wipes the caches.
   interrupted,
   /// The warps asked for were not on one SM together.
-  apart
+  apart,
+  /// A chase did not run, and its measurement says why.
+  skipped
 };
 
 /// The times of a whole-GPU kernel's launches, without those that waited for another process.

@@ -73,7 +73,10 @@ Estimate undetermined(Estimate estimate, std::string reason) {
 
 Estimate disturbed(Estimate estimate, const std::vector<RunRef>& lost) {
   cite(estimate, positions_of(lost));
-  const bool apart = disturbance_of(*lost.front().run) == Disturbance::apart;
+  const Disturbance disturbance = disturbance_of(*lost.front().run);
+  if (disturbance == Disturbance::skipped)
+    return undetermined(std::move(estimate), lost.front().measurement().unanswered);
+  const bool apart = disturbance == Disturbance::apart;
   return without_value(
       std::move(estimate), Status::disturbed,
       apart ? "the warps of an experiment that it needs never ran together on one SM"

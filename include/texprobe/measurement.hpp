@@ -45,7 +45,7 @@ struct Measurement {
   std::uint64_t operations = 0;
   /// A pattern's largest difference from the CPU's result, on values from 0 to 1.
   double error = 0;
-  /// Why nothing was measured, such as "not modelled".
+  /// Why nothing was measured, such as "not modelled", or too little free memory.
   std::string unanswered{};
 
   bool operator==(const Measurement&) const = default;

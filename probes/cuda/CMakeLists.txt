@@ -27,6 +27,7 @@ if(TEXPROBE_HAS_CUDA)
   target_link_libraries(texprobe_workloads PRIVATE texprobe_nvcc_options)
 
   add_library(texprobe_cuda STATIC
+    calibration.cpp
     chase.cu
     cuda_device.cpp
     images.cpp
@@ -34,6 +35,7 @@ if(TEXPROBE_HAS_CUDA)
     launcher.cpp
     prepare.cu
     properties.cpp
+    refusals.cpp
     results.cpp
     $<TARGET_OBJECTS:texprobe_workloads>)
   target_include_directories(texprobe_cuda PRIVATE .)

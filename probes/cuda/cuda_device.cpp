@@ -1,28 +1,22 @@
 #include "cuda_device.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
+#include <functional>
+#include <optional>
 #include <string>
 
+#include "calibration.hpp"
 #include "launch_plan.hpp"
 #include "launcher.hpp"
 #include "properties.hpp"
+#include "queue.hpp"
+#include "refusals.hpp"
 #include "texprobe/detail/check.hpp"
 #include "workloads/workloads.hpp"
 
 namespace texprobe {
 namespace gpu {
 namespace {
-
-/// Calibration keeps the least of this many dry runs, since interruptions only add time.
-constexpr int dry_runs = 3;
-
-/// What the loop costs with one ALU instruction in place of the fetch.
-struct DryCost {
-  double timed_cycles = HUGE_VAL;
-  double untimed_cycles = HUGE_VAL;
-};
 
 class CudaDevice final : public Device {
  public:
@@ -44,50 +38,81 @@ class CudaDevice final : public Device {
   std::vector<Measurement> run(std::span<const Experiment> batch) override {
     for (const Experiment& experiment : batch) detail::check(experiment, *this);
     std::vector<Measurement> measurements(batch.size());
-    if (std::ranges::any_of(batch, is_chase)) run_chases(batch, measurements);
+    for (const LaunchPlan& plan : plan_launches(batch, *this))
+      run_chases(plan, batch, measurements);
+    if (std::ranges::any_of(batch, is_chase)) with_room([&] { calibrate(batch, measurements); });
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (!is_chase(batch[i])) measurements[i] = time_workload(bench_, batch[i]);
+      if (is_chase(batch[i])) continue;
+      try {
+        with_room([&] { measurements[i] = time_workload(bench_, batch[i]); });
+      } catch (const OutOfMemory& error) {
+        measurements[i].unanswered = error.what();
+      }
     }
     return measurements;
   }
 
  private:
-  void run_chases(std::span<const Experiment> batch, std::vector<Measurement>& measurements) {
-    for (const LaunchPlan& plan : plan_launches(batch, *this)) {
-      std::vector<Experiment> members;
-      members.reserve(plan.members.size());
-      for (const std::size_t i : plan.members) members.push_back(batch[i]);
-      auto results = launcher_.run(
-          plan, members, detail::granted_carveout(members.front().carveout_bytes, source_));
-      for (std::size_t i = 0; i < results.size(); ++i)
-        measurements[plan.members[i]] = std::move(results[i]);
+  /// If memory is short for `work`, gives back all that is kept for reuse, and tries once more.
+  void with_room(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const OutOfMemory&) {
+      finish();
+      images_ = {};
+      second_images_ = {};
+      launcher_.release_memory();
+      bench_.release_memory();
+      work();
     }
+  }
+
+  /// If memory is short for the members of `plan` side by side, they run one at a time, and if it
+  /// is short even so, they are skipped.
+  void run_chases(const LaunchPlan& plan, std::span<const Experiment> batch,
+                  std::span<Measurement> measurements) {
+    const auto shortage = launch_chases(plan, batch, measurements);
+    for (std::size_t i = 0; shortage && i < plan.members.size(); ++i) {
+      const std::size_t member = plan.members[i];
+      const auto alone = batch.subspan(member, 1);
+      if (const auto cause = plan.members.size() == 1
+                                 ? shortage
+                                 : launch_chases(plan_launches(alone, *this).front(), alone,
+                                                 measurements.subspan(member, 1)))
+        measurements[member].unanswered = *cause;
+    }
+  }
+
+  /// Returns what memory was short for, if it was.
+  std::optional<std::string> launch_chases(const LaunchPlan& plan,
+                                           std::span<const Experiment> batch,
+                                           std::span<Measurement> measurements) {
+    std::vector<Experiment> members;
+    members.reserve(plan.members.size());
+    for (const std::size_t i : plan.members) members.push_back(batch[i]);
+    const std::uint32_t carveout_bytes =
+        detail::granted_carveout(members.front().carveout_bytes, source_);
+    std::vector<Measurement> results;
+    try {
+      with_room([&] { results = launcher_.run(plan, members, carveout_bytes); });
+    } catch (const OutOfMemory& error) {
+      return error.what();
+    }
+    for (std::size_t i = 0; i < results.size(); ++i)
+      measurements[plan.members[i]] = std::move(results[i]);
+    return std::nullopt;
+  }
+
+  /// Adds to each chase's measurement what the clock and the loop cost.
+  void calibrate(std::span<const Experiment> batch, std::span<Measurement> measurements) {
     const std::uint32_t clock_mhz = bench_.watch_clock().mhz;
-    // A link of tex1d needs no unpacking, so its dry chain is the stand-in instruction alone.
-    const DryCost bare = dry_cost(dry_kernel_for(Path::tex1d));
-    const double stand_in_cycles = dry_cost(twice_dry_kernel()).timed_cycles - bare.timed_cycles;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (!is_chase(batch[i])) continue;
       measurements[i].carveout_bytes = detail::granted_carveout(batch[i].carveout_bytes, source_);
       measurements[i].clock_mhz = clock_mhz;
-      measurements[i].timer_cycles = bare.timed_cycles - stand_in_cycles;
-      const double unpack_cycles =
-          dry_cost(dry_kernel_for(batch[i].path)).untimed_cycles - bare.untimed_cycles;
-      measurements[i].unpack_cycles = std::round(10 * unpack_cycles) / 10;
+      measurements[i].timer_cycles = calibration_.timer_cycles();
+      measurements[i].unpack_cycles = calibration_.unpack_cycles(batch[i].path);
     }
-  }
-
-  DryCost dry_cost(const void* kernel) {
-    const auto [known, is_new] = dry_costs_.try_emplace(kernel);
-    DryCost& cost = known->second;
-    for (int i = 0; is_new && i < dry_runs; ++i) {
-      const Measurement dry = launcher_.run_dry(kernel);
-      if (dry.resident_warps == 0) throw RunError("the calibration kernel did not reach its SM");
-      cost.timed_cycles =
-          std::min<double>(cost.timed_cycles, dry.histograms.front().begin()->first);
-      cost.untimed_cycles = std::min(cost.untimed_cycles, dry.window_cycles / dry.window_fetches);
-    }
-    return cost;
   }
 
   int ordinal_;
@@ -98,26 +123,15 @@ class CudaDevice final : public Device {
   Images second_images_;
   Launcher launcher_;
   Bench bench_;
-  std::map<const void*, DryCost> dry_costs_;
+  Calibration calibration_{launcher_};
 };
 
-/// Creates the context, and turns the ways in which that fails into advice.
+/// Creates the context, and checks that the build has machine code for it.
 void make_current(int ordinal, const cudaDeviceProp& properties) {
-  const std::string name = "GPU " + std::to_string(ordinal) + " (" + properties.name + ")";
   cudaError_t status = cudaSetDevice(ordinal);
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, idle_kernel());
-  if (status == cudaSuccess) return;
-  if (status == cudaErrorDevicesUnavailable) {
-    throw NoGpuError(
-        name + " is in exclusive use by another process; wait, or pick another with --device");
-  }
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-    throw NoGpuError("this build has no machine code for " + name +
-                     "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=" +
-                     std::to_string(properties.major) + std::to_string(properties.minor));
-  }
-  throw NoGpuError(name + " could not be opened: " + cudaGetErrorString(status));
+  if (status != cudaSuccess) throw NoGpuError(why_not_opened(status, ordinal, properties));
 }
 
 }  // namespace

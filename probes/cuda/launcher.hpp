@@ -26,6 +26,9 @@ class Launcher {
   /// One lane's run of a chase kernel that has no fetch in it.
   Measurement run_dry(const void* kernel);
 
+  /// Gives back the memory that it keeps for emptying L2.
+  void release_memory() { scrub_ = {}; }
+
   /// The SMs that this process can reach, which MPS may limit.
   [[nodiscard]] std::size_t sm_count() const { return sm_ids_.size(); }
 

@@ -8,14 +8,11 @@
 #include <string>
 
 #include "images.hpp"
+#include "refusals.hpp"
 #include "status.hpp"
 
 namespace texprobe::gpu {
 namespace {
-
-std::string version_text(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
 
 int driver_cuda_version() {
   int version = 0;
@@ -81,18 +78,8 @@ int count_gpus() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0) return count;
-  if (status == cudaErrorInsufficientDriver && driver_cuda_version() == 0) {
-    throw NoGpuError("no NVIDIA driver is installed; install one, or try --device model");
-  }
-  if (status == cudaErrorInsufficientDriver) {
-    throw NoGpuError("the driver supports CUDA " + version_text(driver_cuda_version()) +
-                     " and this build needs " + version_text(CUDART_VERSION) +
-                     "; update the driver, or rebuild with an older toolkit");
-  }
-  if (status == cudaSuccess || status == cudaErrorNoDevice) {
-    throw NoGpuError("no GPU is visible; check CUDA_VISIBLE_DEVICES, or try --device model");
-  }
-  throw NoGpuError(std::string{"CUDA could not start: "} + cudaGetErrorString(status));
+  throw NoGpuError(
+      why_no_gpu(status, status == cudaErrorInsufficientDriver ? driver_cuda_version() : 0));
 }
 
 cudaDeviceProp properties_of(int ordinal) {

@@ -36,6 +36,12 @@ class Bench {
   /// their number.
   void check_sums(const Experiment& e, const std::function<std::uint32_t(unsigned)>& expected);
 
+  void release_memory() {
+    results = {};
+    inputs = {};
+    objects = {};
+  }
+
   [[nodiscard]] unsigned threads() const { return sm_count * block_threads; }
 
   Images* images;
