@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(texprobe VERSION 0.1.0 LANGUAGES CXX)
+project(texprobe VERSION 0.2.0 LANGUAGES CXX
+        DESCRIPTION "Shows what a GPU's texture cache really does")
 
 set(TEXPROBE_CUDA AUTO CACHE STRING "Build the CUDA device: ON, OFF, or AUTO if nvcc is found")
 option(TEXPROBE_PORTABLE "Link everything but glibc statically" OFF)
@@ -36,15 +37,16 @@ endif()
 # A folder's target shows its headers only to the targets that link it, so a dependency that is
 # not declared does not compile.
 add_library(texprobe_vocabulary INTERFACE)
-target_include_directories(texprobe_vocabulary INTERFACE include)
+target_include_directories(texprobe_vocabulary INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(texprobe_vocabulary INTERFACE "$<INSTALL_INTERFACE:cxx_std_20>")
 add_subdirectory(analysis)
 add_subdirectory(probes/model)
 add_subdirectory(probes/replay)
 add_subdirectory(probes/cuda)
 add_subdirectory(host)
 
-include(GNUInstallDirs)
-install(TARGETS texprobe)
+include(cmake/install.cmake)
 
 if(TEXPROBE_TESTS)
   enable_testing()

@@ -32,5 +32,5 @@ add_library(texprobe_analysis STATIC
   verdicts.cpp
   warnings.cpp
   window.cpp)
-target_include_directories(texprobe_analysis PUBLIC .)
+target_include_directories(texprobe_analysis PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(texprobe_analysis PUBLIC texprobe_vocabulary)

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "estimators.hpp"
@@ -5,13 +7,14 @@
 #include "texprobe/analysis.hpp"
 
 namespace texprobe {
+namespace {
 
-Findings analyze(const Recording& recording, const AnalysisOptions& options) {
-  using namespace analysis;
-  Findings findings{
-      .source = recording.source, .estimates = {}, .warnings = warnings_about(recording)};
-  const auto add = [&](const Estimates& estimates) {
-    findings.estimates.insert(findings.estimates.end(), estimates.begin(), estimates.end());
+using namespace analysis;
+
+Estimates estimate_all(const Recording& recording, const AnalysisOptions& options) {
+  Estimates all;
+  const auto add = [&](Estimates estimates) {
+    std::ranges::move(estimates, std::back_inserter(all));
   };
   if (!recording.curve.empty()) add(estimate_from_curve(recording.curve));
 
@@ -39,8 +42,24 @@ Findings analyze(const Recording& recording, const AnalysisOptions& options) {
   add(estimate_table_costs(recording));
   add(estimate_stores(recording));
   add(estimate_handles(recording));
-  add(estimate_advice(recording, findings.estimates));
-  return findings;
+  add(estimate_advice(recording, all));
+  return all;
+}
+
+/// A search that was cut short has found a bound or a part, which would pass for the answer.
+Recording settled_part(Recording recording) {
+  recording.runs.resize(
+      std::min<std::size_t>(recording.runs.size(), recording.unfinished->settled_runs));
+  return recording;
+}
+
+}  // namespace
+
+Findings analyze(const Recording& recording, const AnalysisOptions& options) {
+  return {.source = recording.source,
+          .estimates = recording.unfinished ? estimate_all(settled_part(recording), options)
+                                            : estimate_all(recording, options),
+          .warnings = warnings_about(recording)};
 }
 
 }  // namespace texprobe

@@ -24,10 +24,10 @@ Estimates estimate_sparse_capacities(const Recording& recording, const Subject& 
       estimates.push_back(lacking(estimate, split.failure));
       continue;
     }
-    const std::uint64_t place_bytes = volume(stride) * subject.texel_bytes;
-    const Ramp ramp = ramp_of(runs, *split.cycles, place_bytes);
+    const std::uint64_t bytes_each = place_bytes(runs.any().experiment());
+    const Ramp ramp = ramp_of(runs, *split.cycles, bytes_each);
     estimates.push_back(
-        unless_lost(find_last_within(estimate, ramp, resident_miss_share), runs, place_bytes));
+        unless_lost(find_last_within(estimate, ramp, resident_miss_share), runs, bytes_each));
   }
   return estimates;
 }

@@ -44,6 +44,28 @@ void warn_of_runs(const std::vector<Run>& runs, std::vector<std::string>& warnin
   }
 }
 
+void warn_of_gaps(const Recording& recording, std::vector<std::string>& warnings) {
+  const std::vector<Run>& runs = recording.runs;
+  const std::string of_all = " of " + std::to_string(runs.size()) + " runs";
+  if (const auto& unfinished = recording.unfinished) {
+    warnings.push_back(
+        "this recording is unfinished (" + unfinished->cause + "); the estimates use the first " +
+        std::to_string(unfinished->settled_runs) + of_all + ", whose searches had ended" +
+        (recording.study == "characterize" ? "; `characterize --resume` completes it" : ""));
+  }
+  // That the model has no whole-GPU kernels is no news.
+  const auto skipped = [&](const Run& run) {
+    return !run.measurement.unanswered.empty() &&
+           (is_chase(run.experiment) || recording.source.kind != SourceKind::simulated);
+  };
+  if (const auto first = std::ranges::find_if(runs, skipped); first != runs.end()) {
+    warnings.push_back(std::to_string(std::ranges::count_if(runs, skipped)) + of_all +
+                       " were skipped, and the estimates that need them are undetermined; the "
+                       "first because " +
+                       first->measurement.unanswered);
+  }
+}
+
 /// Whether a run that names DRAM went faster than DRAM can.
 bool beats_dram(const Run& run, const Source& source) {
   const std::vector<std::uint32_t>& times = run.measurement.launch_ns;
@@ -64,6 +86,7 @@ std::vector<std::string> warnings_about(const Recording& recording) {
         "these figures come from another tool's curve: its timer's cost is not removed, and its "
         "first two plateaus are taken to be L1 and L2");
   }
+  warn_of_gaps(recording, warnings);
   if (source.replayed)
     warnings.emplace_back(
         "these figures are replayed from an earlier recording, and say nothing of this machine");

@@ -1,4 +1,5 @@
-# Finds the libraries. The target texprobe_logging stands for spdlog and fmt.
+# Finds the libraries. The target texprobe_logging stands for spdlog and fmt, and TEXPROBE_FMT for
+# fmt as an installed library links it.
 
 if(TEXPROBE_PORTABLE)
   set(Boost_USE_STATIC_LIBS ON)
@@ -15,6 +16,8 @@ if(TEXPROBE_PORTABLE)
   # A distribution's header-only spdlog still links the shared fmt.
   set_property(TARGET spdlog::spdlog_header_only PROPERTY INTERFACE_LINK_LIBRARIES Threads::Threads)
   target_link_libraries(texprobe_logging INTERFACE spdlog::spdlog_header_only fmt::fmt-header-only)
+  set(TEXPROBE_FMT "$<BUILD_INTERFACE:fmt::fmt-header-only>")
 else()
   target_link_libraries(texprobe_logging INTERFACE spdlog::spdlog fmt::fmt)
+  set(TEXPROBE_FMT fmt::fmt)
 endif()

@@ -12,7 +12,8 @@ echo "lint: clang-format"
 "$format" --dry-run --Werror "$@"
 
 echo "lint: shellcheck"
-shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh tests/*/*.sh labs/*.sbatch
+shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh packaging/*sh tests/*/*.sh \
+  tests/*/*/*.sh labs/*.sbatch
 
 # Headers are checked through the files that include them. The warning options are meant for g++,
 # and the build itself holds the code to them.

@@ -2,11 +2,13 @@
 # Installs what the build lacks, and says so: with apt where this user may, otherwise from
 # conda-forge into .deps. If it can do neither, it names what is missing.
 #
-# Usage: setup.sh [cuda] [sass] [lint] [browser]
+# Usage: setup.sh [cuda] [sass] [lint] [browser] [package] [fuzz]
 #   cuda   nvcc, even if this machine has no NVIDIA driver
 #   sass   the disassembler for the tests of the machine code, if there is an nvcc
 #   lint   clang-format, clang-tidy and shellcheck
-#   browser  Chromium and its driver for the test of the report
+#   browser  Chromium, its driver and a validator, for the tests of the report and the schemas
+#   package  what CPack needs for a .deb
+#   fuzz   clang and libFuzzer
 set -euo pipefail
 [ -z "${TEXPROBE_NO_SETUP:-}" ] || exit 0
 cd "$(dirname "$0")/.."
@@ -71,12 +73,22 @@ if [[ $wishes == *" browser "* ]]; then
   if ! have chromium && ! have chromium-browser && ! have google-chrome; then
     with_apt chromium || say "Chromium is missing, so the report cannot be tested in a browser"
   fi
-  if have npm && [ ! -d "$deps/browser/node_modules/playwright-core" ]; then
-    say "installing with npm into $deps/browser: playwright-core"
-    npm install --silent --no-save --ignore-scripts --prefix "$deps/browser" playwright-core@1.66.1 ||
-      say "playwright-core is missing, so the report cannot be tested in a browser"
+  if have npm && [ ! -d "$deps/browser/node_modules/ajv" ]; then
+    say "installing with npm into $deps/browser: playwright-core ajv"
+    # Later versions of playwright-core refuse Debian 12's Node.js 18.
+    npm install --silent --no-save --ignore-scripts --prefix "$deps/browser" playwright-core@1.61.1 ajv@8.20.0 ||
+      say "playwright-core and ajv are missing, so the report and the schemas cannot be tested"
   fi
 fi
+
+# wished WISH WHAT PACKAGE...: Debian packages without which WHAT.
+wished() {
+  [[ $wishes == *" $1 "* ]] || return 0
+  mapfile -t missing < <(absent "${@:3}")
+  [ "${#missing[@]}" -eq 0 ] || with_apt "${missing[@]}" || say "without ${missing[*]}, $2"
+}
+wished package "no .deb can be made" dpkg-dev file
+wished fuzz "the parsers cannot be fuzzed" clang-22 libclang-rt-22-dev
 
 if ! have nvcc && { [[ $wishes == *" cuda "* ]] || have nvidia-smi; }; then
   # CUDA 13 needs driver 580, and knows no GPU older than compute capability 7.5.

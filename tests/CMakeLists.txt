@@ -1,5 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
+set(fixtures "${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_library(texprobe_test_support STATIC support/model_runs.cpp support/model_trials.cpp)
 target_include_directories(texprobe_test_support PUBLIC support)
@@ -13,8 +14,12 @@ add_executable(host_tests
   analysis/ramp_test.cpp
   analysis/statistics_test.cpp
   analysis/timing_test.cpp
+  fuzz/damage_test.cpp
+  host/cli/faults_test.cpp
   host/cli/program_test.cpp
+  host/formats/curve_file_test.cpp
   host/formats/formats_test.cpp
+  host/formats/limits_test.cpp
   host/formats/trace_test.cpp
   host/lab/class_test.cpp
   host/lab/sheets_test.cpp
@@ -25,16 +30,27 @@ add_executable(host_tests
   include/vocabulary_test.cpp
   probes/model/model_test.cpp
   probes/replay/replay_test.cpp)
-target_compile_definitions(host_tests PRIVATE
-  TEXPROBE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_compile_definitions(host_tests PRIVATE TEXPROBE_FIXTURES="${fixtures}")
 target_link_libraries(host_tests PRIVATE
-  texprobe_cli texprobe_cuda texprobe_document texprobe_formats texprobe_lab texprobe_replay
-  texprobe_test_support GTest::gmock_main nlohmann_json::nlohmann_json)
+  texprobe_cli texprobe_cuda texprobe_document texprobe_formats texprobe_fuzz_targets texprobe_lab
+  texprobe_replay texprobe_test_support Boost::headers GTest::gmock_main nlohmann_json::nlohmann_json)
 gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT TEXPROBE_DEVICE=)
 
 add_executable(gpu_tests probes/cuda/gpu_test.cpp)
 target_link_libraries(gpu_tests PRIVATE texprobe_cuda texprobe_test_support GTest::gtest_main)
 gtest_discover_tests(gpu_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+
+if(TEXPROBE_HAS_CUDA)
+  add_executable(refusal_tests probes/cuda/refusals_test.cpp)
+  target_include_directories(refusal_tests PRIVATE "${PROJECT_SOURCE_DIR}/probes/cuda")
+  target_link_libraries(refusal_tests PRIVATE texprobe_cuda CUDA::cudart_static GTest::gmock_main)
+  gtest_discover_tests(refusal_tests DISCOVERY_TIMEOUT 60)
+
+  add_executable(kernel_fault_test probes/cuda/kernel_fault_test.cpp probes/cuda/wreck.cu)
+  target_link_libraries(kernel_fault_test PRIVATE
+    texprobe_cli texprobe_cuda texprobe_formats texprobe_test_support GTest::gmock_main)
+  gtest_discover_tests(kernel_fault_test DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+endif()
 
 add_executable(machine_code_tests probes/cuda/machine_code_test.cpp)
 target_link_libraries(machine_code_tests PRIVATE Boost::headers GTest::gmock_main)
@@ -47,26 +63,52 @@ else()
   target_compile_definitions(machine_code_tests PRIVATE
     TEXPROBE_CUOBJDUMP="NOTFOUND" TEXPROBE_KERNELS="")
 endif()
-gtest_discover_tests(machine_code_tests DISCOVERY_TIMEOUT 60)
+# They are one process, since disassembling takes half a minute.
+add_test(NAME machine_code.holds_what_the_method_says COMMAND machine_code_tests)
+set_tests_properties(machine_code.holds_what_the_method_says PROPERTIES
+  SKIP_REGULAR_EXPRESSION "  SKIPPED " COST 100)
+
+# script_test(NAME INTERPRETER SCRIPT ARGUMENT...). Status 77 is a skip, and so is no interpreter.
+function(script_test name interpreter script)
+  if(interpreter)
+    add_test(NAME ${name} COMMAND "${interpreter}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  else()
+    add_test(NAME ${name} COMMAND sh -c "exit 77")
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "NODE_PATH=${PROJECT_SOURCE_DIR}/.deps/browser/node_modules")
+endfunction()
 
 find_program(TEXPROBE_NODE node)
-if(TEXPROBE_NODE AND TEXPROBE_CHART_FILES)
-  add_test(NAME report.works_in_a_browser COMMAND
-    "${TEXPROBE_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/host/report/browser_test.js" $<TARGET_FILE:texprobe>)
-else()
-  add_test(NAME report.works_in_a_browser COMMAND sh -c "exit 77")
+set(node_with_charts "")
+if(TEXPROBE_CHART_FILES)
+  set(node_with_charts "${TEXPROBE_NODE}")
 endif()
-set_tests_properties(report.works_in_a_browser PROPERTIES
-  SKIP_RETURN_CODE 77 ENVIRONMENT "NODE_PATH=${PROJECT_SOURCE_DIR}/.deps/browser/node_modules")
-
-add_test(NAME labs.every_command_runs_and_the_instructors_answers_hold
-         COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/labs/run_labs.sh" $<TARGET_FILE_DIR:texprobe>)
-set_tests_properties(labs.every_command_runs_and_the_instructors_answers_hold PROPERTIES
-  ENVIRONMENT TEXPROBE_DEVICE=replay:builtin:labs)
+set(program $<TARGET_FILE:texprobe>)
+script_test(report.works_in_a_browser "${node_with_charts}" host/report/browser_test.js ${program})
+script_test(schemas.describe_real_output "${TEXPROBE_NODE}" host/formats/schema_test.js ${program})
+script_test(process.ends_cleanly_after_each_fault bash host/cli/process_test.sh ${program})
+script_test(labs.every_command_runs_and_the_instructors_answers_hold bash labs/run_labs.sh
+            $<TARGET_FILE_DIR:texprobe>)
+set_property(TEST labs.every_command_runs_and_the_instructors_answers_hold
+             APPEND PROPERTY ENVIRONMENT TEXPROBE_DEVICE=replay:builtin:labs)
+foreach(way install TGZ DEB)
+  script_test(packages.${way}_works_from_any_folder bash install/packages_test.sh
+              "${PROJECT_BINARY_DIR}" ${way})
+  set_property(TEST packages.${way}_works_from_any_folder APPEND PROPERTY ENVIRONMENT
+               "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+  set_tests_properties(packages.${way}_works_from_any_folder PROPERTIES RESOURCE_LOCK manifest)
+endforeach()
+# This only gives the linter its compile command. The tests above build it as a user would.
+add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/capacities.cpp)
+target_link_libraries(consumer PRIVATE texprobe_library)
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.
-foreach(tests host_tests gpu_tests)
-  target_compile_options(${tests} PRIVATE -O0)
+foreach(tests host_tests gpu_tests refusal_tests kernel_fault_test)
+  if(TARGET ${tests})
+    target_compile_options(${tests} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+  endif()
 endforeach()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

@@ -5,6 +5,7 @@ add_library(texprobe_cli STATIC
   class_command.cpp
   command_line.cpp
   compare_command.cpp
+  device_option.cpp
   devices_command.cpp
   lab_command.cpp
   measuring.cpp
@@ -15,6 +16,7 @@ add_library(texprobe_cli STATIC
   report_command.cpp
   screens.cpp
   selftest_command.cpp
+  stop_signals.cpp
   sweep_syntax.cpp)
 target_include_directories(texprobe_cli PUBLIC .)
 target_compile_definitions(texprobe_cli PRIVATE TEXPROBE_VERSION="${PROJECT_VERSION}")
@@ -25,3 +27,8 @@ target_link_libraries(texprobe_cli PRIVATE
 add_executable(texprobe main.cpp)
 target_link_libraries(texprobe PRIVATE texprobe_cli)
 set_target_properties(texprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+set(man_page_script "${PROJECT_SOURCE_DIR}/packaging/man_page.sh")
+set_property(TARGET texprobe APPEND PROPERTY LINK_DEPENDS "${man_page_script}")
+add_custom_command(TARGET texprobe POST_BUILD BYPRODUCTS "${PROJECT_BINARY_DIR}/texprobe.1" VERBATIM
+  COMMAND bash "${man_page_script}" $<TARGET_FILE:texprobe> "${PROJECT_BINARY_DIR}/texprobe.1")

@@ -145,9 +145,10 @@ void run_advise(const Invocation& invocation) {
   Recording recording = start_recording(line, invocation, "advise");
   const Outputs outputs{line, {line.text("trace").value_or("")}};
   const Workload pattern = read_pattern(line, recording.seed);
-  measure(line, *open_device(line), recording,
-          [&](studies::Campaign& campaign) { studies::advise(campaign, pattern, axes); });
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
+  const auto plan = [&](studies::Campaign& campaign, const studies::Axes& chosen) {
+    studies::advise(campaign, pattern, chosen);
+  };
+  measure(open_device(line), plan, axes, std::move(recording), outputs, invocation);
 }
 
 }  // namespace texprobe::cli

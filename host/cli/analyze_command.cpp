@@ -1,7 +1,8 @@
 #include "commands.hpp"
-#include "formats.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
+#include "recording_files.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
 
@@ -10,7 +11,7 @@ void run_analyze(const Invocation& invocation) {
       "analyze FILE [OPTIONS]",
       "Turns a recording into findings. FILE may also be MT4G's raw size sweep, a gpu-benches "
       "latency\n"
-      "table, a plain curve (footprint_bytes,cycles), or builtin:h100 for the bundled recording.",
+      "table, a plain curve (footprint_bytes,cycles), or the bundled builtin:h100 or builtin:h200.",
       "analyze builtin:h100 --json findings.json"};
   add_tolerance(line);
   Outputs::add_options(line);

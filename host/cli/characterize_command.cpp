@@ -3,10 +3,12 @@
 #include <filesystem>
 
 #include "commands.hpp"
+#include "files.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
-#include "outputs.hpp"
+#include "recording_files.hpp"
 #include "studies.hpp"
+#include "texprobe/formats.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -14,57 +16,148 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder asked for, or else a new one. Making it is what claims it, so runs that start at
-/// the same moment get different folders.
+constexpr auto usual_folder = "texprobe-out";
+
+/// The folder asked for, or else a new one.
 fs::path make_folder(const std::optional<std::string>& asked) {
+  if (!asked) return formats::make_new_folder(usual_folder);
   std::error_code error;
-  fs::path folder = asked.value_or("texprobe-out");
-  if (asked) {
-    fs::create_directories(folder, error);
-  } else {
-    for (int n = 2;
-         !fs::create_directory(folder, error) && (!error || error == std::errc::file_exists); ++n) {
-      folder = "texprobe-out-" + std::to_string(n);
-    }
+  fs::create_directories(*asked, error);
+  if (error) throw InputError("cannot make the folder '" + *asked + "': " + error.message());
+  return *asked;
+}
+
+/// Of the folders that `characterize` has named here, the one whose recording is the newest.
+fs::path newest_folder() {
+  fs::path newest;
+  auto newest_time = fs::file_time_type::min();
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator{".", error}) {
+    const fs::path folder = entry.path().filename();
+    const auto time = fs::last_write_time(folder / "recording.json", error);
+    if (error || !folder.string().starts_with(usual_folder) || time < newest_time) continue;
+    newest = folder;
+    newest_time = time;
   }
-  if (error)
-    throw InputError("cannot make the folder '" + folder.string() + "': " + error.message());
-  return folder;
+  if (newest.empty())
+    throw InputError("no texprobe-out folder here holds a recording; name one with --resume DIR");
+  return newest;
+}
+
+/// Adds the findings and the report, but none that was written at `since` or later.
+void add_folder(Outputs& outputs, const fs::path& folder,
+                fs::file_time_type since = fs::file_time_type::max()) {
+  for (const auto& [content, name] : {std::pair{Outputs::Content::findings, "findings.json"},
+                                      {Outputs::Content::page, "report.html"}}) {
+    std::error_code absent;
+    if (fs::last_write_time(folder / name, absent) < since)
+      outputs.add(content, folder / name, Outputs::Due::always);
+  }
+}
+
+void characterize(const NamedDevice& device, const studies::Axes& axes, Recording recording,
+                  const Outputs& outputs, const Invocation& invocation) {
+  const Source& source = device.device->source();
+  spdlog::info("characterizing {}", source.kind == SourceKind::simulated
+                                        ? "a simulated cache"
+                                        : report::printable(source.device));
+  measure(device, studies::characterize, axes, std::move(recording), outputs, invocation);
+}
+
+void start(const CommandLine& line, const Invocation& invocation) {
+  if (!line.operands().empty())
+    throw InputError("unexpected argument '" + line.operands().front() +
+                     "'; name a folder with --out");
+  const studies::Axes axes = read_axes(line);
+  Recording recording = start_recording(line, invocation, "characterize");
+  const NamedDevice device = open_device(line);
+  // --json and --csv may name files in the folder, but a fault in them must not leave one behind.
+  const std::optional<std::string> asked = line.text("out");
+  if (asked) make_folder(asked);
+  Outputs outputs{line};
+  const fs::path folder = make_folder(asked);
+  const std::string file = folder / "recording.json";
+  if (!line.has("force") && formats::holds_recording(file))
+    throw InputError(file +
+                     " holds a recording; choose another --out, replace it with --force, or "
+                     "complete it with --resume");
+  outputs.add(Outputs::Content::recording, file);
+  add_folder(outputs, folder);
+  characterize(device, axes, std::move(recording), outputs, invocation);
+}
+
+fs::path folder_to_resume(const CommandLine& line) {
+  if (line.operands().empty())
+    return line.has("out") ? fs::path{*line.text("out")} : newest_folder();
+  if (line.has("out"))
+    throw InputError("--resume writes into the folder that it reads; drop --out");
+  const fs::path named = line.operands().front();
+  return named.filename() == "recording.json" ? named.parent_path() : named;
+}
+
+/// The options that shaped the plan come from the recording. They may be given again, unchanged.
+studies::Axes axes_to_resume(const CommandLine& line, const Invocation& invocation,
+                             const Recording& recording) {
+  const Unfinished& unfinished = *recording.unfinished;
+  studies::Axes axes = read_axes(line);
+  for (const auto& [option, same] :
+       {std::pair{"path", axes.paths == unfinished.paths},
+        {"tolerance", axes.tolerance == unfinished.tolerance},
+        {"seed", start_recording(line, invocation, "").seed == recording.seed}}) {
+    if (line.has(option) && !same)
+      throw InputError(fmt::format("--{} is not as in the run that is resumed, `{}`; drop it",
+                                   option, recording.command_line));
+  }
+  axes.paths = unfinished.paths;
+  axes.tolerance = unfinished.tolerance;
+  return axes;
+}
+
+void resume(const CommandLine& line, const Invocation& invocation) {
+  const fs::path folder = folder_to_resume(line);
+  const std::string file = folder / "recording.json";
+  Recording recording = formats::load_recording(file);
+  if (recording.study != "characterize")
+    throw InputError(file + " is not a characterization, so it cannot be resumed");
+  if (!recording.unfinished) {
+    spdlog::info("{} is complete already", report::printable(file));
+    Outputs outputs{line, {file}};
+    add_folder(outputs, folder, fs::last_write_time(file));
+    outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
+    return;
+  }
+  const studies::Axes axes = axes_to_resume(line, invocation, recording);
+  Outputs outputs{line};
+  outputs.add_own_recording(file);
+  add_folder(outputs, folder);
+  const NamedDevice device = open_device(line, recording.unfinished->device);
+  if (device.device->source() != recording.source) {
+    throw InputError(file + " is of " + recording.source.device + ", and --device " + device.name +
+                     " is not that with the same driver and toolkit; pick another, or start anew");
+  }
+  recording.command_line += "; " + invocation.line;
+  recording.note = line.text("note").value_or(recording.note);
+  spdlog::info("resuming {} after {} runs", report::printable(file), recording.runs.size());
+  characterize(device, axes, std::move(recording), outputs, invocation);
 }
 
 }  // namespace
 
 void run_characterize(const Invocation& invocation) {
   CommandLine line{
-      "characterize [OPTIONS]",
+      "characterize [OPTIONS] [--resume [DIR]]",
       "Runs every probe, and saves DIR/recording.json, DIR/findings.json and DIR/report.html.",
       "characterize --out my-gpu"};
   line.add("out", "DIR", "where to save (default: a new folder, texprobe-out or texprobe-out-N)");
+  line.add_flag(
+      "resume",
+      "complete the run that was stopped in DIR (default: --out, or the newest texprobe-out)");
   add_axis(line, "path");
   add_tolerance(line);
   add_device(line);
   add_provenance(line);
   Outputs::add_options(line);
-  if (!line.parse(invocation)) return;
-
-  const studies::Axes axes = read_axes(line);
-  Recording recording = start_recording(line, invocation, "characterize");
-  const std::unique_ptr<Device> device = open_device(line);
-  // --json and --csv may name files in the folder, but a fault in them must not leave one behind.
-  const std::optional<std::string> asked = line.text("out");
-  if (asked) make_folder(asked);
-  Outputs outputs{line};
-  const fs::path folder = make_folder(asked);
-  outputs.add(Outputs::Content::recording, folder / "recording.json");
-  outputs.add(Outputs::Content::findings, folder / "findings.json");
-  outputs.add(Outputs::Content::page, folder / "report.html");
-
-  spdlog::info("characterizing {}", device->source().kind == SourceKind::simulated
-                                        ? "a simulated cache"
-                                        : report::printable(device->source().device));
-  measure(line, *device, recording,
-          [&](studies::Campaign& campaign) { studies::characterize(campaign, axes); });
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
+  if (line.parse(invocation, 0, 1)) (line.has("resume") ? resume : start)(line, invocation);
 }
 
 }  // namespace texprobe::cli

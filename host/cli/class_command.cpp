@@ -6,7 +6,9 @@
 
 #include "assignment.hpp"
 #include "commands.hpp"
+#include "encoding.hpp"
 #include "files.hpp"
+#include "texprobe/detail/within.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -26,8 +28,7 @@ std::string secret_of(const CommandLine& line) {
   if (line.has("secret") == line.has("secret-file"))
     throw InputError("give either --secret or --secret-file");
   const std::string secret = boost::algorithm::trim_copy(
-      line.has("secret") ? *line.text("secret")
-                         : formats::as_utf8(formats::read_file(*line.text("secret-file"))));
+      line.has("secret") ? *line.text("secret") : formats::read_text(*line.text("secret-file")));
   if (secret.empty()) throw InputError("the secret is empty");
   return secret;
 }
@@ -36,14 +37,10 @@ lab::Roster roster_of(const CommandLine& line) {
   const auto file = line.text("roster");
   if (!file) throw InputError("--roster is missing");
   const std::string bytes = formats::read_file(*file);
-  try {
-    lab::Roster roster = lab::roster_from(bytes);
-    for (const std::string& remark : roster.remarks)
-      spdlog::warn("warning: {}: {}", report::printable(*file), remark);
-    return roster;
-  } catch (const InputError& error) {
-    throw InputError(*file + ": " + error.what());
-  }
+  lab::Roster roster = detail::within(*file, [&] { return lab::roster_from(bytes); });
+  for (const std::string& remark : roster.remarks)
+    spdlog::warn("warning: {}: {}", report::printable(*file), remark);
+  return roster;
 }
 
 }  // namespace

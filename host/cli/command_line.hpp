@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "texprobe/detail/within.hpp"
 #include "texprobe/error.hpp"
 #include "texprobe/findings.hpp"
 
@@ -47,11 +48,8 @@ class CommandLine {
   /// option.
   template <class T, class Read>
   void read_into(T& field, const std::string& name, Read read) const {
-    try {
-      if (const auto given = text(name)) field = read(*given);
-    } catch (const InputError& error) {
-      throw InputError("--" + name + ": " + error.what());
-    }
+    if (const auto given = text(name))
+      field = detail::within("--" + name, [&] { return read(*given); });
   }
 
  private:

@@ -3,11 +3,12 @@
 #include "commands.hpp"
 #include "comparison_text.hpp"
 #include "document.hpp"
-#include "formats.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
+#include "recording_files.hpp"
 #include "sweep_syntax.hpp"
 #include "texprobe/detail/number.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
 namespace {

@@ -4,11 +4,12 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "commands.hpp"
+#include "device_option.hpp"
 #include "files.hpp"
 #include "handouts.hpp"
 #include "hints.hpp"
-#include "measuring.hpp"
 #include "terminal.hpp"
+#include "texprobe/detail/within.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -62,13 +63,10 @@ void check_answers(const Invocation& invocation) {
   const std::string bytes = formats::read_file(file);
   report::Table table{{"question", "verdict", "hint"}};
   std::size_t failed = 0;
-  try {
-    for (const lab::Feedback& feedback : lab::check_sheet(bytes, run)) {
-      table.push_back({feedback.key, feedback.verdict, report::printable(feedback.hint)});
-      if (!feedback.passes()) ++failed;
-    }
-  } catch (const InputError& error) {
-    throw InputError("checking " + file + ": " + error.what());
+  for (const lab::Feedback& feedback :
+       detail::within("checking " + file, [&] { return lab::check_sheet(bytes, run); })) {
+    table.push_back({feedback.key, feedback.verdict, report::printable(feedback.hint)});
+    if (!feedback.passes()) ++failed;
   }
   *invocation.out << source << report::render(table);
   if (failed > 0)

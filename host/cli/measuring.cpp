@@ -2,81 +2,54 @@
 
 #include <spdlog/spdlog.h>
 
-#include <cstdlib>
-#include <filesystem>
+#include <exception>
+#include <optional>
 
-#include "cuda_device.hpp"
-#include "files.hpp"
-#include "formats.hpp"
-#include "model_device.hpp"
-#include "mystery.hpp"
-#include "replay_device.hpp"
+#include "stop_signals.hpp"
+#include "text.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-std::string device_name(const CommandLine& line) {
-  const char* const usual =
-      std::getenv("TEXPROBE_DEVICE");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  return line.text("device").value_or(usual == nullptr || *usual == '\0' ? "0" : usual);
-}
-
-/// What follows "`kind`:" in `name`, if it starts so.
-std::optional<std::string> after(const std::string& name, const std::string& kind) {
-  if (!name.starts_with(kind + ":")) return std::nullopt;
-  return name.substr(kind.size() + 1);
-}
-
-Recording recorded_so_far(const std::string& file) {
-  std::error_code ignored;
-  return std::filesystem::exists(file, ignored) ? formats::load_recording(file) : Recording{};
+/// Returns what ended the plan early, if anything did, and then marks `recording` as unfinished.
+std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
+                             Recording& recording) {
+  recording.source = device.device->source();
+  recording.unfinished.reset();
+  studies::Campaign campaign{*device.device, recording, StopSignals::heed};
+  try {
+    plan(campaign, axes);
+    return nullptr;
+  } catch (const InputError&) {
+    // The request is at fault, and a recording of it would only be in the way of the next try.
+    throw;
+  } catch (const std::exception& error) {
+    recording.unfinished = {error.what(), campaign.settled_runs(), device.name, axes.paths,
+                            axes.tolerance};
+    return std::current_exception();
+  }
 }
 
 }  // namespace
 
-void add_device(CommandLine& line) {
-  line.add(
-      "device", "DEVICE",
-      "a GPU's number (default 0, or TEXPROBE_DEVICE); model[:capacity=48KiB,...] or mystery:FILE, "
-      "which simulate; replay:FILE, which answers from a recording; or record:FILE, which adds to "
-      "one");
-}
-
-std::unique_ptr<Device> open_device(const CommandLine& line) {
-  const std::string name = device_name(line);
-  if (name == "model") return open_model({});
-  if (const auto parameters = after(name, "model")) return open_model(parse_model(*parameters));
-  if (const auto file = after(name, "mystery")) return lab::open_mystery(*file);
-  if (const auto file = after(name, "replay")) return open_replay(formats::load_recording(*file));
-  if (const auto file = after(name, "record")) {
-    formats::check_writable(*file);
-    Recording earlier = recorded_so_far(*file);
-    return open_replay(std::move(earlier), open_gpu(0));
+void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
+             Recording recording, const Outputs& outputs, const Invocation& invocation) {
+  std::optional<StopSignals> signals;
+  if (outputs.keeps_recording()) signals.emplace();
+  const AnalysisOptions options{.tolerance = axes.tolerance};
+  const std::exception_ptr early_end = carry_out(device, plan, axes, recording);
+  if (!early_end) {
+    keep_for_replay(device, recording);
+    outputs.deliver(recording, analyze(recording, options), invocation);
+    return;
   }
-  if (name.empty() || name.size() > 4 ||
-      name.find_first_not_of("0123456789") != std::string::npos) {
-    throw InputError((line.has("device") ? "--device '" : "TEXPROBE_DEVICE '") + name +
-                     "' is neither a GPU's number nor model[:KEY=VALUE,...], mystery:FILE, "
-                     "replay:FILE or record:FILE");
+  try {
+    if (signals && !recording.runs.empty())
+      outputs.salvage(recording, analyze(recording, options), *invocation.out);
+  } catch (const std::runtime_error& error) {
+    spdlog::error("error: {}", report::printable(error.what()));
   }
-  return open_gpu(std::stoi(name));
-}
-
-void measure(const CommandLine& line, Device& device, Recording& recording,
-             const std::function<void(studies::Campaign&)>& plan) {
-  recording.source = device.source();
-  studies::Campaign campaign{device, recording};
-  plan(campaign);
-  const auto file = after(device_name(line), "record");
-  if (!file) return;
-  Recording so_far = recorded_so_far(*file);
-  if (so_far.runs.empty()) {
-    so_far = recording;
-    so_far.study = "several";
-  }
-  extend(so_far, recording);
-  formats::write_file(*file, formats::recording_to_json(so_far));
-  spdlog::info("{} now holds {} runs", *file, so_far.runs.size());
+  std::rethrow_exception(early_end);
 }
 
 }  // namespace texprobe::cli

@@ -1,23 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 
 #include "campaign.hpp"
-#include "command_line.hpp"
-#include "texprobe/device.hpp"
+#include "device_option.hpp"
+#include "outputs.hpp"
 
-/// From `--device` to a recording.
 namespace texprobe::cli {
 
-void add_device(CommandLine& line);
+using Plan = std::function<void(studies::Campaign&, const studies::Axes&)>;
 
-/// The device that `--device` names, or else TEXPROBE_DEVICE, or else the first GPU. It is never
-/// anything but a GPU unless that is asked for by name.
-std::unique_ptr<Device> open_device(const CommandLine& line);
-
-/// Runs `plan` on `device`, which `open_device` gave, and adds its runs and source to `recording`.
-void measure(const CommandLine& line, Device& device, Recording& recording,
-             const std::function<void(studies::Campaign&)>& plan);
+/// Runs `plan` on `device`, going on from any runs that `recording` has, and delivers the results.
+/// If a signal or a RunError ends it early, it saves what was measured, and then throws.
+void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
+             Recording recording, const Outputs& outputs, const Invocation& invocation);
 
 }  // namespace texprobe::cli

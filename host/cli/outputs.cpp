@@ -10,8 +10,9 @@
 
 #include "document.hpp"
 #include "files.hpp"
-#include "formats.hpp"
+#include "recording_files.hpp"
 #include "screens.hpp"
+#include "texprobe/formats.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -25,14 +26,6 @@ bool same_file(const std::string& a, const std::string& b) {
   if (fs::is_other(fs::status(a, error))) return false;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(a, error), error);
   return !error && resolved == fs::weakly_canonical(fs::absolute(b, error), error);
-}
-
-bool holds_recording(const std::string& name) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(name, ignored)) return false;
-  std::string start(256, '\0');
-  std::ifstream{name}.read(start.data(), static_cast<std::streamsize>(start.size()));
-  return formats::looks_like_recording(start);
 }
 
 /// Whether `name` is a file with something in it that is not a report.
@@ -57,7 +50,8 @@ void Outputs::add_options(CommandLine& line) {
 }
 
 void Outputs::add_force_option(CommandLine& line) {
-  line.add_flag("force", "allow a recording, or a file that is no report, to be replaced");
+  line.add_flag("force",
+                "allow a recording to be replaced, or a report to replace a file that is none");
 }
 
 void Outputs::add_report_option(CommandLine& line, const std::string& more) {
@@ -92,7 +86,7 @@ Outputs::Outputs(const CommandLine& line, std::vector<std::string> inputs)
   }
 }
 
-void Outputs::add(Content content, const std::string& name) {
+void Outputs::add(Content content, const std::string& name, Due due) {
   for (const Destination& other : destinations_) {
     if (same_file(other.name, name)) {
       throw InputError("two results would go to " + (name == "-" ? "standard output" : name) +
@@ -105,7 +99,8 @@ void Outputs::add(Content content, const std::string& name) {
           return !input.empty() && same_file(input, name);
         }))
       throw InputError(name + " is the input; write the result to another file");
-    if (!force_ && holds_recording(name))
+    const bool own = continues_ && content == Content::recording;
+    if (!force_ && !own && formats::holds_recording(name))
       throw InputError(name +
                        " holds a recording; choose another name, or replace it with --force");
     if (!force_ && (content == Content::page || content == Content::markdown) &&
@@ -115,14 +110,23 @@ void Outputs::add(Content content, const std::string& name) {
           " is not a report as texprobe left it; choose another name, or replace it with --force");
   }
   destinations_.insert(content == Content::recording ? destinations_.begin() : destinations_.end(),
-                       {content, name});
+                       {content, name, content == Content::recording ? Due::always : due});
+}
+
+void Outputs::add_own_recording(const std::string& name) {
+  continues_ = true;
+  add(Content::recording, name);
+}
+
+bool Outputs::keeps_recording() const {
+  return std::ranges::count(destinations_, Content::recording, &Destination::content) > 0;
 }
 
 void Outputs::write(const std::function<std::string(Content)>& text_of, std::ostream& out,
                     const std::string& otherwise) const {
   std::string failures;
   bool out_taken = false;
-  for (const auto& [content, name] : destinations_) {
+  for (const auto& [content, name, due] : destinations_) {
     const std::string text = text_of(content);
     if (name == "-") {
       out << text;
@@ -162,6 +166,19 @@ void Outputs::deliver(const Recording& recording, const Findings& findings,
   if (invocation.findings != nullptr) *invocation.findings = findings;
   write(recording, findings, *invocation.out,
         raw_ ? raw_screen(recording, findings) : usual_screen(recording, findings, all_));
+}
+
+void Outputs::salvage(const Recording& recording, const Findings& findings,
+                      std::ostream& out) const {
+  Outputs due = *this;
+  std::erase_if(due.destinations_, [](const Destination& d) { return d.due != Due::always; });
+  // --force asked for a whole recording to take the old one's place, and this is none.
+  if (const std::string& file = destinations_.front().name;
+      !continues_ && formats::holds_recording(file)) {
+    const fs::path folder = formats::make_new_folder(fs::path{file}.parent_path() / "unfinished");
+    for (Destination& d : due.destinations_) d.name = folder / fs::path{d.name}.filename();
+  }
+  due.write(recording, findings, out);
 }
 
 }  // namespace texprobe::cli

@@ -17,6 +17,9 @@ class Outputs {
  public:
   enum class Content : std::uint8_t { recording, findings, points, page, markdown };
 
+  /// Whether a destination also takes the results of a run that stopped early.
+  enum class Due : std::uint8_t { when_complete, always };
+
   /// Adds `--json`, `--csv`, `--all` and `--force`.
   static void add_options(CommandLine& line);
   /// Adds `--record` and `--raw`.
@@ -31,7 +34,12 @@ class Outputs {
 
   /// `name` is a file, or "-" for standard output. A file that holds a recording is replaced only
   /// with `--force`, since it cannot be made again.
-  void add(Content content, const std::string& name);
+  void add(Content content, const std::string& name, Due due = Due::when_complete);
+
+  /// Adds the file of the recording that is being continued.
+  void add_own_recording(const std::string& name);
+
+  [[nodiscard]] bool keeps_recording() const;
 
   /// Writes what `text_of` gives to every destination, the recording first, and goes on after a
   /// failure, which it then throws. Unless one of them is standard output, `out` gets `otherwise`.
@@ -46,16 +54,22 @@ class Outputs {
   void deliver(const Recording& recording, const Findings& findings,
                const Invocation& invocation) const;
 
+  /// Writes an unfinished recording, and what is `Due::always`. If an earlier recording is in its
+  /// place, they go into a new folder beside it.
+  void salvage(const Recording& recording, const Findings& findings, std::ostream& out) const;
+
  private:
   struct Destination {
     Content content;
     std::string name;
+    Due due;
   };
 
   std::vector<std::string> inputs_;
   bool force_;
   bool all_;
   bool raw_;
+  bool continues_ = false;
   std::vector<Destination> destinations_;
 };
 

@@ -57,9 +57,7 @@ void run_probe(const Invocation& invocation) {
   const studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, study.name);
   const Outputs outputs{line};
-  measure(line, *open_device(line), recording,
-          [&](studies::Campaign& campaign) { study.run(campaign, axes); });
-  outputs.deliver(recording, analyze(recording, read_analysis_options(line)), invocation);
+  measure(open_device(line), study.run, axes, std::move(recording), outputs, invocation);
 }
 
 }  // namespace texprobe::cli

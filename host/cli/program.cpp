@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "stop_signals.hpp"
 #include "text.hpp"
 
 namespace texprobe::cli {
@@ -75,6 +76,12 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   int status = 0;
   try {
     dispatch(arguments, out);
+  } catch (const Stopped& stopped) {
+    spdlog::error("{}", stopped.what());
+    status = signal_status + stopped.signal;
+  } catch (const std::bad_alloc&) {
+    spdlog::error("error: this machine's memory ran out");
+    status = 1;
   } catch (const std::exception& error) {
     spdlog::error("error: {}", report::printable(error.what()));
     status = exit_status_for(error);

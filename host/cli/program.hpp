@@ -6,6 +6,9 @@
 
 namespace texprobe::cli {
 
+/// The exit status after a signal is this plus its number.
+inline constexpr int signal_status = 128;
+
 /// Runs the command line `arguments`, which lack the program's name. Results go to `out`, and logs
 /// and errors to `log`. Returns the exit status: 0 done, 1 a run or a check failed, 2 bad usage or
 /// input, 3 no usable GPU.

@@ -1,7 +1,8 @@
 #include "commands.hpp"
-#include "formats.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
+#include "recording_files.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
 

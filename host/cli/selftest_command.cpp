@@ -1,7 +1,7 @@
 #include <map>
 
 #include "commands.hpp"
-#include "measuring.hpp"
+#include "device_option.hpp"
 #include "selftest.hpp"
 #include "terminal.hpp"
 
@@ -18,7 +18,7 @@ void run_selftest(const Invocation& invocation) {
   const std::map<Outcome, const char*> words{
       {Outcome::passed, "pass"}, {Outcome::failed, "FAIL"}, {Outcome::skipped, "skip"}};
   std::ostream& out = *invocation.out;
-  const std::unique_ptr<Device> device = open_device(line);
+  const std::unique_ptr<Device> device = open_device(line).device;
   out << report::source_text(device->source()) << "\n";
   std::map<Outcome, int> counts;
   studies::selftest(*device, !line.has("no-timing"), [&](const studies::CheckResult& result) {

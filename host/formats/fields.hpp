@@ -36,6 +36,14 @@ void visit_provenance(auto& recording, auto visit) {
   visit("note", recording.note);
 }
 
+void visit_unfinished(auto& unfinished, auto visit) {
+  visit("cause", unfinished.cause);
+  visit("settled_runs", unfinished.settled_runs);
+  visit("device", unfinished.device);
+  visit("paths", unfinished.paths);
+  visit("tolerance", unfinished.tolerance);
+}
+
 void visit_run(auto& run, auto visit) {
   auto& e = run.experiment;
   auto& m = run.measurement;

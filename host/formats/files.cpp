@@ -1,23 +1,32 @@
 #include "files.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
-#include <fstream>
+#include <cstdio>
+#include <memory>
+#include <random>
 #include <system_error>
 
-#include "texprobe/error.hpp"
-#include "texprobe/units.hpp"
+#include "encoding.hpp"
+#include "limits.hpp"
+#include "texprobe/detail/within.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// A hundred characterizations' worth.
-constexpr std::uint64_t most_input_bytes = 256 * mib;
+/// Up to this much is read at once. Converting it to UTF-8 can take nine times as much.
+constexpr std::size_t most_unscreened_bytes = 16 * mib;
+
+/// More than the longest line, even in UTF-16.
+constexpr std::size_t piece_bytes = 4 * mib;
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -33,66 +42,111 @@ fs::path target_of(const fs::path& file) {
   return error ? file : target;
 }
 
-bool is_utf8(const std::string& text) {
-  for (auto next = text.begin(); next != text.end();) {
-    if (boost::locale::utf::utf_traits<char>::decode(next, text.end()) > 0x10FFFF) return false;
-  }
-  return true;
+[[noreturn]] void fail_to_read(const fs::path& file) {
+  throw InputError("cannot read " + file.string() + ": " + last_error());
 }
 
-/// Windows-1252 is Latin-1 but for these, from 0x80 on.
-std::string from_windows_1252(const std::string& text) {
-  constexpr std::u16string_view extras = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::u16string units;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    units += byte >= 0x80 && byte < 0xA0 ? extras[byte - 0x80U] : char16_t{byte};
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
+void check_size(const fs::path& file, std::uintmax_t bytes) {
+  if (bytes > most_input_bytes)
+    throw InputError(file.string() + " is larger than the limit of " +
+                     format_bytes(most_input_bytes));
 }
 
-bool write_to(const fs::path& file, std::string_view text) {
-  std::ofstream stream{file, std::ios::binary};
-  stream.write(text.data(), static_cast<std::streamsize>(text.size()));
-  stream.close();
-  return !stream.fail();
+/// Adds to `text` until `stream` ends, and then returns true, or until it has `enough_bytes`.
+bool read_into(std::string& text, std::FILE* stream, std::size_t enough_bytes,
+               const fs::path& file) {
+  std::array<char, 64 * kib> block{};
+  while (text.size() < enough_bytes) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), stream);
+    if (std::ferror(stream) != 0) fail_to_read(file);
+    text.append(block.data(), count);
+    if (count < block.size()) return true;
+  }
+  return false;
+}
+
+/// Replaces `text`, the start of a long `stream`, with the whole, once that has passed `screen`. A
+/// pipe cannot be read twice, so it waits in a temporary file.
+void read_screened(std::string& text, std::FILE* stream, const fs::path& file,
+                   const Screen& screen) {
+  const File spool{is_stream(file) ? std::tmpfile() : nullptr, std::fclose};
+  if (is_stream(file) && !spool) fail_to_read(file);
+  std::size_t bytes = 0;
+  for (bool ended = false;; ended = read_into(text, stream, piece_bytes, file)) {
+    check_size(file, bytes += text.size());
+    for (std::size_t i = 0; screen && i < text.size(); i += piece_bytes)
+      detail::within(file.string(), [&] { screen(std::string_view{text}.substr(i, piece_bytes)); });
+    if (spool && std::fwrite(text.data(), 1, text.size(), spool.get()) != text.size())
+      fail_to_read(file);
+    text.clear();
+    if (ended) break;
+  }
+  std::FILE* const whole = spool ? spool.get() : stream;
+  if (std::fseek(whole, 0, SEEK_SET) != 0) fail_to_read(file);
+  text.reserve(bytes);
+  read_into(text, whole, bytes, file);
+}
+
+bool write_to(std::FILE* stream, std::string_view text) {
+  return stream != nullptr &&
+         (text.empty() || std::fwrite(text.data(), 1, text.size(), stream) == text.size()) &&
+         std::fflush(stream) == 0;
+}
+
+/// Processes in different containers or on different nodes may have the same ID.
+fs::path draft_for(const fs::path& target) {
+  return target.parent_path() / (".texprobe-" + std::to_string(std::random_device{}()) + ".part");
+}
+
+/// Only a trial tells, as permissions do not bind root and say nothing of a full disk.
+bool can_write_beside(const fs::path& target) {
+  const fs::path draft = draft_for(target);
+  const bool written = write_to(File{std::fopen(draft.c_str(), "wbx"), std::fclose}.get(), " ");
+  const int cause = errno;
+  unlink(draft.c_str());
+  errno = cause;
+  return written;
+}
+
+/// The text must be on the disk before the rename, or a crash could leave the name to an empty
+/// file.
+bool replace(const fs::path& target, const fs::path& draft, std::string_view text) {
+  const File stream{std::fopen(draft.c_str(), "wbx"), std::fclose};
+  if (struct stat old{}; stream && stat(target.c_str(), &old) == 0)
+    fchmod(fileno(stream.get()), old.st_mode);
+  return write_to(stream.get(), text) && (fsync(fileno(stream.get())) == 0 || errno == EINVAL) &&
+         std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
 }  // namespace
 
-std::string read_file(const fs::path& file) {
-  const std::string too_large =
-      file.string() + " is larger than the limit of " + format_bytes(most_input_bytes);
+std::string read_file(const fs::path& file, const Screen& screen) {
   std::error_code no_size;
-  if (const auto bytes = fs::file_size(file, no_size); !no_size && bytes > most_input_bytes)
-    throw InputError(too_large);
-  std::ifstream stream{file, std::ios::binary};
+  const std::uintmax_t bytes = fs::file_size(file, no_size);
+  if (!no_size) check_size(file, bytes);
+  const File stream{std::fopen(file.c_str(), "rb"), std::fclose};
+  if (!stream) fail_to_read(file);
   std::string text;
-  std::array<char, 64 * kib> block{};
-  while (stream.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    if (text.size() > most_input_bytes) throw InputError(too_large);
-  }
-  if (!stream.eof()) throw InputError("cannot read " + file.string() + ": " + last_error());
+  text.reserve(no_size ? most_unscreened_bytes
+                       : std::min<std::uintmax_t>(bytes, most_unscreened_bytes));
+  if (!read_into(text, stream.get(), most_unscreened_bytes, file))
+    read_screened(text, stream.get(), file, screen);
   return text;
 }
 
-std::string as_utf8(std::string_view bytes) {
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0"))
-    throw InputError("it is a workbook or an archive; save it as CSV");
-  std::string text{bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
-  if (const bool little = bytes.starts_with("\xFF\xFE"); little || bytes.starts_with("\xFE\xFF")) {
-    std::u16string units;
-    for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-      const auto low = static_cast<unsigned char>(bytes[little ? i : i + 1]);
-      const auto high = static_cast<unsigned char>(bytes[little ? i + 1 : i]);
-      units += static_cast<char16_t>((256 * high) + low);
-    }
-    text = boost::locale::conv::utf_to_utf<char>(units);
-  }
-  if (text.find('\0') != std::string::npos)
-    throw InputError("it is not a text file in UTF-8 or UTF-16");
-  return is_utf8(text) ? text : from_windows_1252(text);
+std::string read_text(const fs::path& file, const Screen& screen) {
+  std::string bytes = read_file(file, screen);
+  return detail::within(file.string(), [&] { return as_utf8(std::move(bytes)); });
+}
+
+fs::path make_new_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::path made = folder;
+  for (int n = 2; !fs::create_directory(made, error) && (!error || error == std::errc::file_exists);
+       ++n)
+    made = folder.string() + "-" + std::to_string(n);
+  if (error) throw InputError("cannot make the folder '" + made.string() + "': " + error.message());
+  return made;
 }
 
 void check_writable(const fs::path& file) {
@@ -104,26 +158,24 @@ void check_writable(const fs::path& file) {
   }
   const bool exists = fs::exists(file, ignored);
   if ((exists && access(file.c_str(), W_OK) != 0) ||
-      (!is_stream(file) && access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0)) {
+      (!is_stream(file) && !can_write_beside(target))) {
     throw InputError("cannot write " + file.string() + ": " + last_error());
   }
 }
 
 void write_file(const fs::path& file, std::string_view text) {
   if (is_stream(file)) {
-    if (!write_to(file, text))
+    const File stream{std::fopen(file.c_str(), "wb"), std::fclose};
+    if (!write_to(stream.get(), text))
       throw RunError("cannot write " + file.string() + ": " + last_error());
     return;
   }
   const fs::path target = target_of(file);
-  const fs::path draft = target.parent_path() / (".texprobe-" + std::to_string(getpid()) + ".part");
-  std::error_code error;
-  if (write_to(draft, text)) {
-    fs::rename(draft, target, error);
-    if (!error) return;
-  }
-  const std::string cause = error ? error.message() : last_error();
-  fs::remove(draft, error);
+  const fs::path draft = draft_for(target);
+  if (replace(target, draft, text)) return;
+  const std::string cause = last_error();
+  std::error_code ignored;
+  fs::remove(draft, ignored);
   throw RunError("cannot write " + file.string() + ": " + cause);
 }
 

@@ -1,20 +1,25 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace texprobe::formats {
 
-/// The whole of `file`. Throws InputError if it cannot be read or is over 256 MiB.
-std::string read_file(const std::filesystem::path& file);
+/// Is shown a large file in pieces of 4 MiB before it is read into memory, and throws InputError if
+/// they are past a limit.
+using Screen = std::function<void(std::string_view piece)>;
 
-/// Excel reads a CSV file as UTF-8 only if it starts with this.
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+/// The whole of `file`. Throws InputError if it cannot be read, is over 256 MiB, or fails `screen`.
+std::string read_file(const std::filesystem::path& file, const Screen& screen = {});
 
-/// The text in `bytes`, without its byte order mark. UTF-16 that has one is converted, and what is
-/// not UTF-8 is taken for Windows-1252. Throws InputError if they are not text.
-std::string as_utf8(std::string_view bytes);
+/// The same, through `as_utf8`.
+std::string read_text(const std::filesystem::path& file, const Screen& screen = {});
+
+/// Makes `folder`, or if that exists, `folder`-2 and so on. Making it is what claims it, so runs
+/// that start at the same moment get different ones. Throws InputError if it cannot.
+std::filesystem::path make_new_folder(const std::filesystem::path& folder);
 
 /// Throws InputError unless `write_file` could write `file` now. It leaves nothing behind.
 void check_writable(const std::filesystem::path& file);

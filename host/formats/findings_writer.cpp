@@ -1,7 +1,7 @@
 #include <variant>
 
-#include "formats.hpp"
 #include "json_writing.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
 namespace {

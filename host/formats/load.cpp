@@ -1,9 +1,15 @@
+#include <fstream>
 #include <string_view>
 
+#include "encoding.hpp"
 #include "files.hpp"
-#include "formats.hpp"
+#include "input_screens.hpp"
+#include "json_reading.hpp"
+#include "recording_files.hpp"
 #include "texprobe/detail/embedded.hpp"
+#include "texprobe/detail/within.hpp"
 #include "texprobe/error.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::embedded {
 std::span<const EmbeddedFile> recordings();
@@ -24,11 +30,19 @@ std::string builtin_text(const std::string& name) {
   throw InputError("there is no " + name + "; choose from " + choices);
 }
 
-Recording recording_from(std::string_view bytes) {
-  const std::string text = as_utf8(bytes);
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  if (start == std::string_view::npos) throw InputError("it is empty");
-  return text[start] == '{' ? recording_from_json(text) : recording_from_curve(text);
+Recording recording_from(std::string_view text) {
+  if (is_blank(text)) throw InputError("it is empty");
+  if (text.starts_with("<!") || text.ends_with("-->\n"))
+    throw InputError("it is a report or a web page; give the recording");
+  return is_json(text) ? recording_from_json(text) : recording_from_curve(text);
+}
+
+/// Up to `bytes` from the start of `file`.
+std::string start_of(const std::string& file, std::size_t bytes) {
+  std::string start(bytes, '\0');
+  std::ifstream stream{file, std::ios::binary};
+  start.resize(static_cast<std::size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
+  return start;
 }
 
 }  // namespace
@@ -39,14 +53,17 @@ std::string recording_file(const std::string& name) {
   return !name.empty() && std::filesystem::exists(inside, ignored) ? inside.string() : name;
 }
 
+bool holds_recording(const std::string& name) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(name, ignored) &&
+         looks_like_recording(start_of(name, 256));
+}
+
 Recording load_recording(const std::string& name) {
-  const std::string text =
-      name.starts_with(builtin) ? builtin_text(name) : read_file(recording_file(name));
-  try {
-    return recording_from(text);
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
+  const std::string text = name.starts_with(builtin)
+                               ? builtin_text(name)
+                               : read_text(recording_file(name), recording_screen());
+  return detail::within(name, [&] { return recording_from(text); });
 }
 
 }  // namespace texprobe::formats

@@ -33,10 +33,28 @@ std::smatch field(const std::string& header, const char* pattern, const char* fa
 }  // namespace
 
 NpyArray::NpyArray(std::string_view bytes) {
+  read_header(bytes);
+  if (data_.size() != rows_ * columns_ * item_bytes_) {
+    throw InputError("its NumPy header promises " + std::to_string(rows_ * columns_ * item_bytes_) +
+                     " bytes of data, and it has " + std::to_string(data_.size()));
+  }
+}
+
+NpyArray NpyArray::header_of(std::string_view start) {
+  NpyArray array;
+  array.read_header(start);
+  return array;
+}
+
+void NpyArray::read_header(std::string_view bytes) {
   // The mark, two bytes of version, and the header's length: 2 bytes in version 1, and then 4.
   constexpr std::size_t length_at = 8;
   if (bytes.size() < length_at + 4) throw InputError("it is cut short in its NumPy header");
-  const std::size_t length_bytes = bytes[length_at - 2] == 1 ? 2 : 4;
+  const std::uint64_t version = unsigned_in(bytes.substr(length_at - 2, 1), false);
+  if (version < 1 || version > 3)
+    throw InputError("its NumPy format is version " + std::to_string(version) +
+                     ", and 1 to 3 are known");
+  const std::size_t length_bytes = version == 1 ? 2 : 4;
   const std::size_t length = unsigned_in(bytes.substr(length_at, length_bytes), false);
   bytes.remove_prefix(length_at + length_bytes);
   if (length > bytes.size()) throw InputError("it is cut short in its NumPy header");
@@ -58,10 +76,6 @@ NpyArray::NpyArray(std::string_view bytes) {
   if (rows_ > most_rows) {
     throw InputError("it has " + std::to_string(rows_) + " rows, and the limit is " +
                      std::to_string(most_rows));
-  }
-  if (data_.size() != rows_ * columns_ * item_bytes_) {
-    throw InputError("its NumPy header promises " + std::to_string(rows_ * columns_ * item_bytes_) +
-                     " bytes of data, and it has " + std::to_string(data_.size()));
   }
 }
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "formats.hpp"
+#include "disturbance.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -48,13 +49,15 @@ std::string points_to_csv(const Recording& recording) {
   const bool workloads = !std::ranges::all_of(recording.runs, is_chase, &Run::experiment);
   text += std::string{workloads ? workload_header : ""} + "\n";
   for (const Point& point : tabulate(recording)) {
+    const Run* const run = recording.runs.empty() ? nullptr : &recording.runs[point.index];
+    const bool skipped =
+        run != nullptr && analysis::disturbance_of(*run) == analysis::Disturbance::skipped;
     text += fmt::format(
         "{},{},{},{},{},{},{},{},{},{}{}\n", point.index,
-        recording.source.replayed ? "replayed" : name_of(recording.source.kind),
-        settings_of(recording.runs.empty() ? nullptr : &recording.runs[point.index]),
-        point.footprint_bytes, point.fetches, cell(point.median_cycles), cell(point.mean_cycles),
-        cell(point.miss_share), cell(point.cost_cycles), point.disturbed ? 1 : 0,
-        workloads ? workload_of(recording.runs[point.index], point) : "");
+        recording.source.replayed ? "replayed" : name_of(recording.source.kind), settings_of(run),
+        point.footprint_bytes, point.fetches, skipped ? "" : cell(point.median_cycles),
+        skipped ? "" : cell(point.mean_cycles), cell(point.miss_share), cell(point.cost_cycles),
+        point.disturbed ? 1 : 0, workloads ? workload_of(*run, point) : "");
   }
   return text;
 }

@@ -1,30 +1,30 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <type_traits>
 
 #include "fields.hpp"
-#include "formats.hpp"
+#include "json_reading.hpp"
+#include "limits.hpp"
+#include "recording_files.hpp"
 #include "texprobe/detail/check.hpp"
+#include "texprobe/detail/within.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 using Json = nlohmann::json;
 
-/// A recording nests seven deep.
-constexpr int most_depth = 32;
+/// A larger text is parsed only if it names a schema of ours, since parsing takes 20 times its
+/// size.
+constexpr std::size_t most_foreign_bytes = mib;
 
-/// Runs `action`, and puts `place` in front of the message of any InputError.
-template <class Action>
-void at(const std::string& place, Action action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    throw InputError(place + ": " + error.what());
-  }
-}
+/// What the runs take over from `common` is copied for each, so a small file could fill memory. A
+/// file may have this many values copied, or as many as it has bytes.
+constexpr std::size_t least_copy_allowance = std::size_t{1} << 22U;
+
+using detail::within;
 
 void expect(bool holds, const Json& json, const std::string& wanted) {
   if (holds) return;
@@ -91,7 +91,7 @@ auto reader_of(const Json& object) {
   expect(object.is_object(), object, "an object");
   return [&object](const char* name, auto& field) {
     if (const auto found = object.find(name); found != object.end())
-      at(name, [&] { read(*found, field); });
+      within(name, [&] { read(*found, field); });
   };
 }
 
@@ -104,9 +104,9 @@ const Json& member(const Json& object, const char* name) {
 template <class Action>
 void for_each_in(const Json& object, const char* name, Action action) {
   const Json& list = member(object, name);
-  at(name, [&] { expect(list.is_array(), list, "a list"); });
+  within(name, [&] { expect(list.is_array(), list, "a list"); });
   for (std::size_t i = 0; i < list.size(); ++i) {
-    at(std::string{name} + "[" + std::to_string(i) + "]", [&] { action(list[i]); });
+    within(std::string{name} + "[" + std::to_string(i) + "]", [&] { action(list[i]); });
   }
 }
 
@@ -138,9 +138,19 @@ void check_run(const Run& run) {
   if (m.window_fetches < 0) throw InputError("window_fetches is negative");
 }
 
-void read_series(const Json& series, std::vector<Run>& runs) {
+std::size_t values_in(const Measurement& m) {
+  std::size_t values = m.samples.size() + m.launch_ns.size() + (m.unanswered.size() / 8);
+  for (const Histogram& histogram : m.histograms) values += 1 + histogram.size();
+  return values;
+}
+
+void read_series(const Json& series, std::vector<Run>& runs, std::size_t& copy_allowance) {
   Run common;
-  at("common", [&] { visit_run(common, reader_of(member(series, "common"))); });
+  within("common", [&] { visit_run(common, reader_of(member(series, "common"))); });
+  const std::size_t copies = values_in(common.measurement) * member(series, "runs").size();
+  if (copies > copy_allowance)
+    throw InputError("common: it holds too many times to copy into every run");
+  copy_allowance -= copies;
   for_each_in(series, "runs", [&](const Json& fields) {
     visit_run(runs.emplace_back(common), reader_of(fields));
     check_run(runs.back());
@@ -156,20 +166,12 @@ void read_curve_point(const Json& fields, std::vector<CurvePoint>& curve) {
     throw InputError("cycles must be above 0");
 }
 
-Json parse(std::string_view text) {
-  try {
-    return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-      if (depth > most_depth)
-        throw InputError("the JSON nests more than " + std::to_string(most_depth) + " deep");
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    // The library's message is "[its own code] what and where; last read: the whole token".
-    const std::string message = error.what();
-    const std::size_t start = message.find("] ") + 2;
-    throw InputError("not valid JSON: " +
-                     message.substr(start, message.find("; last read") - start));
-  }
+void read_unfinished(const Json& fields, Recording& recording) {
+  Unfinished& unfinished = recording.unfinished.emplace();
+  visit_unfinished(unfinished, reader_of(fields));
+  if (unfinished.settled_runs > recording.runs.size())
+    throw InputError("settled_runs exceeds the number of runs");
+  if (unfinished.tolerance <= 1) throw InputError("tolerance must be above 1");
 }
 
 void check_schema(const Json& root) {
@@ -178,6 +180,10 @@ void check_schema(const Json& root) {
   if (schema == recording_schema) return;
   if (schema.starts_with("texprobe.findings/"))
     throw InputError("these are findings; give the recording that they came from");
+  if (schema.starts_with("texprobe.comparison/"))
+    throw InputError("this is a comparison; give one of its recordings");
+  if (schema.starts_with("texprobe.mystery/"))
+    throw InputError("this is a mystery cache; probe it with --device mystery:FILE");
   if (looks_like_recording(schema)) {
     throw InputError("its format is " + schema + " and this texprobe reads " +
                      std::string{recording_schema} + "; update texprobe");
@@ -188,16 +194,23 @@ void check_schema(const Json& root) {
 }  // namespace
 
 Recording recording_from_json(std::string_view text) {
-  const Json root = parse(text);
+  JsonLimits{}.check(text);
+  const bool foreign =
+      text.size() > most_foreign_bytes && text.find("\"texprobe.") == std::string_view::npos;
+  const Json root = foreign ? Json{} : parse_json(text);
   check_schema(root);
   Recording recording;
   const Json& source = member(root, "source");
-  at("source", [&] {
+  within("source", [&] {
     member(source, "kind");
     visit_source(recording.source, reader_of(source));
   });
   visit_provenance(recording, reader_of(root));
-  for_each_in(root, "series", [&](const Json& series) { read_series(series, recording.runs); });
+  std::size_t copy_allowance = std::max(least_copy_allowance, text.size());
+  for_each_in(root, "series",
+              [&](const Json& series) { read_series(series, recording.runs, copy_allowance); });
+  if (root.contains("unfinished"))
+    within("unfinished", [&] { read_unfinished(root.at("unfinished"), recording); });
   if (root.contains("curve")) {
     for_each_in(root, "curve",
                 [&](const Json& fields) { read_curve_point(fields, recording.curve); });

@@ -1,15 +1,21 @@
 #include <algorithm>
 #include <span>
 
-#include "formats.hpp"
 #include "json_writing.hpp"
+#include "recording_files.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
 namespace {
 
+/// A visitor that adds each field to `object`.
+auto writer_of(OrderedJson& object) {
+  return [&object](const char* name, const auto& field) { object[name] = json_of(field); };
+}
+
 OrderedJson fields_of(const Run& run) {
   OrderedJson object;
-  visit_run(run, [&](const char* name, const auto& field) { object[name] = json_of(field); });
+  visit_run(run, writer_of(object));
   return object;
 }
 
@@ -53,6 +59,11 @@ std::string recording_to_json(const Recording& recording) {
     if (name == "note" && recording.note.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });
+  if (recording.unfinished) {
+    OrderedJson object;
+    visit_unfinished(*recording.unfinished, writer_of(object));
+    text += ",\n\"unfinished\":" + text_of(object);
+  }
 
   std::vector<std::string> series;
   for (auto first = recording.runs.begin(); first != recording.runs.end();) {
@@ -66,8 +77,7 @@ std::string recording_to_json(const Recording& recording) {
   std::vector<std::string> curve;
   for (const CurvePoint& point : recording.curve) {
     OrderedJson object;
-    visit_curve_point(point,
-                      [&](const char* name, const auto& field) { object[name] = json_of(field); });
+    visit_curve_point(point, writer_of(object));
     curve.push_back(text_of(object));
   }
   if (!curve.empty()) text += ",\n\"curve\":" + array_of_lines(curve);

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/trim.hpp>
-#include <boost/tokenizer.hpp>
+#include <regex>
 
-#include "texprobe/detail/number.hpp"
+#include "encoding.hpp"
+#include "limits.hpp"
+#include "texprobe/error.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -26,66 +27,189 @@ char separator_in(std::string_view line) {
   return ' ';
 }
 
-std::vector<std::string> cells_of(const std::string& line, char separator) {
-  using Rules = boost::escaped_list_separator<char>;
-  std::vector<std::string> cells;
-  for (const std::string& token :
-       boost::tokenizer<Rules>{line, Rules{"", std::string(1, separator), "\""}}) {
-    std::string cell = boost::algorithm::trim_copy(token);
-    if (separator != ' ' || !cell.empty()) cells.push_back(std::move(cell));
-  }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
+bool has_odd_quotes(std::string_view line) {
+  return line.find('"') != std::string_view::npos && std::ranges::count(line, '"') % 2 != 0;
 }
 
-using Lines = std::vector<std::pair<std::size_t, std::string_view>>;
+/// Cuts the next row off `text`, and adds its lines to `count`. A quoted cell may hold a few line
+/// breaks, but no separator after one: such lines are rows, and the quotes are strays or ditto
+/// marks.
+std::string_view take_row(std::string_view& text, std::size_t& count) {
+  constexpr std::size_t most_breaks = 8;
+  const std::string_view line = take_line(text);
+  ++count;
+  if (!has_odd_quotes(line) || line.starts_with('#') || line.ends_with('"')) return line;
+  const std::size_t quote = line.rfind('"');
+  if (quote != 0 && separator_in(line.substr(quote - 1, 1)) == ' ') return line;
+  std::string_view rest = text;
+  for (std::size_t breaks = 1; breaks <= most_breaks && !rest.empty(); ++breaks) {
+    const std::string_view next = take_line(rest);
+    if (separator_in(next.substr(0, next.find('"'))) != ' ') break;
+    if (!has_odd_quotes(next)) continue;
+    text = rest;
+    count += breaks;
+    return {line.begin(), next.end()};
+  }
+  return line;
+}
 
-char separator_among_numbers(const Lines& lines) {
-  char separator = separator_in(lines.back().second);
-  if (cells_of(std::string{lines.back().second}, separator).size() > 1) return separator;
+/// `line` from its first letter that is no separator, blank or quote.
+std::string_view content_of(std::string_view line) {
+  return {
+      std::ranges::find_if(
+          line, [](char c) { return c != ' ' && c != '\t' && c != ',' && c != ';' && c != '"'; }),
+      line.end()};
+}
+
+bool is_row(std::string_view line) {
+  const std::string_view content = content_of(line);
+  return !content.empty() && !is_comment(content);
+}
+
+void split(std::string_view line, char separator, std::vector<std::string>& cells) {
+  const auto is_blank = [](char letter) {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+  };
+  cells.clear();
+  std::string cell;
+  const auto end_cell = [&] {
+    while (!cell.empty() && is_blank(cell.back())) cell.pop_back();
+    if (separator != ' ' || !cell.empty()) cells.push_back(cell);
+    cell.clear();
+  };
+  bool in_quotes = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      in_quotes = !in_quotes;
+    } else if (letter == separator && !in_quotes) {
+      end_cell();
+    } else if (!cell.empty() || !is_blank(letter)) {
+      if (letter != '\r') cell += letter == '\n' ? ' ' : letter;
+    }
+  }
+  end_cell();
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+std::size_t width_of(std::string_view line, char separator) {
+  std::vector<std::string> cells;
+  split(line, separator, cells);
+  return cells.size();
+}
+
+/// As in `4096 30,5`, and not in `4 096,30`, where the blank may part thousands.
+bool has_blanks_and_decimal_commas(std::string_view line) {
+  static const std::regex numbers{R"( *\d+(,\d+)?( +\d+(,\d+)?)+ *)"};
+  static const std::regex thousands{R"((^|[ ,])\d{1,3} \d{3}($|[ ,]))"};
+  const std::string text{line.substr(0, 200)};
+  return std::regex_match(text, numbers) && !std::regex_search(text, thousands);
+}
+
+std::string_view last_row_of(std::string_view text) {
+  std::string_view last_row;
+  for (std::size_t lines = 0; !text.empty();) {
+    if (const std::string_view line = take_row(text, lines); is_row(line)) last_row = line;
+  }
+  return last_row;
+}
+
+char separator_among_numbers(std::string_view text) {
+  const std::string_view last_row = last_row_of(text);
+  if (has_blanks_and_decimal_commas(last_row)) return ' ';
+  char separator = separator_in(last_row);
+  if (width_of(last_row, separator) > 1) return separator;
   // A file that was cut short may end in a lone number, which must not turn 1,2 into 1.2.
-  for (const auto& [number, line] : lines) {
-    if (separator == ' ' && line.front() >= '0' && line.front() <= '9')
-      separator = separator_in(line);
+  while (separator == ' ' && !text.empty()) {
+    const std::string_view line = take_line(text);
+    if (!line.empty() && line.front() >= '0' && line.front() <= '9') separator = separator_in(line);
   }
   return separator;
 }
 
-char separator_among_words(const Lines& lines) {
+char separator_among_words(std::string_view text) {
   return std::ranges::max(std::array{'\t', ';', ','}, {}, [&](char separator) {
-    return std::ranges::count_if(lines, [&](const auto& line) {
-      return cells_of(std::string{line.second} + "x", separator).size() > 1;
-    });
+    std::size_t rows = 0;
+    std::size_t lines = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view line = take_row(rest, lines);
+      if (is_row(line) && width_of(std::string{line} + "x", separator) > 1) ++rows;
+    }
+    return rows;
   });
 }
 
 }  // namespace
 
-TextTable split_table(std::string_view text, Blanks blanks) {
-  Lines lines;
-  std::pair<std::size_t, std::string_view> comment;
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    const std::size_t start = line.find_first_not_of(" \t,;\"");
-    if (start == std::string_view::npos) continue;
-    if (!is_comment(line.substr(start))) {
-      lines.emplace_back(number, line);
-    } else if (lines.empty()) {
-      comment = {number, line.substr(start + 1)};
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line{text.begin(), std::ranges::find_if(text, [](char letter) {
+                                return letter == '\n' || letter == '\r';
+                              })};
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  return line;
+}
+
+std::string_view cell_of(std::string_view line, char separator, std::size_t index) {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  for (bool in_quotes = false; end < line.size(); ++end) {
+    in_quotes = in_quotes != (line[end] == '"');
+    if (line[end] != separator || in_quotes) continue;
+    const bool blank_run = separator == ' ' && start == end;
+    if (!blank_run && index == 0) break;
+    index -= blank_run ? 0 : 1;
+    start = end + 1;
+  }
+  const auto is_padding = [](char letter) { return letter == ' ' || letter == '"'; };
+  while (start < end && is_padding(line[start])) ++start;
+  while (start < end && is_padding(line[end - 1])) --end;
+  return index == 0 ? line.substr(start, end - start) : std::string_view{};
+}
+
+void refuse(const Row& row, const std::string& cause) {
+  throw InputError("line " + std::to_string(row.line) + ": " + cause);
+}
+
+std::string quote(std::string_view cell) { return "'" + std::string{cell.substr(0, 80)} + "'"; }
+
+TableReader::TableReader(std::string_view text, Blanks blanks) : rest_{text} {
+  TableLimits{blanks == Blanks::join ? most_kept_lines : most_table_lines}.check(text);
+  separator_ = blanks == Blanks::join ? separator_among_words(text) : separator_among_numbers(text);
+}
+
+bool TableReader::next(Row& row) {
+  constexpr std::size_t most_comments = 1000;
+  comments_.clear();
+  while (!rest_.empty()) {
+    const std::size_t number = line_ + 1;
+    const std::string_view line = take_row(rest_, line_);
+    if (!is_row(line)) {
+      if (comments_.size() == most_comments) comments_.pop_back();
+      if (!content_of(line).empty())
+        comments_.push_back({number, {std::string{content_of(line).substr(1)}}});
+      continue;
     }
+    row.line = number;
+    split(line, separator_, row.cells);
+    if (!row.cells.empty()) return true;
   }
-  TextTable table;
-  if (lines.empty()) return table;
-  table.separator =
-      blanks == Blanks::join ? separator_among_words(lines) : separator_among_numbers(lines);
-  for (const auto& [number, line] : lines) {
-    std::vector<std::string> cells = cells_of(std::string{line}, table.separator);
-    if (!cells.empty()) table.rows.push_back({number, std::move(cells)});
+  return false;
+}
+
+Row split_comment(const Row& comment, char separator) {
+  Row row{comment.line, {}};
+  split(comment.cells.front(), separator, row.cells);
+  return row;
+}
+
+TextTable read_word_table(std::string_view bytes) {
+  const std::string text = as_utf8(std::string{bytes});
+  TableReader reader{text, Blanks::join};
+  TextTable table{.rows = {}, .comment = {}, .separator = reader.separator()};
+  for (Row row; reader.next(row); table.rows.push_back(row)) {
+    if (table.rows.empty() && !reader.comments().empty())
+      table.comment = split_comment(reader.comments().back(), table.separator);
   }
-  if (comment.first != 0)
-    table.comment = Row{comment.first, cells_of(std::string{comment.second}, table.separator)};
   return table;
 }
 
@@ -102,11 +226,6 @@ std::string csv_row(const std::vector<std::string>& cells) {
   }
   row.back() = '\n';
   return row;
-}
-
-std::optional<double> number_in(std::string cell, char separator) {
-  if (separator != ',') std::ranges::replace(cell, ',', '.');
-  return detail::read_number<double>(cell);
 }
 
 }  // namespace texprobe::formats

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-/// Tables of numbers, as programs and spreadsheets save them.
+/// Tables, as programs and spreadsheets save them.
 namespace texprobe::formats {
 
 struct Row {
@@ -17,26 +17,61 @@ struct Row {
   std::vector<std::string> cells;
 };
 
-struct TextTable {
-  /// Every row that holds something and is not a `#` comment, titles and headers too.
-  std::vector<Row> rows;
-  /// The last `#` comment before the first row, without its mark. NumPy writes a header so.
-  std::optional<Row> comment;
-  /// A comma, a semicolon, a tab, or a space for any run of blanks.
-  char separator = ',';
-};
+/// Cuts the next line off `text`. It may end in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+/// One cell of `line`, or nothing, without the cost of making a `Row`.
+std::string_view cell_of(std::string_view line, char separator, std::size_t index);
+
+/// Throws an InputError that names the line of `row`.
+[[noreturn]] void refuse(const Row& row, const std::string& cause);
+
+/// The start of `cell` in quotes, for a message.
+std::string quote(std::string_view cell);
 
 /// Whether blanks part the cells of a table that has no other separator, or belong to them.
 enum class Blanks : std::uint8_t { separate, join };
 
-/// Among numbers the last row decides the separator, since titles come first. Among words, where
-/// blanks `join`, it is the one that the most rows have.
-TextTable split_table(std::string_view text, Blanks blanks = Blanks::separate);
+/// Gives every row that holds something and is not a `#` comment, titles and headers too.
+class TableReader {
+ public:
+  /// `text` must outlive it. Throws InputError if it has too many lines, or too long a one.
+  ///
+  /// Among numbers the last row decides the separator, since titles come first. Among words, where
+  /// blanks `join`, it is the one that the most rows have.
+  explicit TableReader(std::string_view text, Blanks blanks = Blanks::separate);
+
+  /// Fills `row` with the next one, and returns whether there was any.
+  bool next(Row& row);
+
+  /// A comma, a semicolon, a tab, or a space for any run of blanks.
+  [[nodiscard]] char separator() const { return separator_; }
+
+  /// The `#` comments that `next` passed on its way to the last row, each as one cell without its
+  /// mark. NumPy and gnuplot's users write a header so.
+  [[nodiscard]] const std::vector<Row>& comments() const { return comments_; }
+
+ private:
+  std::string_view rest_;
+  std::size_t line_ = 0;
+  char separator_ = ',';
+  std::vector<Row> comments_;
+};
+
+Row split_comment(const Row& comment, char separator);
+
+/// The whole of a small table of words.
+struct TextTable {
+  std::vector<Row> rows;
+  /// The last comment before the first row.
+  std::optional<Row> comment;
+  char separator = ',';
+};
+
+/// `bytes` may be in any encoding that `as_utf8` takes.
+TextTable read_word_table(std::string_view bytes);
 
 /// A line of CSV. A cell that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string csv_row(const std::vector<std::string>& cells);
-
-/// The number in `cell`, if it holds just that. A decimal comma counts unless commas separate.
-std::optional<double> number_in(std::string cell, char separator);
 
 }  // namespace texprobe::formats

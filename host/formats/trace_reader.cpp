@@ -4,21 +4,28 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <numeric>
-#include <span>
 
+#include "encoding.hpp"
 #include "files.hpp"
+#include "input_screens.hpp"
 #include "npy.hpp"
+#include "table_header.hpp"
+#include "table_numbers.hpp"
+#include "texprobe/detail/check_workload.hpp"
 #include "texprobe/detail/patterns.hpp"
+#include "texprobe/detail/within.hpp"
 #include "texprobe/error.hpp"
-#include "text_table.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 /// No image is longer than this along any axis.
 constexpr double most_coordinate = 0x1p28;
+
+constexpr auto no_coordinates = "it holds no coordinates";
 
 /// Checks one coordinate, adds it to the last row, and grows the extent.
 void add(Trace& trace, std::size_t axis, double value, const std::optional<Coord>& size,
@@ -33,14 +40,24 @@ void add(Trace& trace, std::size_t axis, double value, const std::optional<Coord
   trace.fractional = trace.fractional || value != std::floor(value);
   trace.extent[axis] =
       std::max(trace.extent[axis], 1 + static_cast<std::uint32_t>(std::ceil(value)));
+  if (1.0 * trace.extent[0] * trace.extent[1] * trace.extent[2] * sizeof(float) >
+      detail::max_workload_bytes) {
+    throw InputError(fmt::format("{} {}: the image would need {} texels, and it may have {}", place,
+                                 number, format_shape(trace.extent),
+                                 format_bytes(detail::max_workload_bytes)));
+  }
 }
 
-Trace from_array(const NpyArray& array, const std::optional<Coord>& size) {
+void check_columns(const NpyArray& array) {
   if (array.columns() > 3) {
     throw InputError(
         fmt::format("its shape is ({}, {}); a trace has a row of x, y and z for each read",
                     array.rows(), array.columns()));
   }
+}
+
+Trace from_array(const NpyArray& array, const std::optional<Coord>& size) {
+  check_columns(array);
   Trace trace;
   trace.rows.reserve(array.rows());
   for (std::size_t row = 0; row < array.rows(); ++row) {
@@ -60,9 +77,7 @@ std::optional<std::size_t> column_of(const Row& header, Axis axis) {
       if (boost::algorithm::to_lower_copy(cell.substr(0, cell.find_first_of(ends))) !=
           name_of(axis))
         continue;
-      if (found)
-        throw InputError(
-            fmt::format("line {}: two columns could be {}; keep one", header.line, name_of(axis)));
+      if (found) refuse(header, "two columns could be " + name_of(axis) + "; keep one");
       found = i;
     }
     if (found) return found;
@@ -77,79 +92,106 @@ std::vector<std::size_t> named_columns(const Row& header, const Row& first) {
     const std::optional<std::size_t> column = column_of(header, axis);
     if (!column) continue;
     if (columns.size() != index_of(axis))
-      throw InputError(
-          fmt::format("line {}: {} needs the axes before it", header.line, name_of(axis)));
+      refuse(header, name_of(axis) + " needs the axes before it");
     columns.push_back(*column);
   }
   if (!columns.empty() && first.cells.size() > header.cells.size()) {
-    throw InputError(fmt::format("line {}: it has {} cells and the header {}; name every column",
-                                 first.line, first.cells.size(), header.cells.size()));
+    refuse(first, fmt::format("it has {} cells and the header {}; name every column",
+                              first.cells.size(), header.cells.size()));
   }
   return columns;
 }
 
 /// The column of each axis: those that `header` names, or else all of up to three.
-std::vector<std::size_t> axis_columns(const Row* header, const Row& first) {
+std::vector<std::size_t> axis_columns(const std::optional<Row>& header, const Row& first) {
   std::vector<std::size_t> columns;
-  if (header != nullptr) columns = named_columns(*header, first);
+  if (header) columns = named_columns(*header, first);
   if (!columns.empty()) return columns;
   const bool headed =
-      header != nullptr && header->cells.size() == first.cells.size() && first.cells.size() > 1;
+      header && header->cells.size() == first.cells.size() && first.cells.size() > 1;
   if (first.cells.size() > 3 || headed) {
-    throw InputError(fmt::format("line {}: which columns are the coordinates? Call them x, y and z",
-                                 headed ? header->line : first.line));
+    refuse(headed ? *header : first, "which columns are the coordinates? Call them x, y and z");
   }
   columns.resize(first.cells.size());
   std::iota(columns.begin(), columns.end(), 0);
   return columns;
 }
 
-Trace from_table(const TextTable& table, const std::optional<Coord>& size) {
-  // A first row with a fault in it is still data, to be refused by name.
-  const auto first = std::ranges::find_if(table.rows, [&](const Row& row) {
-    const auto is_number = [&](const std::string& cell) {
-      return number_in(cell, table.separator).has_value();
-    };
-    return table.separator == ' ' ? is_number(row.cells.front())
-                                  : std::ranges::any_of(row.cells, is_number);
-  });
+bool names_x(const Row& header) { return column_of(header, Axis::x).has_value(); }
+
+/// Whether `cell` could stand in a row of units below the header.
+bool is_texel_unit(const std::string& cell) {
+  const std::string word = boost::algorithm::to_lower_copy(
+      boost::algorithm::trim_copy_if(cell, boost::algorithm::is_any_of("()[]-")));
+  return word.empty() || word == "px" || word.starts_with("pixel") || word.starts_with("texel");
+}
+
+/// Reads up to the first row of numbers, which it leaves in `row`, and returns the header.
+std::optional<Row> read_head(TableReader& table, Row& row) {
+  std::optional<Row> header;
+  std::vector<Row> comments;
+  for (;;) {
+    if (!table.next(row)) throw InputError(no_coordinates);
+    if (!table.comments().empty()) comments = table.comments();
+    // A first row with a fault in it is still data, to be refused by name.
+    if (table.separator() == ' ' ? is_numeric(row.cells.front())
+                                 : std::ranges::any_of(row.cells, is_numeric))
+      break;
+    if (!header || !std::ranges::all_of(row.cells, is_texel_unit)) header = row;
+  }
+  if (header && table.separator() == ' ') header = with_units_joined(*header, row.cells.size());
+  if (header && names_x(*header)) return header;
+  const std::optional<Row> commented = header_among(comments, row.cells.size(), names_x);
+  return commented ? commented : header;
+}
+
+void check_not_json(std::string_view text) {
+  if (text.starts_with('{') || text.starts_with("[["))
+    throw InputError("it is JSON; a trace is a table or a NumPy file");
+}
+
+Trace from_table(std::string_view text, const std::optional<Coord>& size) {
+  check_not_json(text);
+  TableReader table{text};
+  Row row;
+  const std::optional<Row> header = read_head(table, row);
   Trace trace;
-  if (first == table.rows.end()) return trace;
-  const Row* header = first == table.rows.begin() ? nullptr : &*std::prev(first);
-  if (header == nullptr && table.comment && table.comment->cells.size() == first->cells.size() &&
-      column_of(*table.comment, Axis::x))
-    header = &*table.comment;
   const std::vector<std::string> numbered{"0", "1", "2"};
-  if (header == nullptr && first->cells.size() > 1 && first->cells.size() <= numbered.size() &&
-      std::equal(first->cells.begin(), first->cells.end(), numbered.begin()))
+  if (!header && row.cells.size() > 1 && row.cells.size() <= numbered.size() &&
+      std::equal(row.cells.begin(), row.cells.end(), numbered.begin()))
     trace.doubts.emplace_back(
         "the first row is taken as coordinates; if it only numbers the columns, delete it");
-  const std::vector<std::size_t> columns = axis_columns(header, *first);
-  for (const Row& row : std::span{first, table.rows.end()}) {
-    const std::size_t widest =
-        std::max(first->cells.size(), header == nullptr ? 0 : header->cells.size());
-    if (row.cells.size() <= std::ranges::max(columns) || row.cells.size() > widest) {
-      throw InputError(
-          fmt::format("line {}: expected {} cells, found {}", row.line, widest, row.cells.size()));
-    }
+  const std::vector<std::size_t> columns = axis_columns(header, row);
+  const std::size_t widest = std::max(row.cells.size(), header ? header->cells.size() : 0);
+  TableNumbers numbers{table.separator()};
+  do {
+    if (row.cells.size() <= std::ranges::max(columns) || row.cells.size() > widest)
+      refuse(row, fmt::format("expected {} cells, found {}", widest, row.cells.size()));
+    if (const auto later = header_among(table.comments(), row.cells.size(), names_x);
+        later && !trace.rows.empty() && named_columns(*later, row) != columns)
+      refuse(*later, "this header has other columns than the rows above; split the file");
     trace.rows.emplace_back();
-    for (std::size_t axis = 0; axis < columns.size(); ++axis) {
-      const std::string& cell = row.cells[columns[axis]];
-      const std::optional<double> value = number_in(cell, table.separator);
-      if (!value)
-        throw InputError(fmt::format("line {}: '{:.80}' is not a number", row.line, cell));
-      add(trace, axis, *value, size, "line", row.line);
-    }
-  }
+    for (std::size_t axis = 0; axis < columns.size(); ++axis)
+      add(trace, axis, numbers.read(row, columns[axis]), size, "line", row.line);
+  } while (table.next(row));
+  numbers.check_marks();
   return trace;
 }
 
 }  // namespace
 
-Trace trace_from(std::string_view bytes, const std::optional<Coord>& size) {
+void check_trace_start(std::string_view bytes) {
+  if (NpyArray::starts(bytes)) {
+    check_columns(NpyArray::header_of(bytes));
+  } else {
+    check_not_json(as_utf8(std::string{bytes}));
+  }
+}
+
+Trace trace_from(std::string bytes, const std::optional<Coord>& size) {
   Trace trace = NpyArray::starts(bytes) ? from_array(NpyArray{bytes}, size)
-                                        : from_table(split_table(as_utf8(bytes)), size);
-  if (trace.rows.empty()) throw InputError("it holds no coordinates");
+                                        : from_table(as_utf8(std::move(bytes)), size);
+  if (trace.rows.empty()) throw InputError(no_coordinates);
   if (trace.fractional && std::ranges::max(trace.extent) == 2)
     trace.doubts.emplace_back(
         "every coordinate is from 0 to 1; they are taken as texels, so scale them if they are "
@@ -162,12 +204,8 @@ Trace trace_from(std::string_view bytes, const std::optional<Coord>& size) {
 }
 
 Trace load_trace(const std::string& name, const std::optional<Coord>& size) {
-  const std::string bytes = read_file(name);
-  try {
-    return trace_from(bytes, size);
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
+  std::string bytes = read_file(name, trace_screen());
+  return detail::within(name, [&] { return trace_from(std::move(bytes), size); });
 }
 
 }  // namespace texprobe::formats

@@ -6,7 +6,8 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <regex>
 
-#include "files.hpp"
+#include "encoding.hpp"
+#include "table_numbers.hpp"
 #include "texprobe/units.hpp"
 #include "text_table.hpp"
 
@@ -52,8 +53,7 @@ std::string blank_sheet(const std::string& owner_key, const std::string& owner,
 }
 
 Answers answers_from(std::string_view bytes, std::span<const std::string> keys) {
-  const formats::TextTable table =
-      formats::split_table(formats::as_utf8(bytes), formats::Blanks::join);
+  const formats::TextTable table = formats::read_word_table(bytes);
   Answers answers;
   for (const formats::Row& row : table.rows) {
     const auto [key, answer] = entry_in(row, table.separator);
@@ -90,7 +90,7 @@ std::optional<double> amount_in(std::string_view answer, std::string_view unit) 
   static const std::regex thousands{R"([1-9][ ',]\d{3})"};
   if (*scale == 1 && std::regex_match(digits, unit == "cycles" ? thousands : grouped))
     std::erase_if(digits, [](char letter) { return letter < '0'; });
-  const std::optional<double> number = formats::number_in(digits, ';');
+  const std::optional<double> number = formats::number_in(digits);
   return number ? std::optional{*number * static_cast<double>(*scale)} : std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #include "assignment.hpp"
 
+#include "encoding.hpp"
 #include "files.hpp"
 #include "marks.hpp"
 #include "mystery.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assignment.hpp"
+#include "encoding.hpp"
 #include "files.hpp"
 #include "marks.hpp"
 #include "mystery.hpp"

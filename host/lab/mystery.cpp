@@ -86,8 +86,8 @@ std::string mystery_file(const Student& student, const std::string& token) {
 
 std::unique_ptr<Device> open_mystery(const std::string& file) {
   // Such a file is some 200 bytes.
-  const auto json = nlohmann::json::parse(
-      formats::as_utf8(formats::read_file(file)).substr(0, 4 * kib), nullptr, false);
+  const auto json =
+      nlohmann::json::parse(formats::read_text(file).substr(0, 4 * kib), nullptr, false);
   const auto text = [&](const char* name) {
     return json.contains(name) && json[name].is_string() ? json[name].get<std::string>() : "";
   };

@@ -9,7 +9,7 @@
 #include <map>
 #include <optional>
 
-#include "files.hpp"
+#include "table_numbers.hpp"
 #include "texprobe/error.hpp"
 #include "text_table.hpp"
 
@@ -91,7 +91,7 @@ std::string file_stem(const Student& student) {
 std::string match_key(std::string_view id) { return key_of(file_stem({key_of(id), ""})); }
 
 Roster roster_from(std::string_view bytes) {
-  formats::TextTable table = formats::split_table(formats::as_utf8(bytes), formats::Blanks::join);
+  formats::TextTable table = formats::read_word_table(bytes);
   if (table.comment && Columns{*table.comment}.count() > 1)
     table.rows.insert(table.rows.begin(), *table.comment);
   if (table.rows.empty()) throw InputError("it is empty");
@@ -125,7 +125,7 @@ Roster roster_from(std::string_view bytes) {
       roster.remarks.push_back(fmt::format("line {} has no ID, and is left out", row->line));
       continue;
     }
-    if (student.id.find("E+") != std::string::npos && formats::number_in(student.id, ';'))
+    if (student.id.find("E+") != std::string::npos && formats::number_in(student.id))
       throw InputError(
           fmt::format("line {}: a spreadsheet has rounded the ID to {}; format the column as text",
                       row->line, student.id));

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -18,9 +19,42 @@ constexpr int most_attempts = 5;
 /// A device gets this many experiments at a time: two launches' worth, with progress in between.
 constexpr std::size_t batch_size = 256;
 
+/// Of those, this many may need a launch of their own, so that a stop is heeded within a second.
+constexpr std::size_t most_alone = 32;
+
 constexpr std::chrono::seconds progress_interval{2};
 
+std::span<const Experiment> next_batch(std::span<const Experiment> rest) {
+  std::size_t count = 0;
+  for (std::size_t alone = 0; count < std::min(batch_size, rest.size()) && alone < most_alone;
+       ++count) {
+    if (!is_chase(rest[count]) || rest[count].level != Level::l1) ++alone;
+  }
+  return rest.first(count);
+}
+
+bool turns_to_another_subject(const Experiment& last, const Experiment& next) {
+  return is_chase(next) &&
+         (!is_chase(last) || next.path != last.path || next.texel_bytes != last.texel_bytes);
+}
+
+bool is_worth_repeating(const Run& run) {
+  using enum analysis::Disturbance;
+  const analysis::Disturbance disturbance = analysis::disturbance_of(run);
+  return disturbance == interrupted || disturbance == apart;
+}
+
 }  // namespace
+
+Campaign::Campaign(Device& device, Recording& recording, std::function<void()> checkpoint)
+    : device_{&device}, recording_{&recording}, checkpoint_{std::move(checkpoint)} {
+  std::ranges::move(recording.runs, std::back_inserter(earlier_));
+  recording.runs.clear();
+  // What was skipped may fit now.
+  earlier_.remove_if([](const Run& run) { return !run.measurement.unanswered.empty(); });
+}
+
+Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }
 
 bool Campaign::measure(Sweep sweep, const std::vector<Experiment>& experiments) {
   std::vector<Experiment> pending;
@@ -33,6 +67,9 @@ bool Campaign::measure(Sweep sweep, const std::vector<Experiment>& experiments) 
       pending.push_back(experiment);
   }
   if (pending.empty()) return false;
+  if (!recording_->runs.empty() &&
+      turns_to_another_subject(recording_->runs.back().experiment, pending.front()))
+    settle();
   for (int i = 0; i < most_attempts && !pending.empty(); ++i) pending = attempt(sweep, pending);
   return true;
 }
@@ -49,13 +86,12 @@ Experiment Campaign::on(const Subject& subject) const {
 
 std::vector<Experiment> Campaign::attempt(Sweep sweep, const std::vector<Experiment>& experiments) {
   std::vector<Experiment> disturbed;
-  for (std::size_t first = 0; first < experiments.size(); first += batch_size) {
-    const auto batch =
-        std::span{experiments}.subspan(first, std::min(batch_size, experiments.size() - first));
-    std::vector<Measurement> measurements = device_->run(batch);
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      recording_->runs.push_back({sweep, batch[i], std::move(measurements[i])});
-      if (!analysis::is_quiet(recording_->runs.back())) disturbed.push_back(batch[i]);
+  for (std::span rest{experiments}; !rest.empty();) {
+    const std::span<const Experiment> batch = next_batch(rest);
+    rest = rest.subspan(batch.size());
+    add_runs(sweep, batch);
+    for (const Run& run : std::span{recording_->runs}.last(batch.size())) {
+      if (is_worth_repeating(run)) disturbed.push_back(run.experiment);
     }
     if (const auto now = std::chrono::steady_clock::now();
         now - last_progress_ >= progress_interval) {
@@ -65,6 +101,26 @@ std::vector<Experiment> Campaign::attempt(Sweep sweep, const std::vector<Experim
     }
   }
   return disturbed;
+}
+
+void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
+  std::vector<Experiment> missing;
+  for (const Experiment& experiment : batch) {
+    const auto known = std::ranges::find_if(earlier_, [&](const Run& run) {
+      return run.sweep == sweep && run.experiment == experiment;
+    });
+    if (known == earlier_.end()) {
+      missing.push_back(experiment);
+      continue;
+    }
+    recording_->runs.push_back(std::move(*known));
+    earlier_.erase(known);
+  }
+  if (missing.empty()) return;
+  checkpoint_();
+  std::vector<Measurement> measurements = device_->run(missing);
+  for (std::size_t i = 0; i < missing.size(); ++i)
+    recording_->runs.push_back({sweep, missing[i], std::move(measurements[i])});
 }
 
 }  // namespace texprobe::studies

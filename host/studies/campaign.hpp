@@ -1,6 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
+#include <functional>
+#include <list>
 #include <vector>
 
 #include "axes.hpp"
@@ -12,12 +15,23 @@ namespace texprobe::studies {
 /// Runs the experiments of one or more studies on a device, and adds them to a recording.
 class Campaign {
  public:
-  Campaign(Device& device, Recording& recording) : device_{&device}, recording_{&recording} {}
+  /// The runs that `recording` already has are taken out, and come back as the studies ask for
+  /// them, in place of new ones. So a study that was stopped takes the same course again, and goes
+  /// on from there. `checkpoint` is called before each use of the device, and may throw.
+  Campaign(Device& device, Recording& recording, std::function<void()> checkpoint = [] {});
+  Campaign(const Campaign&) = delete;
+  Campaign& operator=(const Campaign&) = delete;
+  /// Puts back the earlier runs that no study asked for.
+  ~Campaign();
 
   /// Runs those of `experiments` that `sweep` has not tried yet, and repeats the disturbed ones.
   /// So a study can ask for what it builds on without knowing whether another study already has.
   /// Returns whether anything was new.
   bool measure(Sweep sweep, const std::vector<Experiment>& experiments);
+
+  /// Notes that no search is under way. So does turning from one subject's chases to another's.
+  void settle() { settled_runs_ = recording_->runs.size(); }
+  [[nodiscard]] std::size_t settled_runs() const { return settled_runs_; }
 
   /// The start of every experiment on `subject`: one lane, the smallest carve-out, the user's seed.
   [[nodiscard]] Experiment on(const Subject& subject) const;
@@ -29,9 +43,14 @@ class Campaign {
  private:
   /// Returns the experiments that were disturbed.
   std::vector<Experiment> attempt(Sweep sweep, const std::vector<Experiment>& experiments);
+  /// Adds a run for each experiment of `batch`: an earlier one if there is any, or else a new one.
+  void add_runs(Sweep sweep, std::span<const Experiment> batch);
 
   Device* device_;
   Recording* recording_;
+  std::function<void()> checkpoint_;
+  std::list<Run> earlier_;
+  std::size_t settled_runs_ = 0;
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
 };
 

@@ -53,14 +53,15 @@ void study_hierarchy(Campaign& campaign, const Axes& axes) {
     base.timed_fetches = point_fetches;
     // Without a known line, a walk that touches every link would be too long to lay.
     const std::uint64_t least_place_bytes = 32;
-    while (volume(base.stride) * subject.texel_bytes < least_place_bytes) base.stride[0] *= 2;
+    while (place_bytes(base) < least_place_bytes) base.stride[0] *= 2;
 
     measure_points(campaign, base, or_else(axes.footprints, usual_footprints(campaign.source())));
     for (int i = 0; i < refinements && axes.footprints.empty(); ++i) {
       const Estimate capacity = analysis::estimate_hierarchy(campaign.recording(), subject).front();
-      if (count_in(capacity.high) == 0) break;
+      const std::uint64_t next_bytes = count_in(label(capacity.details, "next_footprint_bytes"));
+      if (next_bytes == 0) break;
       std::vector<std::uint64_t> footprints =
-          quarter_points(count_in(capacity.value) / kib, count_in(capacity.high) / kib);
+          quarter_points(count_in(capacity.value) / kib, next_bytes / kib);
       for (std::uint64_t& footprint : footprints) footprint *= kib;
       measure_points(campaign, base, footprints);
     }

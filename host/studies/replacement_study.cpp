@@ -14,8 +14,7 @@ void study_replacement(Campaign& campaign, const Axes& axes) {
     base.stride = measure_line(campaign, subject);
     base.keep = Keep::ordered;
     // Without a capacity one small run is enough for the findings to say why nothing follows.
-    const std::uint64_t lines = measure_capacity(campaign, subject).value_or(0) /
-                                (volume(base.stride) * subject.texel_bytes);
+    const std::uint64_t lines = measure_capacity(campaign, subject).value_or(0) / place_bytes(base);
 
     std::vector<Experiment> batch;
     const auto add = [&](Experiment e, std::uint64_t places) {

@@ -43,8 +43,7 @@ void study_reuse(Campaign& campaign, const Axes& axes) {
              e.partner_lag *= 4) {
           const std::uint32_t rereads = std::max(least_rereads, e.partner_lag);
           e.places = rereads * warps;
-          e.footprint_bytes =
-              std::bit_ceil(std::uint64_t{e.places}) * volume(e.stride) * subject.texel_bytes;
+          e.footprint_bytes = std::bit_ceil(std::uint64_t{e.places}) * place_bytes(e);
           e.timed_fetches = 2 * rereads;
           batch.push_back(e);
         }

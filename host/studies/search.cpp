@@ -29,7 +29,7 @@ std::vector<std::uint64_t> quarter_points(std::uint64_t from, std::uint64_t to) 
 }
 
 Experiment lap_over(Experiment base, std::uint64_t places, std::uint64_t laps) {
-  base.footprint_bytes = places * volume(base.stride) * base.texel_bytes;
+  base.footprint_bytes = places * place_bytes(base);
   base.warm_fetches = static_cast<std::uint32_t>(std::min<std::uint64_t>(places, UINT32_MAX));
   laps = std::clamp<std::uint64_t>(std::max(laps, (least_timed_fetches + places - 1) / places), 1,
                                    std::max<std::uint64_t>(1, max_timed_fetches / places));
@@ -58,7 +58,7 @@ void LapSweep::climb(const std::vector<std::uint64_t>& counts, double share) {
     // Half as much again keeps the launch short enough for a shared GPU.
     const std::uint64_t next = top + ((top + 1) / 2);
     if (points.empty() || points.back().size < top || points.back().share() > share ||
-        next * place_bytes() > most_climbed_bytes || next > max_timed_fetches) {
+        next * place_bytes(base_) > most_climbed_bytes || next > max_timed_fetches) {
       return;
     }
     measure({next});
@@ -75,7 +75,7 @@ analysis::Ramp LapSweep::ramp() const {
         return e.stride == base_.stride && e.flat == base_.flat && e.walk == base_.walk &&
                e.carveout_bytes == base_.carveout_bytes;
       });
-  return analysis::ramp_of(runs, *threshold, place_bytes());
+  return analysis::ramp_of(runs, *threshold, place_bytes(base_));
 }
 
 std::uint64_t LapSweep::tried_after(std::uint64_t count) const {

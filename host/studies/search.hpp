@@ -32,10 +32,6 @@ class LapSweep {
   /// The smallest count tried that is above `count`; 0 if there is none.
   [[nodiscard]] std::uint64_t tried_after(std::uint64_t count) const;
 
-  [[nodiscard]] std::uint64_t place_bytes() const {
-    return volume(base_.stride) * base_.texel_bytes;
-  }
-
  private:
   Campaign* campaign_;
   Sweep sweep_;

@@ -26,7 +26,7 @@ void measure_map(Campaign& campaign, const Subject& subject, const Coord& sector
   const std::uint64_t others = (volume(e.neighbours) / link_texels(subject.texel_bytes)) - 1;
   if (2 * others > max_ordered_samples) return;
   e.stride = e.neighbours;
-  e.footprint_bytes = others * volume(e.stride) * subject.texel_bytes;
+  e.footprint_bytes = others * place_bytes(e);
   e.timed_fetches = static_cast<std::uint32_t>(2 * others);
   e.keep = Keep::ordered;
   campaign.measure(Sweep::sector_map, {e});

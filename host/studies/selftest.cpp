@@ -25,6 +25,7 @@ void require(bool holds, const std::string& fault) {
 std::vector<Measurement> run_whole(Device& device, const std::vector<Experiment>& batch) {
   std::vector<Measurement> measurements = device.run(batch);
   for (std::size_t i = 0; i < batch.size(); ++i) {
+    require(measurements[i].unanswered.empty(), measurements[i].unanswered);
     const std::uint64_t due = std::uint64_t{batch[i].timed_fetches} * batch[i].warps;
     const std::uint64_t kept = total(pooled(measurements[i]));
     require(kept == due, std::to_string(kept) + " of " + std::to_string(due) +

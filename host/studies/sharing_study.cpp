@@ -21,8 +21,7 @@ void study_sharing(Campaign& campaign, const Axes& axes) {
     victim.stride = measure_line(campaign, subject);
     const std::uint64_t capacity =
         measure_capacity(campaign, subject).value_or(assumed_capacity_bytes);
-    const std::uint64_t places =
-        std::max<std::uint64_t>(1, capacity / 2 / (volume(victim.stride) * subject.texel_bytes));
+    const std::uint64_t places = std::max<std::uint64_t>(1, capacity / 2 / place_bytes(victim));
     victim = lap_over(victim, places);
     // A second lap would find the lines back in place.
     victim.timed_fetches = victim.warm_fetches;

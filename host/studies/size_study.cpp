@@ -76,7 +76,7 @@ void search_onset(Campaign& campaign, const Experiment& base) {
   if (!sweep.ramp().empty()) return;
   Counts coarse;
   for (const std::uint64_t bytes : {kib / 2, 2 * kib, 8 * kib, 32 * kib, 128 * kib, 256 * kib}) {
-    coarse.push_back(std::max<std::uint64_t>(1, bytes / sweep.place_bytes()));
+    coarse.push_back(std::max<std::uint64_t>(1, bytes / place_bytes(base)));
   }
   sweep.climb(coarse, 0.5);
   refine(sweep);
@@ -102,10 +102,9 @@ void search_capacity(Campaign& campaign, Experiment base) {
 /// The footprints that the user named, each rounded down to whole places.
 void measure_footprints(Campaign& campaign, Sweep sweep, const Experiment& base,
                         const Counts& footprints) {
-  const std::uint64_t place_bytes = volume(base.stride) * base.texel_bytes;
   std::vector<Experiment> batch;
   for (const std::uint64_t footprint : footprints) {
-    batch.push_back(lap_over(base, std::max<std::uint64_t>(1, footprint / place_bytes)));
+    batch.push_back(lap_over(base, std::max<std::uint64_t>(1, footprint / place_bytes(base))));
     // Too small a footprint is left as it was given, for the device to refuse by name.
     batch.back().footprint_bytes = std::min(footprint, batch.back().footprint_bytes);
     if (sweep == Sweep::size && axes_of(base.path) == 3) {

@@ -186,6 +186,7 @@ void characterize(Campaign& campaign, const Axes& chosen) {
     axes.paths = covered;
     axes.tolerance = chosen.tolerance;
     if (!covered.empty()) study.run(campaign, axes);
+    campaign.settle();
   }
 }
 

@@ -105,6 +105,11 @@ struct Experiment {
   bool operator==(const Experiment&) const = default;
 };
 
+/// The size of one place of a one-lane chase.
+constexpr std::uint64_t place_bytes(const Experiment& e) {
+  return volume(e.stride) * e.texel_bytes;
+}
+
 constexpr bool is_chase(const Experiment& e) { return e.workload.kernel == Kernel::chase; }
 
 }  // namespace texprobe

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,20 @@ struct CurvePoint {
   bool operator==(const CurvePoint&) const = default;
 };
 
+/// What a recording says of a run that stopped before its end.
+struct Unfinished {
+  /// A signal, or the message of an error.
+  std::string cause;
+  /// The runs after this many belong to a search that had not ended, so no estimate uses them.
+  std::uint64_t settled_runs = 0;
+  /// The values of `--device`, `--path` and `--tolerance`, with which it can be resumed.
+  std::string device;
+  std::vector<Path> paths;
+  double tolerance = 0;
+
+  bool operator==(const Unfinished&) const = default;
+};
+
 /// Everything measured, with its provenance. It holds no conclusions.
 struct Recording {
   Source source;
@@ -83,6 +98,7 @@ struct Recording {
 
   /// Whatever its maker wished to say about it.
   std::string note{};
+  std::optional<Unfinished> unfinished{};
 
   bool operator==(const Recording&) const = default;
 };

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "texprobe/detail/number.hpp"
+#include "texprobe/detail/within.hpp"
 
 namespace texprobe {
 namespace {
@@ -119,11 +120,9 @@ void model::check_parameters(const ModelParameters& p) {
 ModelParameters parse_model(std::string_view text) {
   const auto pairs = parse_pairs(text);
   const auto read = [&]<class T>(const std::string& key, T& field, auto parse) {
-    try {
-      if (pairs.contains(key)) field = static_cast<T>(parse(pairs.at(key)));
-    } catch (const InputError& error) {
-      throw InputError("the model's " + key + ": " + error.what());
-    }
+    if (!pairs.contains(key)) return;
+    field =
+        static_cast<T>(detail::within("the model's " + key, [&] { return parse(pairs.at(key)); }));
   };
   ModelParameters p;
   read("capacity", p.capacity_bytes, parse_size);

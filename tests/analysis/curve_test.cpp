@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <functional>
 
-#include "formats.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/detail/random.hpp"
+#include "texprobe/formats.hpp"
 #include "texprobe/units.hpp"
 
 namespace texprobe::testing {

@@ -149,6 +149,7 @@ TEST(doubt, no_estimate_rests_on_the_nominal_figures) {
   Recording recording = record("", "hierarchy");
   const std::vector<Estimate> estimates = analyze(recording).estimates;
   recording.source = {};
+  recording.source.kind = SourceKind::simulated;
   EXPECT_EQ(analyze(recording).estimates, estimates);
 }
 

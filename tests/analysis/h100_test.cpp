@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "formats.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/formats.hpp"
 #include "texprobe/units.hpp"
 
 namespace texprobe::testing {
@@ -100,6 +100,30 @@ TEST(h100, many_texture_objects_have_two_cliffs_that_one_3d_texture_lacks) {
   EXPECT_GT(ok_number(cliff(Path::array2d, "pointer", 2)),
             10 * ok_number(cliff(Path::array2d, "pointer", 1)));
   EXPECT_EQ(cliff(Path::array3d, "parameter", 1).status, Status::lower_bound);
+}
+
+/// Both were measured within a minute, while an idle process held different amounts of memory.
+TEST(h100, l2s_interval_on_uneven_pages_reaches_the_capacity_on_even_ones) {
+  const auto capacity = [](const std::string& pages) {
+    return estimate_of(formats::load_recording(TEXPROBE_FIXTURES "/h100-" + pages + "-pages.json"),
+                       "l2.capacity");
+  };
+  const double best = ok_number(capacity("even"));
+  EXPECT_LT(ok_number(capacity("uneven")), 0.95 * best);
+  EXPECT_GE(high_of(capacity("uneven")), best);
+}
+
+TEST(h200, has_the_h100s_l1_and_reads_below_its_nominal_4800_gb_s) {
+  const std::array both{h100(), analyze(formats::load_recording("builtin:h200"))};
+  ComparisonOptions l1;
+  l1.only = {"l1."};
+  const Comparison comparison = compare(both, l1);
+  EXPECT_GT(comparison.rows.size(), 200);
+  EXPECT_EQ(comparison.differences(), 0);
+  const double rate = ok_number(estimate_of(
+      both[1], "bandwidth.read", {{"path", "global"}, {"texel_bytes", 16.0}, {"level", "dram"}}));
+  EXPECT_GT(rate, 0.85 * 4800);
+  EXPECT_LT(rate, 4800);
 }
 
 }  // namespace

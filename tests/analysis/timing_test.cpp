@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "advise_study.hpp"
+#include "altered_device.hpp"
 #include "model_device.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
@@ -16,42 +17,26 @@ using ::testing::HasSubstr;
 
 /// The model's caches and 16 SMs, at 1 GHz. Each launch is one pass of 512,000 operations: 1,000
 /// for each lane of one warp on every SM. So 1,000 ns stand for one cycle a warp.
-class DictatedGpu : public Device {
- public:
-  explicit DictatedGpu(std::function<double(const Experiment&)> launch_ns)
-      : launch_ns_{std::move(launch_ns)} {}
-
-  [[nodiscard]] const Source& source() const override { return model_->source(); }
-  [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
-    return model_->max_extent(path, texel_bytes);
-  }
-  std::vector<Measurement> run(std::span<const Experiment> batch) override {
-    std::vector<Measurement> measurements = model_->run(batch);
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (is_chase(batch[i])) continue;
-      Measurement& m = measurements[i] = {};
-      m.launch_ns.assign(9, static_cast<std::uint32_t>(launch_ns_(batch[i])));
-      for (const std::size_t interrupted : {0U, 4U, 8U}) m.launch_ns[interrupted] *= 7;
-      m.passes = 1;
-      m.operations = 512'000;
-      m.clock_mhz = 1000;
-    }
-    return measurements;
-  }
-
- private:
-  std::unique_ptr<Device> model_ = open_model({});
-  std::function<double(const Experiment&)> launch_ns_;
-};
+AlteredDevice dictated_gpu(std::function<double(const Experiment&)> launch_ns) {
+  return {open_model({}), [launch_ns = std::move(launch_ns)](const Experiment& e, Measurement& m) {
+            if (is_chase(e)) return;
+            m = {};
+            m.launch_ns.assign(9, static_cast<std::uint32_t>(launch_ns(e)));
+            for (const std::size_t interrupted : {0U, 4U, 8U}) m.launch_ns[interrupted] *= 7;
+            m.passes = 1;
+            m.operations = 512'000;
+            m.clock_mhz = 1000;
+          }};
+}
 
 Recording timed(const char* study, std::function<double(const Experiment&)> launch_ns,
                 const studies::Axes& axes = {}) {
-  DictatedGpu gpu{std::move(launch_ns)};
+  AlteredDevice gpu = dictated_gpu(std::move(launch_ns));
   return record(gpu, study, axes);
 }
 
 Findings advice(Kernel kernel, std::function<double(const Experiment&)> launch_ns) {
-  DictatedGpu gpu{std::move(launch_ns)};
+  AlteredDevice gpu = dictated_gpu(std::move(launch_ns));
   Recording recording;
   recording.source = gpu.source();
   studies::Campaign campaign{gpu, recording};

@@ -8,7 +8,11 @@ add_executable(counter_walks counter_walks.cpp)
 target_link_libraries(counter_walks PRIVATE
   texprobe_cuda texprobe_formats texprobe_logging texprobe_studies)
 
+add_executable(stopwatch stopwatch.cpp)
+target_link_libraries(stopwatch PRIVATE texprobe_analysis texprobe_logging)
+
 if(TEXPROBE_HAS_CUDA)
   add_executable(busy_neighbour busy_neighbour.cu)
+  add_executable(empty_process empty_process.cu)
   add_executable(plain_kernels plain_kernels.cu)
 endif()

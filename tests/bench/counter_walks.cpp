@@ -9,11 +9,11 @@
 
 #include "cuda_device.hpp"
 #include "estimators.hpp"
-#include "formats.hpp"
 #include "modes.hpp"
 #include "plans.hpp"
 #include "shapes.hpp"
 #include "statistics.hpp"
+#include "texprobe/formats.hpp"
 #include "texprobe/units.hpp"
 
 namespace {
@@ -30,8 +30,7 @@ void walk(Device& device, const Recording& recording, Path path, std::uint32_t c
   e.path = path;
   e.carveout_bytes = carveout_bytes;
   e.stride = analysis::dense_stride(recording, subject);
-  e = studies::lap_over(e, static_cast<std::uint64_t>(bytes) / (volume(e.stride) * link_bytes),
-                        laps);
+  e = studies::lap_over(e, static_cast<std::uint64_t>(bytes) / place_bytes(e), laps);
   const std::uint32_t cold = std::exchange(e.warm_fetches, 0);
   const Measurement m = device.run({&e, 1}).front();
   const std::optional<std::uint32_t> threshold = analysis::split_after(recording, subject).cycles;

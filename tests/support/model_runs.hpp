@@ -31,6 +31,12 @@ Coord ok_shape(const Estimate& estimate);
 inline double low_of(const Estimate& estimate) { return std::get<double>(estimate.low); }
 inline double high_of(const Estimate& estimate) { return std::get<double>(estimate.high); }
 
+inline std::string repeated(std::string_view text, std::size_t times) {
+  std::string all;
+  for (std::size_t i = 0; i < times; ++i) all += text;
+  return all;
+}
+
 /// The message of the InputError that `action` throws; empty if it throws none.
 template <class Action>
 std::string refusal(Action action) {

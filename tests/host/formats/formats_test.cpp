@@ -1,4 +1,4 @@
-#include "formats.hpp"
+#include "texprobe/formats.hpp"
 
 #include <gmock/gmock.h>
 
@@ -10,7 +10,6 @@ namespace texprobe::formats {
 namespace {
 
 using namespace texprobe::testing;
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 std::string fixture() { return read_file(TEXPROBE_FIXTURES "/recording-1.json"); }
@@ -49,6 +48,13 @@ TEST(recording, version_1_with_whole_gpu_kernels_opens_whole) {
   EXPECT_EQ(std::ranges::count(csv, ','), 33 * std::ranges::count(csv, '\n'));
 }
 
+TEST(recording, version_1_that_is_unfinished_opens_whole) {
+  const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-unfinished.json");
+  const Recording recording = recording_from_json(text);
+  EXPECT_EQ(recording_to_json(recording), text);
+  EXPECT_EQ(recording.unfinished.value().cause, "stopped by Ctrl-C");
+}
+
 TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {
   const Recording recording =
       recording_from_json(R"({"schema":"texprobe.recording/1","source":{"kind":"simulated"},
@@ -63,7 +69,7 @@ TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {
 TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
   const std::string good = fixture();
   for (const auto& [text, cause] :
-       {std::pair{good.substr(0, 500), "not valid JSON: parse error at line"},
+       {std::pair{good.substr(0, 500), "line 7: it is cut short"},
         {with(good, "recording/1", "recording/9"), "update texprobe"},
         {with(good, "recording/1", "findings/1"), "these are findings"},
         {with(good, R"("texel_bytes":4)", R"("texel_bytes":-4)"),
@@ -74,6 +80,18 @@ TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
          "1024 times for 9 timed fetches"},
         {with(good, R"("path":"tex1d")", R"("path":"tex4d")"), "unknown path 'tex4d'"},
         {std::string(100, '[') + std::string(100, ']'), "nests more than"},
+        {with(good, R"("seed":1)", R"("seed":NaN)"),
+         "not valid JSON: parse error at line 7, column 8"},
+        {with(good, R"("seed":1)", R"("seed":1e999)"), "line 7: the number 1e999 is too large"},
+        {with(good, R"("seed":1)", R"("unfinished":{"settled_runs":999})"),
+         "unfinished: settled_runs exceeds"},
+        {with(good, R"("runs":[)", R"("runs":[)" + repeated("{},", 1'000'000)),
+         "line 9: it holds more than the limit of 1000000"},
+        {with(with(good, R"("runs":[)", R"("runs":[)" + repeated("{},", 5000)), R"("common":{)",
+              R"("common":{"samples":[)" + repeated("1,", 5000) + "1],"),
+         "series[0]: common: it holds too many times"},
+        {"[" + repeated("0,", 1'000'000), "limit of 1000000 items in one list"},
+        {"[" + repeated(R"({"cycles":[1]},)", 100'001), "limit of 100000 footprints"},
         {"{}", "not a texprobe recording"}}) {
     EXPECT_THAT(refusal([&] { recording_from_json(text); }), HasSubstr(cause));
   }
@@ -107,41 +125,6 @@ TEST(points, every_row_has_the_headers_columns_and_its_kind) {
   EXPECT_THAT(points_to_csv(record("noise=0", "latency")),
               HasSubstr("cost_cycles,disturbed\n0,simulated,latency,global,4,1x1x1,0,sequential,0,"
                         "x,1,l1,0,0,256,1024,90,90,0,90,0\n"));
-}
-
-TEST(curve_file, reads_the_same_however_it_was_saved) {
-  for (const char* text :
-       {"footprint_bytes,cycles\n1024,30.5\n2048,31\n", "1024 30.5\n2048 31",
-        "My GPU\r\n\r\nCycles;Size (KB)\r\n31;2\r\n;\r\n30,5;1\r\n",
-        "# note\n\"FootprintKiB\"\t\"latency\"\tsm\n1\t30.5\t0\n2\t31\t0\n",
-        "clock: 1 2 3\n 10 1980 1 16.2 30.5 30 30 31\n 10 1980 2 16.2 31 31 31 31\n"}) {
-    EXPECT_THAT(recording_from_curve(text).curve,
-                ElementsAre(CurvePoint{1024, {30.5}}, CurvePoint{2048, {31}}))
-        << text;
-  }
-}
-
-TEST(curve_file, keeps_each_fetch) {
-  EXPECT_THAT(recording_from_curve("bytes,cycles\n64,30\n64,200\n").curve,
-              ElementsAre(CurvePoint{64, {30, 200}}));
-  std::string row = "4096";
-  for (int i = 0; i < 32; ++i) row += ",114";
-  EXPECT_THAT(recording_from_curve(row + ",\n").curve,
-              ElementsAre(CurvePoint{4096, std::vector(32, 114.0)}));
-}
-
-TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
-  for (const auto& [text, cause] : {std::pair{"bytes,cycles\n64,30\n128,nan\n", "line 3: 'nan'"},
-                                    {"bytes,cycles\n64,oops\n128,30\n", "line 2: 'oops'"},
-                                    {"bytes,cycles\n64,30\n-128,30\n", "line 3: '-128'"},
-                                    {"bytes,cycles\n64,30\n128,\n", "line 3: column 2 is missing"},
-                                    {"bytes;cycles\n16.000;30\n", "thousands separator"},
-                                    {"bytes,latency_ns\n64,30\n", "is a time"},
-                                    {"bytes,min_cycles,max_cycles\n64,30,40\n", "could be meant"},
-                                    {"1,2,3\n", "needs a header"},
-                                    {"hello\n", "neither a recording nor a table"}}) {
-    EXPECT_THAT(refusal([&] { recording_from_curve(text); }), HasSubstr(cause)) << text;
-  }
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "formats.hpp"
 #include "model_runs.hpp"
 #include "mustache.hpp"
 #include "studies.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::report {
 namespace {

@@ -109,6 +109,7 @@ TEST(studies, the_hierarchy_finds_the_end_of_l2) {
   const Estimate capacity = estimate_of(record("l2=6MiB", "hierarchy"), "l2.capacity");
   EXPECT_NEAR(ok_number(capacity), 6 * mib, 0.01 * 6 * mib);
   EXPECT_GE(high_of(capacity), 6 * mib);
+  EXPECT_LT(high_of(capacity), 1.02 * 6 * mib);
 }
 
 TEST(studies, replacement_tells_the_policies_and_ways_apart) {

@@ -40,8 +40,8 @@ Instruction instruction_in(const std::string& line) {
   return {words.front(), {words.begin() + 1, words.end()}};
 }
 
-/// The kernels in `binary` whose names hold `family`, apart from those that calibrate.
-std::vector<Kernel> kernels_in(const std::string& binary, const char* family) {
+/// The kernels in `binary`, apart from those that calibrate.
+std::vector<Kernel> kernels_in(const std::string& binary) {
   const std::string tool = TEXPROBE_CUOBJDUMP;
   // cuobjdump looks for nvdisasm on the PATH.
   const std::string command =
@@ -59,13 +59,21 @@ std::vector<Kernel> kernels_in(const std::string& binary, const char* family) {
       const std::string name = boost::erase_all_copy(
           boost::core::demangle(line.substr(line.rfind(' ') + 1).c_str()), "texprobe::gpu::");
       const std::size_t start = name.find('<') + 1;
-      wanted = contains(name, family) && !contains(name, "Dry");
+      wanted = !contains(name, "Dry");
       if (wanted)
         kernels.push_back({architecture, name, name.substr(start, name.find('>') + 1 - start), {}});
     } else if (wanted && line.starts_with("/*") && contains(line, ";")) {
       kernels.back().code.push_back(instruction_in(line));
     }
   }
+  return kernels;
+}
+
+std::vector<Kernel> kernels_named(const char* family) {
+  static const std::vector<Kernel> all = kernels_in(TEXPROBE_KERNELS);
+  std::vector<Kernel> kernels;
+  std::ranges::copy_if(all, std::back_inserter(kernels),
+                       [&](const Kernel& kernel) { return contains(kernel.name, family); });
   return kernels;
 }
 
@@ -142,7 +150,7 @@ class machine_code : public ::testing::Test {
 TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_nothing_spills) {
   std::set<std::string> architectures;
   std::set<std::pair<std::string, std::string>> seen;
-  for (const Kernel& kernel : kernels_in(TEXPROBE_KERNELS, "chase_kernel<")) {
+  for (const Kernel& kernel : kernels_named("chase_kernel<")) {
     if (contains(kernel.name, "Hasty")) continue;
     SCOPED_TRACE(kernel.architecture + " " + kernel.fetch);
     EXPECT_TRUE(is_timed_properly(kernel));
@@ -157,7 +165,7 @@ TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_noth
 }
 
 TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
-  const std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "::read_kernel<");
+  const std::vector<Kernel> kernels = kernels_named("::read_kernel<");
   ASSERT_GE(kernels.size(), 8 * 5);  // Fetch types and the mixture, texel sizes.
   for (const Kernel& kernel : kernels) {
     const bool mixed = kernel.fetch.starts_with("Tex1d") && contains(kernel.name, "Global");
@@ -169,7 +177,7 @@ TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
 }
 
 TEST_F(machine_code, a_patterns_global_loads_are_not_turned_into_ldg) {
-  const std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "pattern_kernel<");
+  const std::vector<Kernel> kernels = kernels_named("pattern_kernel<");
   ASSERT_FALSE(kernels.empty());
   for (const Kernel& kernel : kernels) {
     EXPECT_EQ(std::ranges::any_of(kernel.code,
@@ -180,7 +188,7 @@ TEST_F(machine_code, a_patterns_global_loads_are_not_turned_into_ldg) {
 }
 
 TEST_F(machine_code, the_check_fails_when_the_use_is_removed) {
-  std::vector<Kernel> kernels = kernels_in(TEXPROBE_KERNELS, "chase_kernel<Hasty<");
+  std::vector<Kernel> kernels = kernels_named("chase_kernel<Hasty<");
   for (Kernel& kernel : kernels) boost::erase_first(kernel.fetch, "Hasty<");
   ASSERT_GE(kernels.size(), 7);
   for (const Kernel& kernel : kernels) EXPECT_FALSE(is_timed_properly(kernel)) << kernel.fetch;

@@ -17,14 +17,9 @@ Recording recording_from_json(std::string_view text);
 /// MT4G's raw size sweep, a gpu-benches latency table, or a plain curve.
 Recording recording_from_curve(std::string_view text);
 
-/// `name`, or the recording in it if it is a folder that `characterize` made.
-std::string recording_file(const std::string& name);
-
-/// Reads any of the above from `recording_file(name)`, or the recording built in as "builtin:h100".
+/// Reads any of the above from the file `name`, or from the folder that `characterize` made, or
+/// takes a built-in recording such as "builtin:h100".
 Recording load_recording(const std::string& name);
-
-/// Whether `text` names the recording's schema, of any version.
-bool looks_like_recording(std::string_view text);
 
 std::string findings_to_json(const Findings& findings);
 std::string comparison_to_json(const Comparison& comparison);

@@ -1,0 +1,51 @@
+# What `cmake --install` and CPack ship: the program, the library, and the files that go with them.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS texprobe)
+# Libraries that scripts/setup.sh took from conda-forge stay where they are.
+if(EXISTS "${PROJECT_SOURCE_DIR}/.deps/host/lib")
+  set_property(TARGET texprobe APPEND PROPERTY INSTALL_RPATH "${PROJECT_SOURCE_DIR}/.deps/host/lib")
+endif()
+
+add_library(texprobe_library INTERFACE)
+target_link_libraries(texprobe_library INTERFACE texprobe_analysis texprobe_formats)
+set_target_properties(texprobe_library PROPERTIES EXPORT_NAME texprobe)
+set_target_properties(texprobe_analysis texprobe_formats PROPERTIES POSITION_INDEPENDENT_CODE ON)
+install(TARGETS texprobe_library texprobe_analysis texprobe_formats texprobe_vocabulary
+        EXPORT texprobe-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/texprobe host/formats/public/texprobe TYPE INCLUDE)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/texprobe")
+install(EXPORT texprobe-targets NAMESPACE texprobe:: DESTINATION "${package_dir}")
+configure_file(packaging/texprobe-config.cmake.in texprobe-config.cmake @ONLY)
+write_basic_package_version_file(texprobe-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/texprobe-config.cmake"
+              "${PROJECT_BINARY_DIR}/texprobe-config-version.cmake" DESTINATION "${package_dir}")
+
+# The instructor's notes stay out, since students use the same machines.
+install(DIRECTORY data docs labs schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe"
+        PATTERN instructor EXCLUDE)
+install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe")
+install(DIRECTORY tests/install/consumer/ DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe/example")
+set(licenses ${TEXPROBE_CHART_FILES})
+list(FILTER licenses INCLUDE REGEX "license$")
+install(FILES LICENSE ${licenses} TYPE DOC)
+install(FILES packaging/completion.bash RENAME texprobe
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+
+install(FILES "${PROJECT_BINARY_DIR}/texprobe.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The texprobe project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${PROJECT_DESCRIPTION}")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It times single fetches on an NVIDIA GPU, and estimates the size, sector, line
+and latencies of the cache, and the throughput of each path to memory.")
+set(CPACK_PACKAGE_FILE_NAME "texprobe-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,89 @@
+#include "device_option.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "cuda_device.hpp"
+#include "files.hpp"
+#include "model_device.hpp"
+#include "mystery.hpp"
+#include "replay_device.hpp"
+#include "texprobe/formats.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+bool is_gpu_number(const std::string& name) {
+  return !name.empty() && name.size() <= 4 &&
+         name.find_first_not_of("0123456789") == std::string::npos;
+}
+
+std::string device_name(const CommandLine& line, const std::string& earlier_name) {
+  // What a recording says must not lead to writing another file.
+  if (!earlier_name.empty() && !earlier_name.starts_with("record:"))
+    return line.text("device").value_or(earlier_name);
+  const char* const usual =
+      std::getenv("TEXPROBE_DEVICE");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return line.text("device").value_or(usual == nullptr || *usual == '\0' ? "0" : usual);
+}
+
+/// What follows "`kind`:" in `name`, if it starts so.
+std::optional<std::string> after(const std::string& name, const std::string& kind) {
+  if (!name.starts_with(kind + ":")) return std::nullopt;
+  return name.substr(kind.size() + 1);
+}
+
+Recording recorded_so_far(const std::string& file) {
+  std::error_code ignored;
+  return std::filesystem::exists(file, ignored) ? formats::load_recording(file) : Recording{};
+}
+
+std::unique_ptr<Device> device_called(const std::string& name, const std::string& origin) {
+  if (name == "model") return open_model({});
+  if (const auto parameters = after(name, "model")) return open_model(parse_model(*parameters));
+  if (const auto file = after(name, "mystery")) return lab::open_mystery(*file);
+  if (const auto file = after(name, "replay")) return open_replay(formats::load_recording(*file));
+  if (const auto file = after(name, "record")) {
+    formats::check_writable(*file);
+    Recording earlier = recorded_so_far(*file);
+    return open_replay(std::move(earlier), open_gpu(0));
+  }
+  if (!is_gpu_number(name)) {
+    throw InputError(origin + " '" + name +
+                     "' is neither a GPU's number nor model[:KEY=VALUE,...], mystery:FILE, "
+                     "replay:FILE or record:FILE");
+  }
+  return open_gpu(std::stoi(name));
+}
+
+}  // namespace
+
+void add_device(CommandLine& line) {
+  line.add(
+      "device", "DEVICE",
+      "a GPU's number (default 0, or TEXPROBE_DEVICE); model[:capacity=48KiB,...] or mystery:FILE, "
+      "which simulate; replay:FILE, which answers from a recording; or record:FILE, which adds to "
+      "one");
+}
+
+NamedDevice open_device(const CommandLine& line, const std::string& earlier_name) {
+  const std::string name = device_name(line, earlier_name);
+  return {name, device_called(name, line.has("device") ? "--device" : "TEXPROBE_DEVICE")};
+}
+
+void keep_for_replay(const NamedDevice& device, const Recording& recording) {
+  const auto file = after(device.name, "record");
+  if (!file) return;
+  Recording so_far = recorded_so_far(*file);
+  if (so_far.runs.empty()) {
+    so_far = recording;
+    so_far.study = "several";
+  }
+  extend(so_far, recording);
+  formats::write_file(*file, formats::recording_to_json(so_far));
+  spdlog::info("{} now holds {} runs", *file, so_far.runs.size());
+}
+
+}  // namespace texprobe::cli

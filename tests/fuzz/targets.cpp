@@ -1,0 +1,151 @@
+#include "targets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "answer_sheet.hpp"
+#include "document.hpp"
+#include "encoding.hpp"
+#include "files.hpp"
+#include "input_screens.hpp"
+#include "model_device.hpp"
+#include "npy.hpp"
+#include "roster.hpp"
+#include "screens.hpp"
+#include "sweep_syntax.hpp"
+#include "texprobe/analysis.hpp"
+#include "texprobe/formats.hpp"
+#include "trace_reader.hpp"
+
+namespace texprobe::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+void use(const Recording& recording) {
+  const Findings findings = analyze(recording);
+  formats::findings_to_json(findings);
+  formats::points_to_csv(recording);
+  cli::usual_screen(recording, findings, false);
+  report::markdown_of(report::describe(recording, findings));
+}
+
+/// Shows `bytes` to `screen` in two pieces, as if they were a large file.
+void show(const formats::Screen& screen, std::string_view bytes) {
+  const std::size_t cut = bytes.size() - (bytes.size() / 8 * 2) - (bytes.size() % 2);
+  screen(bytes.substr(0, cut));
+  screen(bytes.substr(cut));
+}
+
+void read_recording(const std::string& bytes) { use(formats::recording_from_json(bytes)); }
+
+void read_curve(const std::string& bytes) {
+  show(formats::recording_screen(), bytes);
+  use(formats::recording_from_curve(formats::as_utf8(bytes)));
+}
+
+void read_trace(const std::string& bytes) {
+  const formats::Trace trace = formats::trace_from(bytes, {});
+  for (const auto& row : trace.rows) {
+    for (std::size_t axis = 0; axis < row.size(); ++axis) {
+      if (!(row[axis] >= 0) || row[axis] >= trace.extent[axis])
+        throw std::logic_error("a read lies outside the image");
+    }
+  }
+  if (!formats::NpyArray::starts(bytes)) show(formats::trace_screen(), bytes);
+}
+
+void read_roster(const std::string& bytes) {
+  for (const lab::Student& student : lab::roster_from(bytes).students) {
+    const std::string stem = lab::file_stem(student);
+    if (stem.empty() || stem.starts_with('.') || stem.find('/') != std::string::npos)
+      throw std::logic_error("a student's files would not be in their folder");
+  }
+}
+
+void read_sheet(const std::string& bytes) {
+  for (const auto& [key, answer] : lab::answers_from(bytes, std::array{"capacity"s, "hit"s}))
+    lab::amount_in(answer, key == "hit" ? "cycles" : "bytes");
+}
+
+void read_sweep(const std::string& bytes) { cli::parse_sweep(bytes, parse_bytes); }
+
+void read_model(const std::string& bytes) { open_model(parse_model(bytes)); }
+
+std::string stepped_curve() {
+  std::string text = "My GPU\nSize (KB);Cycles\n";
+  for (int kb = 1; kb <= 65536; kb *= 2)
+    text += std::to_string(kb) + ";" +
+            std::to_string(30 + (kb > 16 ? 170 : 0) + (kb > 1024 ? 300 : 0)) + ",5\n";
+  return text;
+}
+
+/// The start of `sweep` in `whole`, with what tex1d's estimates build on.
+std::string excerpt(const Recording& whole, Sweep sweep) {
+  constexpr std::size_t most_runs = 24;
+  constexpr std::array basics{Sweep::latency, Sweep::sector, Sweep::line, Sweep::size};
+  Recording part{whole.source, "", "", "", whole.study, 1, {}, {}};
+  std::size_t count = 0;
+  for (const Run& run : whole.runs) {
+    const Experiment& e = run.experiment;
+    const bool plain = e.path == Path::tex1d && e.texel_bytes == 4 &&
+                       e.carveout_bytes == whole.source.carveouts.front();
+    if (std::ranges::count(basics, run.sweep) > 0
+            ? plain && (sweep < Sweep::bandwidth || sweep == Sweep::classic)
+            : run.sweep == sweep && (plain || !is_chase(e)) && ++count <= most_runs)
+      part.runs.push_back(run);
+  }
+  return formats::recording_to_json(part);
+}
+
+/// Every format's fixture, and real runs for every estimator.
+std::vector<std::string> recording_seeds() {
+  std::vector<std::string> seeds{
+      formats::recording_to_json(formats::recording_from_curve(stepped_curve()))};
+  for (const std::string ending : {".json", "-kernels.json", "-unfinished.json"})
+    seeds.push_back(formats::read_file(TEXPROBE_FIXTURES "/recording-1" + ending));
+  const Recording h100 = formats::load_recording("builtin:h100");
+  for (const Sweep sweep : all_of<Sweep>()) {
+    if (sweep != Sweep::advise) seeds.push_back(excerpt(h100, sweep));
+  }
+  seeds.push_back(excerpt(formats::load_recording("builtin:labs"), Sweep::advise));
+  return seeds;
+}
+
+}  // namespace
+
+bool Target::accepts(const std::string& bytes) const {
+  try {
+    read(bytes);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::vector<Target> all_targets() {
+  const std::string npy_header = "{'descr': '<i2', 'fortran_order': False, 'shape': (2, 2), }\n";
+  return {{"recording", read_recording, recording_seeds()},
+          {"curve",
+           read_curve,
+           {stepped_curve(), "clock: 1 2\n 10 1980 1 16.2 30.5\n 10 1980 2 16.2 31\n",
+            "64,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\n", "\xFF\xFE\x31\0\t\0\x32\0\n\0"s}},
+          {"trace",
+           read_trace,
+           {"# rays\nlane,\"x\",y\n0,1.5,2\n1,3,4\n", "\x93NUMPY\1\0"s +
+                                                          static_cast<char>(npy_header.size()) +
+                                                          '\0' + npy_header + "\1\0\2\0\3\0\4\0"s}},
+          {"roster",
+           read_roster,
+           {"Class\nStudent ID;Last name;First name\n007;A;B\n8;\"C, D\";E\n", "name\nA B\n"}},
+          {"sheet", read_sheet, {"question,answer\ncapacity,\"47,5 KiB\"\nhit: about 90 cycles\n"}},
+          {"sweep", read_sweep, {"1,8,16KiB:512KiB:4KiB,1:1024:x2"}},
+          {"model",
+           read_model,
+           {"capacity=48KiB,line=128,sector=32,ways=4,policy=lru,hit=90,miss=300,noise=3,seed=1,"
+            "tile=8x4x1,l2=8MiB,"
+            "dram=600,warps=64,outliers=0,interrupts=0"}}};
+}
+
+}  // namespace texprobe::fuzz

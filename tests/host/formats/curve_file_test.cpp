@@ -1,0 +1,111 @@
+#include <gmock/gmock.h>
+
+#include "encoding.hpp"
+#include "model_runs.hpp"
+#include "texprobe/formats.hpp"
+
+namespace texprobe::formats {
+namespace {
+
+using namespace texprobe::testing;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(curve_file, reads_the_same_however_it_was_saved) {
+  for (const char* text :
+       {"footprint_bytes,cycles\n1024,30.5\n2048,31\n",
+        "1024 30.5\n2048 31",
+        "My GPU\r\n\r\nCycles;Size (KB)\r\n31;2\r\n;\r\n30,5;1\r\n",
+        "# note\n\"FootprintKiB\"\t\"latency\"\tsm\n1\t30.5\t0\n2\t31\t0\n",
+        "size\tlatency\n(KB)\t[cycles]\n1\t30,5\n2\t31\n",
+        "# SIZE_KB,CYCLES\n1,30.5\n2,31\n",
+        "bytes,cycles\r1024,\"30,5\"\r+2048,31\r",
+        "KiB;cycles\n1.000;30.500\n2.000;31.000\n",
+        "\uFEFFbytes,cycles\n1024,30.5\n2048,31\n",
+        "19\" rack\n\"Size\r\n(KB)\",cycles\r\n1,30.5\r\n2,31\r\n",
+        "# Size (KB),cycles\n# made today\n1,30.5\n2,31\n",
+        "# Size (KB) Latency (cycles)\n1 30.5\n2 31\n",
+        "Latency cycles  Size KB\n30,5 1\n31,0 2\n",
+        "Size in kilobytes,cycles_err,latency\n1,2,30.5\n2,2,31\n",
+        "# L1 size 256 KB, latency in cycles\n1024,30.5\n2048,31\n",
+        "# latency vs. size, my GPU\n1024,30.5\n2048,31\n",
+        "bytes,cycles\n1024,30.5,7\n2048,31,8\n",
+        "bytes;cycles\n1024;30.500\n2048;31\n",
+        "bytes,cycles,note\n1024,30.5,\"a\n2048,31,\"\n",
+        "Latency by size, run,3\n2030,my GPU\nbytes,cycles\n1024,30.5\n2048,31\n",
+        "clock: 1 2 3\n 10 1980 1 16.2 30.5 30 30 31\n 10 1980 2 16.2 31 31 31 31\n"}) {
+    EXPECT_THAT(recording_from_curve(as_utf8(text)).curve,
+                ElementsAre(CurvePoint{1024, {30.5}}, CurvePoint{2048, {31}}))
+        << text;
+  }
+}
+
+TEST(curve_file, keeps_each_fetch) {
+  EXPECT_THAT(recording_from_curve("bytes,cycles\n64,30\n64,200\n").curve,
+              ElementsAre(CurvePoint{64, {30, 200}}));
+  std::string row = "4096";
+  for (int i = 0; i < 32; ++i) row += ",114";
+  EXPECT_THAT(recording_from_curve(row + ",\n").curve,
+              ElementsAre(CurvePoint{4096, std::vector(32, 114.0)}));
+}
+
+TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
+  for (const auto& [text, cause] :
+       {std::pair{"bytes,cycles\n64,30\n128,nan\n", "line 3: 'nan'"},
+        {"bytes,cycles\n64,oops\n128,30\n", "line 2: 'oops'"},
+        {"bytes,cycles\n64,30\n-128,30\n", "line 3: '-128'"},
+        {"bytes,cycles\n64,30\n128,\n", "line 3: column 2 is missing"},
+        {"bytes;cycles\n16.000;30\n", "thousands separator"},
+        {"bytes,latency_ns\n64,30\n", "is a time"},
+        {"bytes,min_cycles,max_cycles\n64,30,40\n", "could be meant"},
+        {"bytes,cycles\n64,1e12\n", "line 2: '1e12' in column 2 is not a number above 0 and up to"},
+        {"bytes,cycles\n1,024,30\n", "line 2: it has 3 cells where 2 are due"},
+        {"KB,cycles\n\"1,024\",30\n", "line 2: '1,024' in column 1 may have a thousands separator"},
+        {"KB\tcycles\n512\t30\n1,024\t31\n", "line 3: '1,024' in column 1 may have"},
+        {"KB\tcycles\n1.024\t30,5\n", "line 2: '1.024' in column 1 may have"},
+        {"bytes;cycles\n64;700\n128;1.100\n", "line 3: '1.100' in column 2 may have"},
+        {"bytes;cycles\n1 048 576;30\n", "line 2: '1 048 576' in column 1 has a thousands"},
+        {"size,latency\nKB,ns\n1,30\n", "is a time"},
+        {"clock: 1\n1 2 1 4 30 30 31\n1 2 2 4 3", "line 3: it is cut short"},
+        {"bytes,cycles\n,30\n128,31\n", "line 2: column 1 is missing"},
+        {"bytes,cycles\nn/a,30\n128,31\n", "line 2: 'n/a' in column 1"},
+        {"\"Size\n(KB)\",cycles\n1,x\n", "line 3: 'x'"},
+        {"# bytes,latency (ps)\n# run 2\n64,30\n", "line 1: 'latency (ps)' is a time"},
+        {"Latency in ns\nbytes,latency\n64,30\n",
+         "line 1: the latencies seem to be in nanoseconds"},
+        {"bytes,time\n64,30\n", "'time' is a time"},
+        {"log2 size,cycles\n12,30\n", "is not in bytes"},
+        {"size,stddev cycles,mean\n64,2,30\n", "expected a header"},
+        {"# KB,cycles\n1,30\n# bytes,cycles\n2048,30\n",
+         "line 3: this header has other columns or units"},
+        {"bytes,cycles\n64,300\n128,30", "line 3: it is cut short"},
+        {"KB,cycles\n768,30\n1.024,31\n", "line 3: '1.024' in column 1 may have"},
+        {"run size latency\n    KiB\n1 4 30\n", "line 2: expected a header"},
+        {"1,2,3\n", "needs a header"},
+        {"hello\n", "neither a recording nor a table"}}) {
+    EXPECT_THAT(refusal([&] { recording_from_curve(text); }), HasSubstr(cause)) << text;
+  }
+}
+
+TEST(curve_file, kilobytes_that_pass_for_bytes_give_no_capacity) {
+  const std::string rows = "4,30\n8,30\n16,30\n32,30\n36,300\n64,300\n128,300\n";
+  EXPECT_EQ(ok_number(estimate_of(recording_from_curve("KB,cycles\n" + rows), "l1.capacity")),
+            32 * 1024);
+  EXPECT_THAT(estimate_of(recording_from_curve("size,cycles\n" + rows), "l1.capacity").reason,
+              HasSubstr("name their unit"));
+}
+
+TEST(curve_file, is_refused_past_each_limit) {
+  std::string sweep;
+  for (int bytes = 1; bytes <= 100'000; ++bytes) sweep += std::to_string(bytes) + ",30\n";
+  EXPECT_EQ(recording_from_curve(sweep).curve.size(), 100'000);
+  EXPECT_THAT(refusal([&] { recording_from_curve(sweep + "100001,30\n"); }),
+              HasSubstr("line 100001: a curve may have 100000 footprints"));
+  EXPECT_THAT(refusal([] { recording_from_curve(std::string(2'000'000, '1')); }),
+              HasSubstr("line 1: it is longer than the limit of 1 MiB"));
+  EXPECT_THAT(refusal([] { recording_from_curve(std::string(34'000'000, '\n')); }),
+              HasSubstr("a table may have 33554432 lines"));
+}
+
+}  // namespace
+}  // namespace texprobe::formats

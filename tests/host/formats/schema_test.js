@@ -1,0 +1,72 @@
+// Holds real output to the JSON Schemas. Usage: schema_test.js TEXPROBE. Status 77 is a skip.
+'use strict';
+
+const assert = require('node:assert/strict');
+const {execFileSync} = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+try {
+  require.resolve('ajv');
+} catch {
+  console.log('skipped: ajv is not installed');
+  process.exit(77);
+}
+const Ajv = require('ajv/dist/2020');
+
+const root = path.join(__dirname, '../../..');
+const read = (...parts) => fs.readFileSync(path.join(root, ...parts), 'utf8');
+const texprobe = (line, input) => JSON.parse(execFileSync(
+    'sh', ['-c', `cat | "$0" ${line} --quiet`, process.argv[2]],
+    {input: input ?? '', maxBuffer: 1 << 28}));
+
+// The published schemas allow the fields of later releases. Here a field that they lack is a fault.
+function validator(name) {
+  const closed = (key, value) => value?.type === 'object' && value.properties ?
+      {...value, additionalProperties: false} :
+      value;
+  const ajv = new Ajv({strictTypes: false});
+  const validate = ajv.compile(JSON.parse(read('schemas', `${name}-1.schema.json`), closed));
+  return (document) => validate(document) ? '' : ajv.errorsText(validate.errors);
+}
+const recordingFault = validator('recording');
+const findingsFault = validator('findings');
+
+const recordings = new Map();
+for (const folder of ['data', 'tests/fixtures']) {
+  for (const file of fs.readdirSync(path.join(root, folder)).filter((f) => f.endsWith('.json')))
+    recordings.set(file, JSON.parse(read(folder, file)));
+}
+assert.ok(recordings.size >= 6);
+for (const line
+         of ['probe size --device model:interrupts=1 --note x', 'probe reuse --device model',
+             'probe bandwidth --device model', 'advise rotate --device model',
+             'probe size --device replay:builtin:h100'])
+  recordings.set(line, texprobe(`${line} --record -`));
+
+const statuses = new Set();
+function checkFindings(name, input) {
+  const findings = texprobe('analyze /dev/stdin --json -', input);
+  assert.equal(findingsFault(findings), '', name);
+  for (const estimate of findings.estimates) statuses.add(estimate.status);
+  return findings;
+}
+for (const [name, recording] of recordings) {
+  assert.equal(recordingFault(recording), '', name);
+  checkFindings(name, JSON.stringify(recording));
+}
+const findings = checkFindings('a flat curve', '1024,30\n2048,30\n4096,30\n8192,30\n16384,30\n');
+assert.equal(statuses.size, 4);
+
+// The schema knows every field that the reader and the writer do.
+const fields = [...read('host/formats/fields.hpp').matchAll(/visit\("(\w+)"/g)].map((m) => m[1]);
+assert.ok(fields.length > 60);
+assert.deepEqual(
+    fields.filter((f) => !read('schemas/recording-1.schema.json').includes(`"${f}":`)), []);
+
+const broken = structuredClone(recordings.get('recording-1.json'));
+broken.series[0].common.texel_bytes = 3;
+assert.match(recordingFault(broken), /texel_bytes/);
+findings.estimates[0].status = 'undetermined';
+assert.notEqual(findingsFault(findings), '');
+console.log(`held ${recordings.size} recordings and their findings to the schemas`);

@@ -1,0 +1,39 @@
+// This has a program of its own, since the fault ends the use of CUDA in its process.
+
+#include <gmock/gmock.h>
+
+#include "altered_device.hpp"
+#include "cuda_device.hpp"
+#include "measuring.hpp"
+#include "model_runs.hpp"
+#include "program_runs.hpp"
+#include "studies.hpp"
+#include "texprobe/formats.hpp"
+#include "wreck.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+using namespace texprobe::testing;
+
+TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
+  NamedDevice gpu;
+  try {
+    gpu = {"0", std::make_unique<AlteredDevice>(open_gpu(0), [](const Experiment& e, Measurement&) {
+             if (e.partner != Coord{}) wreck_the_context();
+           })};
+  } catch (const NoGpuError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  Outputs outputs{CommandLine{"", "", ""}};
+  outputs.add(Outputs::Content::recording, "recording.json");
+  std::ostringstream out;
+  EXPECT_THROW(measure(gpu, studies::characterize, {}, {}, outputs, {{}, "", &out}), RunError);
+  const Recording partial = formats::load_recording("recording.json");
+  EXPECT_THAT(partial.unfinished.value().cause, ::testing::HasSubstr("illegal memory access"));
+  EXPECT_GT(ok_number(estimate_of(partial, "dram.latency")),
+            ok_number(estimate_of(partial, "l1.latency")));
+}
+
+}  // namespace
+}  // namespace texprobe::cli
