@@ -1,31 +1,42 @@
 #!/usr/bin/env bash
-# Times ten whole processes of each main command, and shows how well ten capacities agree when the
-# paths are run in ten different orders.
-# Usage: speed.sh [FOLDER], where FOLDER holds texprobe (default: build).
+# Times whole processes on a GPU: an empty CUDA program, the main commands, and a peer's command.
+# It then shows how well ten capacities agree when the paths are run in ten different orders.
+# Usage: speed.sh [FOLDER [PEER_COMMAND...]], where FOLDER holds the programs (default: build).
 set -euo pipefail
 bin=${1:-build}
 source "$(dirname "$0")/capacities.sh"
+source "$(dirname "$0")/timing.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-seconds_of() {
-  local label=$1 start
-  shift
-  for _ in {1..10}; do
-    start=$(date +%s%N)
-    "$bin/texprobe" "$@" --quiet >/dev/null
-    echo $(($(date +%s%N) - start))
-  done | sort -n | awk -v label="$label" '
-    { s[NR] = $1 / 1e9 }
-    END { printf "%-26s median %.2f s, longest %.2f s\n", label, (s[5] + s[6]) / 2, s[NR] }'
+# The most GPU memory in use while the command runs, beyond what was in use before.
+gpu_mib_of() {
+  local query=(nvidia-smi --query-gpu=memory.used '--format=csv,noheader,nounits' --id=0) before
+  before=$("${query[@]}")
+  "${query[@]}" --loop-ms=5 >"$work/used" &
+  "$@" >/dev/null
+  kill $!
+  echo $(($(sort -n "$work/used" | tail -n 1) - before))
 }
 
 "$bin/texprobe" devices
-seconds_of "probe size --path tex1d" probe size --path tex1d
-seconds_of "characterize" characterize --out "$work" --force
-seconds_of "analyze" analyze "$work/recording.json"
-echo "recording: $(wc -c <"$work/recording.json") bytes; longest launch:" \
+"$bin/empty_process"
+timed "an empty CUDA process" 0 20 "$bin/empty_process"
+floor=$seconds
+timed "probe size --path tex1d" 0 20 "$bin/texprobe" probe size --path tex1d --quiet
+size=$seconds
+echo "  $(ratio "$size" "$floor") times the floor; it finds:"
+"$bin/texprobe" probe size --path tex1d --all | grep -E '^  l1\.(capacity|sector|line|latency)'
+timed "characterize" 0 5 "$bin/texprobe" characterize --out "$work" --force --quiet
+echo "  $(gpu_mib_of "$bin/texprobe" characterize --out "$work" --force --quiet) MiB of GPU memory;" \
+  "a recording of $(wc -c <"$work/recording.json") bytes; the longest launch takes" \
   "$(grep -oE '"launch_us":[0-9]+' "$work/recording.json" | cut -d: -f2 | sort -n | tail -n 1) us"
+timed "analyze" 0 10 "$bin/texprobe" analyze "$work/recording.json"
+timed "report" 0 10 "$bin/texprobe" report "$work/recording.json" -o "$work/report.html" --quiet
+if [ $# -gt 1 ]; then
+  timed "the peer" 0 1 "${@:2}"
+  echo "  $(ratio "$seconds" "$size") times as long as probe size"
+fi
 
 for seed in {1..10}; do
   paths=$(shuf -e global ldg tex1d pitch2d array2d array3d layered surface | paste -sd,)
