@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,6 +72,8 @@ void read_screened(std::string& text, std::FILE* stream, const fs::path& file,
                    const Screen& screen) {
   const File spool{is_stream(file) ? std::tmpfile() : nullptr, std::fclose};
   if (is_stream(file) && !spool) fail_to_read(file);
+  // A wider pipe makes its two ends wait for each other less often. It is no fault if this fails.
+  if (spool) fcntl(fileno(stream), F_SETPIPE_SZ, static_cast<int>(mib));
   std::size_t bytes = 0;
   for (bool ended = false;; ended = read_into(text, stream, piece_bytes, file)) {
     check_size(file, bytes += text.size());
