@@ -99,7 +99,9 @@ CurveColumns read_curve_head(TableReader& table, Row& first) {
   Head head;
   bool clock_line = false;
   for (std::size_t count = 0;; ++count) {
-    if (count == most_titles || !table.next(first))
+    const bool more = count < most_titles && table.next(first);
+    table.check_head();
+    if (!more)
       throw InputError(
           "it is neither a recording nor a table with a footprint and cycles in each row");
     if (!table.comments().empty()) head.comments = table.comments();

@@ -9,15 +9,15 @@
 namespace texprobe::formats {
 
 FootprintLimit::FootprintLimit(std::string_view start) {
+  TableReader table{start.substr(0, start.find_last_of("\r\n") + 1)};
   try {
-    TableReader table{start.substr(0, start.find_last_of("\r\n") + 1)};
     Row first;
     columns_ = read_curve_head(table, first);
     separator_ = table.separator();
     first_row_line_ = first.line;
   } catch (const InputError&) {
-    // The whole may still be a curve.
-    columns_.reset();
+    // Unless its head is too long, the whole may still be a curve.
+    table.check_head();
   }
 }
 

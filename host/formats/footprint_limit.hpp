@@ -14,7 +14,8 @@ namespace texprobe::formats {
 /// each row, and leaves whatever it does not understand to `recording_from_curve`.
 class FootprintLimit {
  public:
-  /// `start` is the first piece in UTF-8, which must then also be checked.
+  /// `start` is the first piece in UTF-8, which must then also be checked. Throws InputError if
+  /// that is past a limit by itself.
   explicit FootprintLimit(std::string_view start);
 
   /// Throws InputError, with the line, once there are too many.

@@ -30,7 +30,6 @@ Screen decoding(std::string_view first, Screen screen) {
 
 Screen screen_for_recording(std::string_view first) {
   const std::string start = as_utf8(std::string{first});
-  if (is_blank(start)) return pass;
   if (is_json(start))
     return decoding(first,
                     [json = JsonLimits{}](std::string_view text) mutable { json.check(text); });

@@ -10,11 +10,18 @@ namespace {
 /// Only a curve's points have a list of this name.
 constexpr std::string_view curve_point_key = "cycles";
 
+bool starts_a_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
+
 [[noreturn]] void refuse_line(std::size_t line, const std::string& cause) {
   throw InputError(fmt::format("line {}: {}", line, cause));
 }
 
 }  // namespace
+
+void check_head(std::size_t bytes, std::size_t line) {
+  if (bytes > most_head_bytes)
+    refuse_line(line, "the data must start within the first " + format_bytes(most_head_bytes));
+}
 
 void check_footprints(std::size_t footprints, std::size_t line) {
   if (footprints > most_curve_footprints)
@@ -98,7 +105,8 @@ void TableLimits::check(std::string_view piece) {
     if (letter == '\n' || letter == '\r') {
       ++now.line_;
       now.line_bytes_ = 0;
-    } else if (++now.line_bytes_ > most_line_bytes) {
+    } else if ((now.length_ == Length::in_bytes || starts_a_letter(letter)) &&
+               ++now.line_bytes_ > most_line_bytes) {
       refuse_line(now.line_, "it is longer than the limit of " + format_bytes(most_line_bytes));
     }
   }

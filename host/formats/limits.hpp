@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,14 @@ inline constexpr std::size_t most_kept_lines = 100'000;
 /// A row of MT4G's takes about 1 KiB.
 inline constexpr std::size_t most_line_bytes = mib;
 
+/// Of blanks, comments and titles above a curve's data. A screen must find the columns in its first
+/// piece.
+inline constexpr std::size_t most_head_bytes = 512 * kib;
+
+/// Throws InputError, with the `line`, if there are no data in a text's first `bytes`, and that is
+/// too long a head.
+void check_head(std::size_t bytes, std::size_t line);
+
 /// Throws InputError, with the `line`, if a curve may not have so many `footprints`.
 void check_footprints(std::size_t footprints, std::size_t line);
 
@@ -62,13 +71,19 @@ class JsonLimits {
 /// The same for a table, whose lines may end in LF, CRLF or CR.
 class TableLimits {
  public:
-  explicit TableLimits(std::size_t most_lines = most_table_lines) : most_lines_{most_lines} {}
+  /// Converting to UTF-8 can lengthen a line. A reader therefore counts letters, so as not to
+  /// refuse late what a screen has passed by its bytes.
+  enum class Length : std::uint8_t { in_bytes, in_letters };
+
+  explicit TableLimits(std::size_t most_lines = most_table_lines, Length length = Length::in_bytes)
+      : most_lines_{most_lines}, length_{length} {}
 
   /// Throws InputError, with the line, once there are too many or one is too long.
   void check(std::string_view piece);
 
  private:
   std::size_t most_lines_;
+  Length length_;
   std::size_t line_ = 1;
   std::size_t line_bytes_ = 0;
   char last_ = 0;

@@ -172,8 +172,10 @@ void refuse(const Row& row, const std::string& cause) {
 
 std::string quote(std::string_view cell) { return "'" + std::string{cell.substr(0, 80)} + "'"; }
 
-TableReader::TableReader(std::string_view text, Blanks blanks) : rest_{text} {
-  TableLimits{blanks == Blanks::join ? most_kept_lines : most_table_lines}.check(text);
+TableReader::TableReader(std::string_view text, Blanks blanks) : rest_{text}, bytes_{text.size()} {
+  TableLimits{blanks == Blanks::join ? most_kept_lines : most_table_lines,
+              TableLimits::Length::in_letters}
+      .check(text);
   separator_ = blanks == Blanks::join ? separator_among_words(text) : separator_among_numbers(text);
 }
 
@@ -182,6 +184,7 @@ bool TableReader::next(Row& row) {
   comments_.clear();
   while (!rest_.empty()) {
     const std::size_t number = line_ + 1;
+    bytes_above_row_ = bytes_ - rest_.size();
     const std::string_view line = take_row(rest_, line_);
     if (!is_row(line)) {
       if (comments_.size() == most_comments) comments_.pop_back();
@@ -193,8 +196,11 @@ bool TableReader::next(Row& row) {
     split(line, separator_, row.cells);
     if (!row.cells.empty()) return true;
   }
+  bytes_above_row_ = bytes_;
   return false;
 }
+
+void TableReader::check_head() const { formats::check_head(bytes_above_row_, line_); }
 
 Row split_comment(const Row& comment, char separator) {
   Row row{comment.line, {}};

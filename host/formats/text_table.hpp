@@ -47,6 +47,9 @@ class TableReader {
   /// A comma, a semicolon, a tab, or a space for any run of blanks.
   [[nodiscard]] char separator() const { return separator_; }
 
+  /// Throws InputError if too much stands above the last row, or above the end if `next` met that.
+  void check_head() const;
+
   /// The `#` comments that `next` passed on its way to the last row, each as one cell without its
   /// mark. NumPy and gnuplot's users write a header so.
   [[nodiscard]] const std::vector<Row>& comments() const { return comments_; }
@@ -54,6 +57,8 @@ class TableReader {
  private:
   std::string_view rest_;
   std::size_t line_ = 0;
+  std::size_t bytes_;
+  std::size_t bytes_above_row_ = 0;
   char separator_ = ',';
   std::vector<Row> comments_;
 };

@@ -8,6 +8,7 @@
 #include "encoding.hpp"
 #include "input_screens.hpp"
 #include "model_runs.hpp"
+#include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -65,6 +66,15 @@ TEST(limits, count_utf16_as_long_as_it_is_in_utf8) {
   EXPECT_EQ(outline_of_utf16(bytes, false), "a" + std::string(2 + 3 + 4, '?') + "\n");
 }
 
+TEST(limits, pass_a_line_in_windows_1252_whether_or_not_it_is_converted) {
+  const std::string longest = "1024,30\n#" + std::string(mib - 1, '\x80');
+  EXPECT_EQ(refusal([&] { recording_screen()(longest); }), "");
+  EXPECT_EQ(recording_from_curve(as_utf8(longest)).curve.size(), 1);
+  const std::string too_long = "line 2: it is longer than the limit of 1 MiB";
+  EXPECT_EQ(refusal([&] { recording_screen()(longest + '\x80'); }), too_long);
+  EXPECT_EQ(refusal([&] { recording_from_curve(as_utf8(longest + '\x80')); }), too_long);
+}
+
 TEST(limits, count_a_recordings_footprints_however_it_is_spaced_or_cut) {
   const std::string most = R"({"curve": [)" + repeated(R"({"cycles" : [1]}, )", 100'000);
   EXPECT_EQ(refusal_when_cut(recording_screen(), most, 16), "");
@@ -89,6 +99,22 @@ TEST(limits, count_a_curves_footprints_in_their_own_column) {
     EXPECT_THAT(refusal_with(row("0", "100001", "30")),
                 HasSubstr("line 200002: a curve may have 100000 footprints"));
   }
+}
+
+TEST(limits, a_head_cannot_hide_the_data_from_the_screen) {
+  const std::string rows = "1024,30\n2048,30\n";
+  for (const std::string line :
+       {"\n", "# note!\n", "a title that fills its line, and so takes sixty-four bytes here\n"}) {
+    const std::string longest = repeated(line, most_head_bytes / line.size());
+    const std::string header = "footprint_bytes,cycles\n";
+    const std::string too_long = "the data must start within the first 512 KiB";
+    EXPECT_THAT(refusal([&] { recording_from_curve(longest + header + rows); }),
+                HasSubstr(too_long));
+    EXPECT_THAT(refusal([&] { recording_screen()(longest + longest); }), HasSubstr(too_long));
+  }
+  const std::string longest = repeated("# note!\n", most_head_bytes / 8) + rows;
+  EXPECT_EQ(refusal([&] { recording_screen()(longest); }), "");
+  EXPECT_EQ(recording_from_curve(longest).curve.size(), 2);
 }
 
 TEST(limits, a_start_that_is_no_curve_by_itself_is_left_to_the_reader) {
