@@ -32,10 +32,12 @@ curve() {
     for (i = 1; i <= points; ++i) for (j = 0; j < 32; ++j) print i * 64 "," (2 * i + j > points ? 300 : 90) + j % 3 }'
 }
 
-refused() {
-  timed "$1" 2 3 "$bin/texprobe" "${@:2}" 2>"$work/log"
+fails() {
+  timed "$1" 2 3 "${@:2}" 2>"$work/log"
   sed -n "1s|.*error: \($work/\)\?|  |p" "$work/log"
 }
+
+refused() { fails "$1" "$bin/texprobe" "${@:2}"; }
 
 growth "analyze a characterization" repeated_runs
 growth "analyze a curve" curve
@@ -51,6 +53,7 @@ seq -f '%.0f,90' 64 64 1200000000 >"$work/footprints"
 refused "nineteen million footprints" analyze "$work/footprints"
 seq -f "%.0f$(printf ',90%.0s' {1..800})" 64 64 6400128 >"$work/footprints"
 refused "too many footprints in 230 MiB" analyze "$work/footprints"
+fails "the same through a pipe" sh -c "cat '$work/footprints' | '$bin/texprobe' analyze /dev/stdin"
 yes 123,456 | head -n 33554432 | sed '1s/.*/1,2\n1,2/' >"$work/lines"
 refused "one line too many, in 256 MiB" advise --trace "$work/lines"
 yes 12 | head -n 40000000 | iconv --to-code UTF-16 >"$work/lines"
@@ -63,4 +66,6 @@ truncate --size +250000000 "$work/array"
 refused "an array of 250 million rows" advise --trace "$work/array"
 head --bytes 250M /dev/zero | tr '\0' 1 >"$work/line"
 refused "a line of 250 MiB" analyze "$work/line"
+{ yes '# a comment' | head -n 500000 && seq -f '%.0f,90' 64 64 1100000000; } >"$work/footprints"
+refused "footprints below 6 MB of notes" analyze "$work/footprints"
 refused "a sweep of 2^30 values" probe size --footprint 1:1GiB:1
