@@ -103,13 +103,12 @@ TEST(limits, count_a_curves_footprints_in_their_own_column) {
 
 TEST(limits, a_head_cannot_hide_the_data_from_the_screen) {
   const std::string rows = "1024,30\n2048,30\n";
+  const std::string headed_rows = "footprint_bytes,cycles\n" + rows;
   for (const std::string line :
        {"\n", "# note!\n", "a title that fills its line, and so takes sixty-four bytes here\n"}) {
     const std::string longest = repeated(line, most_head_bytes / line.size());
-    const std::string header = "footprint_bytes,cycles\n";
     const std::string too_long = "the data must start within the first 512 KiB";
-    EXPECT_THAT(refusal([&] { recording_from_curve(longest + header + rows); }),
-                HasSubstr(too_long));
+    EXPECT_THAT(refusal([&] { recording_from_curve(longest + headed_rows); }), HasSubstr(too_long));
     EXPECT_THAT(refusal([&] { recording_screen()(longest + longest); }), HasSubstr(too_long));
   }
   const std::string longest = repeated("# note!\n", most_head_bytes / 8) + rows;
