@@ -28,8 +28,23 @@ Screen decoding(std::string_view first, Screen screen) {
              std::string_view piece) { screen(outline_of_utf16(piece, little_endian)); };
 }
 
+/// JSON may start with any number of blanks, and a curve may not.
+Screen screen_after_blanks() {
+  return [json = JsonLimits{}, bytes = std::size_t{0},
+          started = false](std::string_view text) mutable {
+    // The first piece is known to be blank, but for a byte order mark.
+    if (!started && bytes > 0 && !is_blank(text)) {
+      started = true;
+      if (!is_json(text)) check_head(bytes, json.line());
+    }
+    bytes += text.size();
+    json.check(text);
+  };
+}
+
 Screen screen_for_recording(std::string_view first) {
   const std::string start = as_utf8(std::string{first});
+  if (is_blank(start)) return decoding(first, screen_after_blanks());
   if (is_json(start))
     return decoding(first,
                     [json = JsonLimits{}](std::string_view text) mutable { json.check(text); });

@@ -50,6 +50,9 @@ class JsonLimits {
   /// Throws InputError, with the line, once the text nests too deep or holds too much.
   void check(std::string_view piece);
 
+  /// Where the last piece ended.
+  [[nodiscard]] std::size_t line() const { return line_; }
+
  private:
   void check_count(std::size_t count, std::size_t most, const char* what) const;
   /// Cuts the rest of the open string off `text`.

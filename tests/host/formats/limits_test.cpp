@@ -109,11 +109,21 @@ TEST(limits, a_head_cannot_hide_the_data_from_the_screen) {
     const std::string longest = repeated(line, most_head_bytes / line.size());
     const std::string too_long = "the data must start within the first 512 KiB";
     EXPECT_THAT(refusal([&] { recording_from_curve(longest + headed_rows); }), HasSubstr(too_long));
-    EXPECT_THAT(refusal([&] { recording_screen()(longest + longest); }), HasSubstr(too_long));
+    EXPECT_THAT(refusal_when_cut(recording_screen(), repeated(longest, 2).append(rows), mib),
+                HasSubstr(too_long));
   }
   const std::string longest = repeated("# note!\n", most_head_bytes / 8) + rows;
   EXPECT_EQ(refusal([&] { recording_screen()(longest); }), "");
   EXPECT_EQ(recording_from_curve(longest).curve.size(), 2);
+}
+
+TEST(limits, hold_for_json_after_any_number_of_blanks) {
+  for (const std::string_view mark : {std::string_view{}, byte_order_mark}) {
+    const std::string deepest = std::string{mark} + std::string(2 * mib, ' ') + repeated("[", 32);
+    EXPECT_EQ(refusal_when_cut(recording_screen(), deepest, mib), "");
+    EXPECT_EQ(refusal_when_cut(recording_screen(), deepest + "[", mib),
+              "line 1: the JSON nests more than 32 deep");
+  }
 }
 
 TEST(limits, a_start_that_is_no_curve_by_itself_is_left_to_the_reader) {
