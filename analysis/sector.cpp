@@ -10,8 +10,8 @@ namespace {
 
 /// A cold pair misses once if it shares a sector and twice if not: a share of 0.5 or 1. These
 /// limits leave room for outliers, and for two pairs that chance puts in one sector.
-constexpr double together_below = 0.65;
-constexpr double apart_above = 0.85;
+constexpr double together_below_share = 0.65;
+constexpr double apart_above_share = 0.85;
 
 /// Each texel of the map is timed once, so a few may be outliers.
 constexpr double most_map_mismatch = 0.1;
@@ -39,8 +39,8 @@ std::vector<AxisReach> sector_reach(const Recording& recording, const Subject& s
                   {link_texels(subject.texel_bytes), 1, 1},
                   [cycles = *threshold](const Runs& runs) {
                     const double share = miss_share(runs, cycles);
-                    if (share < together_below) return Pairing::together;
-                    return share > apart_above ? Pairing::apart : Pairing::unclear;
+                    if (share < together_below_share) return Pairing::together;
+                    return share > apart_above_share ? Pairing::apart : Pairing::unclear;
                   });
 }
 

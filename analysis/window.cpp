@@ -9,7 +9,7 @@ namespace texprobe::analysis {
 namespace {
 
 /// Spreads further apart than this factor do not pin down a window between them.
-constexpr double widest_step = 2;
+constexpr double widest_spread_step = 2;
 
 /// An edge that may lie anywhere within more than this factor moves from run to run.
 constexpr double widest_interval = 4;
@@ -59,7 +59,7 @@ Estimate find_window(Estimate estimate, const Runs& reference, const Runs& sweep
                     "the cost never clearly exceeds the tolerance, up to the widest spread tried");
   }
   const double high = surely_beyond->spread - 1;
-  if (beyond->spread > widest_step * value) {
+  if (beyond->spread > widest_spread_step * value) {
     return at_least(
         estimate, low, low, high,
         "no spread between " + figure(value) + " and " + figure(beyond->spread) + " was tried");

@@ -12,7 +12,7 @@ constexpr std::uint32_t pairs = 32;
 constexpr std::uint64_t scatter_bytes = 2 * mib;
 
 /// The search along an axis gives up beyond this many texels, which is four times any known sector.
-constexpr std::uint32_t furthest_distance = 1024;
+constexpr std::uint32_t furthest_texels = 1024;
 
 /// The map shows at least this many rows, so that it looks like the image that it is.
 constexpr std::uint32_t least_map_rows = 4;
@@ -52,7 +52,7 @@ std::optional<Coord> measure_sector(Campaign& campaign, const Subject& subject) 
   for (bool more = true; more; batch.clear()) {
     const auto reaches = analysis::sector_reach(campaign.recording(), subject);
     for (std::size_t axis = 0; axis < reaches.size(); ++axis) {
-      if (reaches[axis].distance <= furthest_distance)
+      if (reaches[axis].distance <= furthest_texels)
         batch.push_back(paired(cold, axis, reaches[axis].distance));
     }
     more = campaign.measure(Sweep::sector, batch);

@@ -22,7 +22,7 @@ constexpr std::uint32_t widest_compact_image_spread = 4096;
 constexpr std::uint64_t most_image_bytes = gib;
 
 /// The window's edge is narrowed to an eighth of its width.
-constexpr int bisections = 3;
+constexpr int edge_bisections = 3;
 
 bool fits(const Experiment& e, const Device& device) {
   const detail::Route route{e};
@@ -103,7 +103,7 @@ void study_spread(Campaign& campaign, const Axes& axes) {
       }
     }
     campaign.measure(Sweep::spread, batch);
-    for (int i = 0; i < bisections && axes.spreads.empty(); ++i)
+    for (int i = 0; i < edge_bisections && axes.spreads.empty(); ++i)
       campaign.measure(Sweep::spread, bisect(campaign, placement, axes));
   }
 }
