@@ -1,4 +1,8 @@
 if(TEXPROBE_HAS_CUDA)
+  # A unity build must test the same machine code as any other.
+  file(GLOB_RECURSE kernels *.cu)
+  set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
   add_library(texprobe_nvcc_options INTERFACE)
   target_compile_options(texprobe_nvcc_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--threads=0>")
