@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <string>
 
+#include "refuse_line.hpp"
 #include "texprobe/error.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 [[noreturn]] void refuse_at(std::string_view text, std::size_t position, const std::string& cause) {
-  throw InputError(
-      fmt::format("line {}: {}", 1 + std::ranges::count(text.substr(0, position), '\n'), cause));
+  const auto breaks = std::ranges::count(text.substr(0, position), '\n');
+  refuse_line(1 + static_cast<std::size_t>(breaks), cause);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "texprobe/error.hpp"
+#include "refuse_line.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -11,10 +11,6 @@ namespace {
 constexpr std::string_view curve_point_key = "cycles";
 
 bool starts_a_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
-
-[[noreturn]] void refuse_line(std::size_t line, const std::string& cause) {
-  throw InputError(fmt::format("line {}: {}", line, cause));
-}
 
 }  // namespace
 

@@ -7,7 +7,7 @@
 
 #include "encoding.hpp"
 #include "limits.hpp"
-#include "texprobe/error.hpp"
+#include "refuse_line.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -166,9 +166,7 @@ std::string_view cell_of(std::string_view line, char separator, std::size_t inde
   return index == 0 ? line.substr(start, end - start) : std::string_view{};
 }
 
-void refuse(const Row& row, const std::string& cause) {
-  throw InputError("line " + std::to_string(row.line) + ": " + cause);
-}
+void refuse(const Row& row, const std::string& cause) { refuse_line(row.line, cause); }
 
 std::string quote(std::string_view cell) { return "'" + std::string{cell.substr(0, 80)} + "'"; }
 

@@ -60,8 +60,7 @@ Answers answers_from(std::string_view bytes, std::span<const std::string> keys) 
     if (std::ranges::count(keys, key) == 0) continue;
     std::string& kept = answers[key];
     if (!kept.empty() && !answer.empty() && kept != answer)
-      throw InputError("line " + std::to_string(row.line) + ": " + key +
-                       " has two different answers");
+      formats::refuse(row, key + " has two different answers");
     if (kept.empty()) kept = answer;
   }
   return answers;

@@ -126,12 +126,11 @@ Roster roster_from(std::string_view bytes) {
       continue;
     }
     if (student.id.find("E+") != std::string::npos && formats::number_in(student.id))
-      throw InputError(
-          fmt::format("line {}: a spreadsheet has rounded the ID to {}; format the column as text",
-                      row->line, student.id));
+      formats::refuse(
+          *row, fmt::format("a spreadsheet has rounded the ID to {}; format the column as text",
+                            student.id));
     if (student.id.size() > most_id_bytes)
-      throw InputError(
-          fmt::format("line {}: the ID is over {} bytes long", row->line, most_id_bytes));
+      formats::refuse(*row, fmt::format("the ID is over {} bytes long", most_id_bytes));
     if (row->cells.size() > width)
       throw InputError(
           fmt::format("line {} has more cells than the header; head every column, and put a name "
