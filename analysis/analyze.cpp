@@ -40,6 +40,27 @@ void hold_to_found_sets(Estimates& estimates, const Recording& recording) {
   }
 }
 
+/// A twin has one L2 that is as near to every SM, and no TLB.
+void hold_to_twin(Estimates& estimates) {
+  std::vector<std::string_view> names = estimator_of(Parts<Probe::l2>{}).answers;
+  append(names, estimator_of(Parts<Probe::tlb>{}).answers);
+  for (Estimate& e : estimates)
+    if (std::ranges::count(names, e.name) > 0)
+      e = undetermined(e, "a twin does not simulate this; measure it, or replay the recording");
+}
+
+/// If the user chose the SM for all the chases on `subject`, says so among the conditions.
+void name_sm(Estimates& estimates, const Recording& recording, const Subject& subject) {
+  std::set<std::optional<std::uint32_t>> sms;
+  for (const Run& run : recording.runs)
+    if (subject_of(run.experiment) == subject && is_chase(run.experiment) &&
+        run.sweep != Sweep::l2_sm)
+      sms.insert(run.experiment.sm);
+  if (sms.size() != 1 || !*sms.begin()) return;
+  for (Estimate& e : estimates)
+    if (!key::sm.is_in(e)) e.given.push_back(key::sm(sms.begin()->value_or(0)));
+}
+
 void withhold(Estimates& estimates) {
   for (Estimate& e : estimates) {
     e = undetermined({.name = e.name,
@@ -75,12 +96,14 @@ Estimates estimate_all(const Recording& recording, const AnalysisOptions& option
       }
     }
     by_subject[i] = held_to_premises(std::move(conclusions));
+    name_sm(by_subject[i], recording, subjects[i]);
   });
   for (const Estimates& estimates : by_subject) append(all, estimates);
   for (const Estimator& e : estimators)
     if (e.from_whole_gpu != nullptr) append(all, e.from_whole_gpu(indexed));
   hold_to_steady_gpu(all, recording);
   hold_to_found_sets(all, recording);
+  if (is_twin(recording.source)) hold_to_twin(all);
   Estimates advice = estimate_advice(recording, all);
   hold_to_steady_gpu(advice, recording);
   append(all, advice);

@@ -13,6 +13,17 @@ namespace texprobe::analysis {
 Estimate with_latency(Estimate estimate, const Histogram& with_strays, double timer_cycles,
                       const StrayShare& strays);
 
+/// Concludes `estimate` with the latency of `runs`, whose data lay in `level`.
+Estimate latency_of(Estimate estimate, const IndexedRecording& recording, const Runs& runs,
+                    Level level);
+
+/// `l2.sector` and `l2.line`. Each is a lower bound while every pair tried belongs together.
+Estimate estimate_l2_sector(const IndexedRecording& recording, const Subject& subject);
+Estimate estimate_l2_line(const IndexedRecording& recording, const Subject& subject);
+
+/// The mean time of scattered fetches, which rises as they overflow L2.
+double scatter_cycles(const Histogram& fetches);
+
 /// `l1.capacity` for the dense sequential walk at the smallest carve-out recorded.
 Estimate dense_capacity(const IndexedRecording& recording, const Subject& subject);
 
@@ -22,6 +33,12 @@ inline constexpr double resident_miss_share = 0.01;
 
 /// A search steers by the costs as they were measured. A finding allows for their scatter.
 enum class Chance : std::uint8_t { ignored, allowed_for };
+
+/// The runs of `Sweep::spread` and of `Sweep::offset`.
+Runs spread_runs(const IndexedRecording& recording, const Subject& subject);
+
+/// `fetch.cost` and `fetch.latency` for `all` these warp-wide runs.
+Estimates costs_among(const IndexedRecording& recording, const Subject& subject, const Runs& all);
 
 /// The locality windows for the runs of one level, footprint and carve-out.
 Estimates windows_among(const IndexedRecording& recording, const Subject& subject,
@@ -49,6 +66,10 @@ void hold_to_steady_gpu(Estimates& estimates, const Recording& recording);
 /// How the reason begins for a run that a self-check ruled out, and for a timer that is wrong.
 inline constexpr std::string_view failed_check = "a self-check failed: ";
 inline constexpr std::string_view failed_timer = "the timer reads ";
+
+inline bool is_twin(const Source& source) {
+  return source.kind == SourceKind::simulated && source.device.starts_with("twin");
+}
 
 /// What a reader should know before trusting the estimates.
 std::vector<std::string> warnings_about(const Recording& recording, const Estimates& estimates);

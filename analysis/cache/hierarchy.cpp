@@ -19,8 +19,7 @@ constexpr std::size_t most_lost = 2;
 
 std::uint64_t footprint_of(const Run& run) { return run.experiment.footprint_bytes; }
 
-Estimates estimate_hierarchy(const IndexedRecording& recording, const Subject& subject,
-                             const AnalysisOptions& /*options*/) {
+Estimates read_plateaus(const IndexedRecording& recording, const Subject& subject) {
   const Runs runs = select(recording, subject, Sweep::hierarchy);
   if (runs.empty()) return {};
   const Estimate capacity = new_estimate(quantity::l2_capacity, subject);
@@ -77,6 +76,14 @@ Estimates estimate_hierarchy(const IndexedRecording& recording, const Subject& s
   return {end, far && far->left && !is_at(Level::dram, curve[far->last])
                    ? plateau_latency(far_latency, curve, *far)
                    : undetermined(far_latency, "no further plateau lies between L2 and DRAM")};
+}
+
+Estimates estimate_hierarchy(const IndexedRecording& recording, const Subject& subject,
+                             const AnalysisOptions& /*options*/) {
+  Estimates estimates = read_plateaus(recording, subject);
+  // A table is too small to reach a far half.
+  if (subject.path == Path::constant && !estimates.empty()) estimates.pop_back();
+  return estimates;
 }
 
 }  // namespace

@@ -55,34 +55,37 @@ Estimates estimate_latencies(const IndexedRecording& recording, const Subject& s
                                        {Level::dram, quantity::dram_latency}}) {
     const Runs runs = latency_runs(recording, subject, level);
     if (runs.empty()) continue;
-    Estimate estimate = new_estimate(latency, subject);
-    cite(estimate, runs);
-    // Unless the levels differ, nothing shows that the one named is the one that answered.
-    const Split split =
-        split_after(recording, subject, level == Level::dram ? Level::l2 : Level::l1);
-    if (!split.cycles) {
-      estimates.push_back(inherit_failure(estimate, split.failure));
-      continue;
-    }
-    // Without the hits that show how many fetches stray, the strays would count as DRAM's time.
-    const Split hits = split_after(recording, subject);
-    if (!hits.cycles) {
-      estimates.push_back(inherit_failure(estimate, hits.failure));
-      continue;
-    }
-    Histogram fetches = pooled(runs);
-    std::erase_if(fetches, [&](const auto& bin) {
-      return (bin.first > *split.cycles) == (level == Level::l1);
-    });
-    estimates.push_back(
-        checked_by_chain(with_latency(estimate, fetches, runs.any().measurement().timer_cycles,
-                                      level == Level::l1 ? StrayShare{} : hits.strays),
-                         runs));
+    estimates.push_back(latency_of(new_estimate(latency, subject), recording, runs, level));
   }
   return estimates;
 }
 
 }  // namespace
+
+Estimate latency_of(Estimate estimate, const IndexedRecording& recording, const Runs& runs,
+                    Level level) {
+  cite(estimate, runs);
+  const Subject subject = subject_of(runs.any().experiment());
+  Histogram fetches = pooled(runs);
+  StrayShare strays;
+  // Nothing else can answer for shared memory.
+  if (subject.path != Path::shared) {
+    // Unless the levels differ, nothing shows that the one named is the one that answered.
+    const Split split =
+        split_after(recording, subject, level == Level::dram ? Level::l2 : Level::l1);
+    if (!split.cycles) return inherit_failure(estimate, split.failure);
+    // Without the hits that show how many fetches stray, the strays would count as DRAM's time.
+    const Split hits = split_after(recording, subject);
+    if (!hits.cycles) return inherit_failure(estimate, hits.failure);
+    std::erase_if(fetches, [&](const auto& bin) {
+      return (bin.first > *split.cycles) == (level == Level::l1);
+    });
+    if (level != Level::l1) strays = hits.strays;
+  }
+  if (runs.quiet.empty()) return disturbed(estimate, runs.lost);
+  return checked_by_chain(
+      with_latency(estimate, fetches, runs.any().measurement().timer_cycles, strays), runs);
+}
 
 Estimate with_latency(Estimate estimate, const Histogram& with_strays, double timer_cycles,
                       const StrayShare& strays) {

@@ -23,9 +23,9 @@ constexpr double longest_own_launch = 1.3;
 
 }  // namespace
 
-std::vector<double> clean_launches(const Measurement& measurement) {
-  std::vector<double> times{measurement.launch_ns.begin(), measurement.launch_ns.end()};
-  if (times.empty()) return times;
+std::vector<double> clean_launches(const Run& run) {
+  std::vector<double> times{run.measurement.launch_ns.begin(), run.measurement.launch_ns.end()};
+  if (times.empty() || is_paced_by_host(run.experiment.workload.kernel)) return times;
   const double longest = longest_own_launch * std::ranges::min(times);
   std::erase_if(times, [&](double ns) { return ns > longest; });
   return times;
@@ -37,10 +37,10 @@ Disturbance disturbance_of(const Run& run) {
   const double slowness = m.clock_mhz == 0 ? 1 : std::max(1.0, brisk_mhz / m.clock_mhz);
   if (m.stall_cycles > longest_own_stall_cycles + (stall_cycles_per_warp * run.experiment.warps) ||
       m.prime_gap_us > slowness * longest_own_prime_gap_us ||
-      2 * clean_launches(m).size() < m.launch_ns.size())
+      2 * clean_launches(run).size() < m.launch_ns.size())
     return Disturbance::interrupted;
   const bool in_l1 = is_chase(run.experiment) && run.experiment.level == Level::l1;
-  if (!in_l1 && m.clock_before_mhz > 0 &&
+  if (!in_l1 && !is_paced_by_host(run.experiment.workload.kernel) && m.clock_before_mhz > 0 &&
       std::abs(1.0 * m.clock_before_mhz - m.clock_mhz) > steady_clock * m.clock_mhz)
     return Disturbance::unsteady;
   const bool together = !is_chase(run.experiment) || m.resident_warps == run.experiment.warps;

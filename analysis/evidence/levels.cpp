@@ -34,6 +34,7 @@ double l1_bytes_of(const IndexedRecording& recording, const Subject& subject,
 /// One contiguous warp queues behind nobody, so its latency shows the level.
 std::optional<Estimate> latency_fault(const IndexedRecording& recording, const Subject& subject,
                                       const Runs& at_level) {
+  if (subject.path == Path::shared) return std::nullopt;
   const Runs alone = filter(
       at_level, [](const Run& run) { return is_contiguous(run) && run.experiment.warps == 1; });
   if (alone.empty())
@@ -129,7 +130,8 @@ Estimate held_to_level(Estimate rate, const WholeGpu& e, const IndexedRecording&
                                   name_of(e.level) + " and too large for " + nearer);
   };
   if (e.level == Level::l2) {
-    const bool reads = w.kernel == Kernel::read || w.kernel == Kernel::copy;
+    const bool reads =
+        w.kernel == Kernel::read || w.kernel == Kernel::copy || w.kernel == Kernel::staging;
     const double read_bytes = w.kernel == Kernel::copy ? bytes / 2 : bytes;
     const bool beyond_l1 = !reads || read_bytes >= stream_excess * largest_l1_bytes ||
                            read_bytes >= stream_excess * l1_bytes_of(recording, chased, 0);
@@ -137,7 +139,7 @@ Estimate held_to_level(Estimate rate, const WholeGpu& e, const IndexedRecording&
   }
   const double share = static_cast<double>(recording.source.l2_bytes) / bytes;
   if (share > 1 / stream_excess) return too_small("l2");
-  if (w.kernel != Kernel::store && share > 2 * negligible_share)
+  if (w.kernel != Kernel::store && w.kernel != Kernel::gl_store && share > 2 * negligible_share)
     rate.low = significant(number_in(rate.low) * (1 - share), 4);
   return rate;
 }

@@ -20,7 +20,7 @@ std::string unsteadiness_of(const Run& run, std::uint32_t full_mhz) {
   const std::uint32_t mhz = run.measurement.clock_mhz;
   if (mhz > 0 && mhz < (1 - steady_clock) * full_mhz)
     return "its clock was below the full " + std::to_string(full_mhz) + " MHz";
-  std::vector<double> times = clean_launches(run.measurement);
+  std::vector<double> times = clean_launches(run);
   std::ranges::sort(times);
   return times.size() > 3 && times[times.size() - 2] > steady_launches * times[1]
              ? "the launches' times differ by over a tenth"

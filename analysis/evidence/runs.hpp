@@ -30,7 +30,7 @@ enum class Disturbance : std::uint8_t {
 };
 
 /// The times of a whole-GPU kernel's launches, without those that waited for another process.
-std::vector<double> clean_launches(const Measurement& measurement);
+std::vector<double> clean_launches(const Run& run);
 
 Disturbance disturbance_of(const Run& run);
 

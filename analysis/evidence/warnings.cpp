@@ -125,7 +125,7 @@ std::vector<std::string> warnings_about(const Recording& recording, const Estima
   const auto warn = [&](bool applies, const char* text) {
     if (applies) warnings.emplace_back(text);
   };
-  const bool twin = source.kind == SourceKind::simulated && source.device.starts_with("twin");
+  const bool twin = is_twin(source);
   warn(twin, "these figures are simulated from what a recording found, and were not measured");
   for (const Run& run : recording.runs) {
     if (!run.measurement.assumed.empty())

@@ -46,8 +46,7 @@ std::vector<Point> tabulate(const Recording& recording) {
     point.fetches = total(fetches);
     point.cost_cycles = cost_of(run.measurement);
     point.disturbed = !is_quiet(run);
-    if (!run.measurement.launch_ns.empty())
-      point.launch_ns = median(clean_launches(run.measurement));
+    if (!run.measurement.launch_ns.empty()) point.launch_ns = median(clean_launches(run));
     if (point.fetches == 0) continue;
     point.median_cycles = quantile(fetches, 0.5) - run.measurement.timer_cycles;
     point.mean_cycles = trimmed_mean(fetches, 0) - run.measurement.timer_cycles;

@@ -18,8 +18,14 @@ constexpr double l2_store_margin = 0.04;
 /// of several rhythms.
 constexpr double contended_margin = 0.12;
 
+/// A copy through the driver's own buffer runs at the pace of one core, which has other work too.
+constexpr double host_margin = 0.25;
+
 double repeat_margin(const Experiment& e) {
   const Workload& w = e.workload;
+  if (is_paced_by_host(w.kernel))
+    return w.kernel == Kernel::link && w.memory == HostMemory::pinned ? contended_margin
+                                                                      : host_margin;
   if (w.binding == Binding::lane || w.order == Order::run || w.order == Order::column)
     return contended_margin;
   return e.level == Level::l2 && w.kernel != Kernel::read ? l2_store_margin : steady_margin;
@@ -62,7 +68,7 @@ Estimate from_launches(Estimate estimate, const Runs& runs, const Metric& metric
   for (const RunRef& ref : runs.quiet) {
     const Measurement& m = ref.measurement();
     if (!m.unanswered.empty()) return undetermined(estimate, m.unanswered);
-    for (const double ns : clean_launches(m)) values.push_back(metric(*ref.run, ns));
+    for (const double ns : clean_launches(*ref.run)) values.push_back(metric(*ref.run, ns));
   }
   std::ranges::sort(values);
   const double value = median(values);

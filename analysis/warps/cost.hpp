@@ -31,7 +31,8 @@ inline std::optional<double> cost_of(const Runs& runs) {
 }
 
 inline bool is_contiguous(const Run& run) {
-  return run.experiment.spread == warp_lanes && run.experiment.axis == Axis::x;
+  const Experiment& e = run.experiment;
+  return e.spread == warp_lanes && e.axis == Axis::x && e.workload.offset == 0;
 }
 
 /// The level, footprint and carve-out: runs that agree in these share one check.

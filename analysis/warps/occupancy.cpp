@@ -44,8 +44,14 @@ Estimate allowing_for(Estimate estimate, double share) {
 template <Sweep Of>
 Estimates estimate_occupancy(const IndexedRecording& recording, const Subject& subject,
                              const AnalysisOptions& /*options*/) {
+  return costs_among(recording, subject, select(recording, subject, Of));
+}
+
+}  // namespace
+
+Estimates costs_among(const IndexedRecording& recording, const Subject& subject, const Runs& all) {
   Estimates estimates;
-  for (const auto& [placement, at_level] : group_by(select(recording, subject, Of), placement_of)) {
+  for (const auto& [placement, at_level] : group_by(all, placement_of)) {
     const auto& [level, footprint_bytes, carveout_bytes] = placement;
     const Service service{recording, subject, at_level};
     const auto points = group_by(at_level, [](const Run& run) {
@@ -69,8 +75,6 @@ Estimates estimate_occupancy(const IndexedRecording& recording, const Subject& s
   }
   return estimates;
 }
-
-}  // namespace
 
 Estimator estimator_of(Parts<Probe::occupancy> /*parts*/) {
   return {{Sweep::occupancy},

@@ -4,6 +4,7 @@
 #include "estimators.hpp"
 #include "evidence/levels.hpp"
 #include "evidence/verdicts.hpp"
+#include "settings.hpp"
 #include "warps/cost.hpp"
 
 namespace texprobe::analysis {
@@ -93,6 +94,14 @@ Estimate find_window(Estimate estimate, const Runs& reference, const Runs& sweep
 
 }  // namespace
 
+Runs spread_runs(const IndexedRecording& recording, const Subject& subject) {
+  Runs runs = select(recording, subject, Sweep::spread);
+  const Runs misaligned = select(recording, subject, Sweep::offset);
+  append(runs.quiet, misaligned.quiet);
+  append(runs.lost, misaligned.lost);
+  return runs;
+}
+
 Estimates windows_among(const IndexedRecording& recording, const Subject& subject,
                         const Runs& at_level, double tolerance, Chance chance) {
   if (at_level.empty()) return {};
@@ -102,12 +111,18 @@ Estimates windows_among(const IndexedRecording& recording, const Subject& subjec
        group_by(at_level, [](const Run& run) { return run.experiment.warps; })) {
     const auto [level, footprint_bytes, carveout_bytes] = placement_of(*at_occupancy.any().run);
     const Runs reference = filter(at_occupancy, is_contiguous);
-    for (const auto& [axis, sweep] :
-         group_by(at_occupancy, [](const Run& run) { return run.experiment.axis; })) {
+    for (const auto& [start, sweep] : group_by(at_occupancy, [](const Run& run) {
+           return std::pair{run.experiment.workload.offset, run.experiment.axis};
+         })) {
+      const auto [offset, axis] = start;
       // A contiguous warp on its own is only there as the yardstick.
       if (filter(sweep, [](const Run& run) { return !is_contiguous(run); }).empty()) continue;
-      const Estimate estimate = new_estimate(quantity::locality_window, subject, axis, warps, level,
-                                             footprint_bytes, carveout_bytes);
+      Estimate estimate =
+          new_estimate(offset == 0 ? quantity::locality_window : quantity::locality_offset_window,
+                       subject, axis, warps, level, footprint_bytes, carveout_bytes);
+      if (offset != 0)
+        estimate.given.emplace_back(key::offset.name,
+                                    setting::offset.value_in(sweep.any().experiment()));
       const std::optional<Estimate> fault = service.fault(estimate, sweep);
       estimates.push_back(
           fault ? *fault : find_window(estimate, reference, sweep, tolerance, chance, service));
@@ -120,9 +135,11 @@ namespace {
 
 Estimates estimate_windows(const IndexedRecording& recording, const Subject& subject,
                            const AnalysisOptions& options) {
+  const Runs runs = spread_runs(recording, subject);
+  // Bank conflicts come and go with the stride, so they make no window.
+  if (subject.path == Path::shared) return costs_among(recording, subject, runs);
   Estimates estimates;
-  for (const auto& [placement, at_level] :
-       group_by(select(recording, subject, Sweep::spread), placement_of))
+  for (const auto& [placement, at_level] : group_by(runs, placement_of))
     append(estimates,
            windows_among(recording, subject, at_level, options.tolerance, Chance::allowed_for));
   return estimates;
@@ -131,7 +148,9 @@ Estimates estimate_windows(const IndexedRecording& recording, const Subject& sub
 }  // namespace
 
 Estimator estimator_of(Parts<Probe::spread> /*parts*/) {
-  return {{Sweep::spread}, {quantity::locality_window}, estimate_windows};
+  return {{Sweep::spread, Sweep::offset},
+          {quantity::locality_window, quantity::locality_offset_window},
+          estimate_windows};
 }
 
 }  // namespace texprobe::analysis

@@ -67,7 +67,7 @@ Plan plan_for(const Command& command) {
                "its options are --" + joined(known, {}, ", --"));
   studies::Axes axes = studies::axes_from(settings, command.options);
   axes.broken_timer = command.options.contains("broken-timer");
-  if (!pattern) return [=](studies::Campaign& campaign) { study->run(campaign, axes); };
+  if (!pattern) return [=](studies::Campaign& campaign) { studies::probe(*study, campaign, axes); };
   return [=](studies::Campaign& campaign) {
     studies::advise(campaign, studies::usual_pattern(*pattern), axes);
   };

@@ -68,7 +68,8 @@ void run_probe(const Invocation& invocation) {
   if (line.has("trace")) read_trace(line, axes);
   Recording recording = start_recording(line, invocation, study.name);
   const Outputs outputs{line, {line.text("trace").value_or("")}};
-  measure(open_device(line), study.run, axes, std::move(recording), outputs, invocation);
+  measure(open_device(line), std::bind_front(studies::probe, std::cref(study)), axes,
+          std::move(recording), outputs, invocation);
 }
 
 }  // namespace texprobe::cli

@@ -54,10 +54,11 @@ void visit_run(auto& run, auto visit) {
   auto& m = run.measurement;
   visit("sweep", run.sweep);
   const auto visit_setting = [&](const auto& row) {
-    // A measurement has the same two names for what was granted.
+    // A measurement has the same three names for what was granted.
     const auto is = [&](std::string_view name) { return name == row.name; };
     const char* name = is("carveout_bytes") ? "asked_carveout_bytes" : row.name;
     if (is("window_cycles")) name = "asked_window_cycles";
+    if (is("sm")) name = "asked_sm";
     visit(name, row.in(run.experiment));
   };
   std::apply([&](const auto&... row) { (visit_setting(row), ...); }, setting::fields);

@@ -72,11 +72,13 @@ std::map<std::string_view, std::string> cells_of(const Point& point, const Recor
                 {"sm", std::to_string(run.measurement.sm)},
                 {"operations", std::to_string(run.measurement.operations)}});
   const Experiment granted = as_granted(run);
-  for (const Setting& s : setting::all) cells[s.name] = value_text(s.value_in(granted));
+  for (const Setting& s : setting::all) cells.emplace(s.name, value_text(s.value_in(granted)));
   if (analysis::disturbance_of(run) == analysis::Disturbance::skipped)
     cells["median_cycles"] = cells["mean_cycles"] = "";
-  for (const std::string_view column : whole_gpu_columns)
-    if (is_chase(run.experiment) && column != "kernel") cells.erase(column);
+  for (const std::string_view column : whole_gpu_columns) {
+    const bool applies = column == "kernel" || (column == "offset" && setting::has_offset(granted));
+    if (is_chase(run.experiment) && !applies) cells.erase(column);
+  }
   return cells;
 }
 

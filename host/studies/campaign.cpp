@@ -65,10 +65,16 @@ Campaign::Campaign(Device& device, Recording& recording, std::function<void()> c
 Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }
 
 bool Campaign::measure_new(Sweep sweep, const std::vector<Experiment>& experiments) {
+  std::map<Subject, std::vector<std::reference_wrapper<const Run>>> alike;
+  for (const Experiment& experiment : experiments) alike[subject_of(experiment)];
+  for (const Run& run : recording_->runs)
+    if (run.sweep == sweep && alike.contains(subject_of(run.experiment)))
+      alike[subject_of(run.experiment)].emplace_back(run);
   std::vector<Experiment> pending;
   for (const Experiment& experiment : experiments) {
     check_experiment(experiment, *device_);
-    const bool tried = std::ranges::any_of(recording_->runs, attempts_at(sweep, experiment));
+    const bool tried =
+        std::ranges::any_of(alike[subject_of(experiment)], attempts_at(sweep, experiment));
     if (!tried && std::ranges::find(pending, experiment) == pending.end())
       pending.push_back(experiment);
   }
@@ -99,7 +105,9 @@ Chase Campaign::on(const Subject& subject) const {
   experiment.path = subject.path;
   experiment.texel_bytes = subject.texel_bytes;
   experiment.stride[0] = link_texels(subject.texel_bytes);
-  experiment.carveout_bytes = source().carveouts.front();
+  experiment.carveout_bytes =
+      subject.path == Path::shared ? source().carveouts.back() : source().carveouts.front();
+  experiment.sm = sm_;
   experiment.seed = recording_->seed;
   return experiment;
 }

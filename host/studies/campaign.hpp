@@ -46,6 +46,9 @@ class Campaign {
   void end_study();
   [[nodiscard]] std::size_t settled_runs() const { return settled_runs_; }
 
+  /// From now on, chases start with this `sm`.
+  void keep_to_sm(std::uint32_t sm) { sm_ = sm; }
+
   /// The start of every chase on `subject`: one lane, the smallest carve-out, the user's seed.
   [[nodiscard]] Chase on(const Subject& subject) const;
 
@@ -65,6 +68,7 @@ class Campaign {
   std::function<void()> checkpoint_;
   std::function<void(Recording)> save_;
   bool unsaved_ = false;
+  std::optional<std::uint32_t> sm_;
   std::list<Run> earlier_;
   std::vector<std::pair<std::function<bool(const Experiment&)>, std::string>> ruled_out_;
   std::size_t settled_runs_ = 0;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lists.hpp"
+
 namespace texprobe::studies {
 namespace {
 
@@ -12,6 +14,37 @@ namespace {
 constexpr std::array measured_first{"latency", "sector",    "line",      "size",  "carveout",
                                     "spread",  "occupancy", "hierarchy", "reuse", "sharing"};
 
+void run_unless_unrecorded(const Study& study, Campaign& campaign, const Axes& axes) {
+  try {
+    study.run(campaign, axes);
+  } catch (const InputError&) {
+    if (!campaign.source().replayed) throw;
+    spdlog::info("  left out: the recording lacks it on {}",
+                 joined(axes.of(setting::path), name_of<Path>));
+  }
+}
+
+void characterize_with(const Study& study, Campaign& campaign, const Axes& chosen) {
+  const auto axes_on = [&](const std::vector<Path>& covered) {
+    std::vector<Path> paths = chosen.of(setting::path, covered);
+    std::erase_if(paths, [&](Path p) { return std::ranges::count(covered, p) == 0; });
+    return Axes{.chosen = {}, .tolerance = chosen.tolerance, .characterizing = true}.with(
+        setting::path, paths);
+  };
+  if (const Axes axes = axes_on(study.characterized_paths)
+                            .with(setting::texel_bytes, study.characterized_texel_bytes);
+      axes.has(setting::path)) {
+    if (study.in_every_characterization)
+      study.run(campaign, axes);
+    else
+      run_unless_unrecorded(study, campaign, axes);
+  }
+  std::vector<Path> chased = study.tables;
+  std::erase_if(chased, [&](Path p) { return std::ranges::count(study.characterized_paths, p); });
+  if (const Axes axes = axes_on(chased); axes.has(setting::path))
+    run_unless_unrecorded(study, campaign, axes);
+}
+
 }  // namespace
 
 std::span<const Study> all_studies() {
@@ -19,6 +52,8 @@ std::span<const Study> all_studies() {
     Study study = study_of(probe);
     study.name = probe.name;
     study.settings.insert(study.settings.begin(), {setting::path, setting::texel_bytes});
+    if (analysis::estimator_of(probe).from_whole_gpu == nullptr)
+      study.settings.push_back(setting::sm);
     return study;
   });
   return studies;
@@ -28,6 +63,20 @@ const Study* find_study(std::string_view name) {
   const auto studies = all_studies();
   const auto found = std::ranges::find(studies, name, &Study::name);
   return found == studies.end() ? nullptr : &*found;
+}
+
+void probe(const Study& study, Campaign& campaign, const Axes& axes) {
+  for (const Path path : axes.of(setting::path)) {
+    const auto takes = [&](const Study& s) { return std::ranges::count(s.tables, path) > 0; };
+    demand(goes_through_l1(path) || takes(study),
+           "--path " + name_of(path) + " is for the probes " +
+               joined(all_studies(), [&](const Study& s) { return takes(s) ? s.name : ""; }));
+  }
+  const std::vector<std::uint32_t> sms = axes.of(setting::sm);
+  demand(sms.size() <= 1 || study.name == Parts<Probe::l2>::name,
+         "--sm takes one SM here; `probe l2` compares several");
+  if (!sms.empty()) campaign.keep_to_sm(sms.front());
+  study.run(campaign, axes);
 }
 
 void characterize(Campaign& campaign, const Axes& chosen) {
@@ -41,13 +90,7 @@ void characterize(Campaign& campaign, const Axes& chosen) {
   std::size_t step = 0;
   for (const Study& study : studies) {
     spdlog::info("[{}/{}] {}", ++step, studies.size(), study.name);
-    std::vector<Path> paths = chosen.of(setting::path, study.characterized_paths);
-    std::erase_if(paths,
-                  [&](Path p) { return std::ranges::count(study.characterized_paths, p) == 0; });
-    const Axes axes{.chosen = {}, .tolerance = chosen.tolerance, .characterizing = true};
-    if (!paths.empty())
-      study.run(campaign, axes.with(setting::path, paths)
-                              .with(setting::texel_bytes, study.characterized_texel_bytes));
+    characterize_with(study, campaign, chosen);
     if (step < studies.size()) campaign.end_study();
   }
 }

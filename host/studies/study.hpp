@@ -22,6 +22,10 @@ struct Study {
   /// Where `characterize` finds it worth the time. No texel size leaves the choice to the study.
   std::vector<Path> characterized_paths;
   std::vector<std::uint32_t> characterized_texel_bytes{link_bytes};
+  /// Those of `constant` and `shared` that it takes, beside the paths that go through L1.
+  std::vector<Path> tables{};
+  /// False if a replay of `characterize` goes on without it, since older recordings lack it.
+  bool in_every_characterization = true;
   /// The catalogue fills this in.
   std::string_view name{};
 };
@@ -30,6 +34,9 @@ std::span<const Study> all_studies();
 
 /// Null if there is none of that name.
 const Study* find_study(std::string_view name);
+
+/// Runs `study`, once it is clear that it takes the paths and the SMs of `axes`.
+void probe(const Study& study, Campaign& campaign, const Axes& axes);
 
 /// Runs every study, on those of the paths in `chosen` that it covers; on all if none is chosen.
 void characterize(Campaign& campaign, const Axes& chosen);

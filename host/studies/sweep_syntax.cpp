@@ -78,7 +78,8 @@ std::vector<Amount> parse_amounts(const Setting& s, const std::string& text) {
   for (const std::string& item : split_list(text)) {
     if (s.named != nullptr) {
       for (const Amount& amount : s.named(item)) find_or_add(amounts, amount);
-    } else if (s.unit == Unit::count_or_max && item == "max") {
+    } else if ((s.unit == Unit::count_or_max && item == "max") ||
+               (s.unit == Unit::count_or_any && item == "any")) {
       find_or_add(amounts, {Amount::max});
     } else {
       add_numbers(item,

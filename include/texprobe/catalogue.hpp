@@ -16,6 +16,8 @@ enum class Probe : std::uint8_t {
   carveout,
   latency,
   hierarchy,
+  l2,
+  tlb,
   sector,
   line,
   sets,
@@ -30,16 +32,19 @@ enum class Probe : std::uint8_t {
   rate,
   broadcast,
   store,
-  handles
+  handles,
+  staging,
+  link
 };
 
 template <>
 struct Names<Probe> {
   static constexpr auto noun = "probe";
   static constexpr std::array values{
-      "size",        "carveout", "latency",   "hierarchy", "sector",  "line",  "sets",
-      "replacement", "trace",    "spread",    "occupancy", "classic", "reuse", "sharing",
-      "bandwidth",   "rate",     "broadcast", "store",     "handles"};
+      "size",      "carveout", "latency", "hierarchy",   "l2",        "tlb",
+      "sector",    "line",     "sets",    "replacement", "trace",     "spread",
+      "occupancy", "classic",  "reuse",   "sharing",     "bandwidth", "rate",
+      "broadcast", "store",    "handles", "staging",     "link"};
 };
 
 // A probe's three parts are defined in the files of its name under host/studies/, analysis/ and
@@ -51,6 +56,8 @@ Study study_of(Parts<Probe::size> parts);
 Study study_of(Parts<Probe::carveout> parts);
 Study study_of(Parts<Probe::latency> parts);
 Study study_of(Parts<Probe::hierarchy> parts);
+Study study_of(Parts<Probe::l2> parts);
+Study study_of(Parts<Probe::tlb> parts);
 Study study_of(Parts<Probe::sector> parts);
 Study study_of(Parts<Probe::line> parts);
 Study study_of(Parts<Probe::sets> parts);
@@ -66,6 +73,8 @@ Study study_of(Parts<Probe::rate> parts);
 Study study_of(Parts<Probe::broadcast> parts);
 Study study_of(Parts<Probe::store> parts);
 Study study_of(Parts<Probe::handles> parts);
+Study study_of(Parts<Probe::staging> parts);
+Study study_of(Parts<Probe::link> parts);
 }  // namespace studies
 
 namespace analysis {
@@ -73,6 +82,8 @@ Estimator estimator_of(Parts<Probe::size> parts);
 Estimator estimator_of(Parts<Probe::carveout> parts);
 Estimator estimator_of(Parts<Probe::latency> parts);
 Estimator estimator_of(Parts<Probe::hierarchy> parts);
+Estimator estimator_of(Parts<Probe::l2> parts);
+Estimator estimator_of(Parts<Probe::tlb> parts);
 Estimator estimator_of(Parts<Probe::sector> parts);
 Estimator estimator_of(Parts<Probe::line> parts);
 Estimator estimator_of(Parts<Probe::sets> parts);
@@ -88,6 +99,8 @@ Estimator estimator_of(Parts<Probe::rate> parts);
 Estimator estimator_of(Parts<Probe::broadcast> parts);
 Estimator estimator_of(Parts<Probe::store> parts);
 Estimator estimator_of(Parts<Probe::handles> parts);
+Estimator estimator_of(Parts<Probe::staging> parts);
+Estimator estimator_of(Parts<Probe::link> parts);
 }  // namespace analysis
 
 namespace report {
@@ -96,6 +109,8 @@ View view_of(Parts<Probe::size> parts);
 View view_of(Parts<Probe::carveout> parts);
 View view_of(Parts<Probe::latency> parts);
 View view_of(Parts<Probe::hierarchy> parts);
+View view_of(Parts<Probe::l2> parts);
+View view_of(Parts<Probe::tlb> parts);
 View view_of(Parts<Probe::sector> parts);
 View view_of(Parts<Probe::line> parts);
 View view_of(Parts<Probe::sets> parts);
@@ -111,6 +126,8 @@ View view_of(Parts<Probe::rate> parts);
 View view_of(Parts<Probe::broadcast> parts);
 View view_of(Parts<Probe::store> parts);
 View view_of(Parts<Probe::handles> parts);
+View view_of(Parts<Probe::staging> parts);
+View view_of(Parts<Probe::link> parts);
 }  // namespace report
 
 /// The family of experiments that a run belongs to, which tells the analysis how to read it.
@@ -143,7 +160,15 @@ enum class Sweep : std::uint8_t {
   data_store,
   hand,
   reclaim,
-  trace
+  trace,
+  /// As `spread`, by warps that are misaligned.
+  offset,
+  l2_sector,
+  l2_line,
+  l2_sm,
+  tlb,
+  staging,
+  link
 };
 
 template <>
@@ -153,7 +178,8 @@ struct Names<Sweep> {
       "latency",  "size",      "spread",      "occupancy",  "sector",  "sector_map", "line",
       "sparse",   "hierarchy", "replacement", "reuse",      "sharing", "custom",     "bandwidth",
       "rate",     "broadcast", "store",       "handles",    "classic", "advise",     "set_search",
-      "set_bits", "set_check", "policy",      "data_store", "hand",    "reclaim",    "trace"};
+      "set_bits", "set_check", "policy",      "data_store", "hand",    "reclaim",    "trace",
+      "offset",   "l2_sector", "l2_line",     "l2_sm",      "tlb",     "staging",    "link"};
 };
 
 /// The conditions under which an estimate holds.
@@ -188,6 +214,12 @@ inline constexpr Key<Coord> block{"block"};
 inline constexpr Key<std::string> defines{"defines"};
 inline constexpr Key<std::uint32_t> period{"period"};
 inline constexpr Key<std::uint32_t> padding{"padding"};
+inline constexpr Key<std::uint32_t> sm{"sm"};
+inline constexpr Key<std::uint32_t> tlb{"tlb"};
+inline constexpr Key<Method> method{"method"};
+inline constexpr Key<Direction> direction{"direction"};
+inline constexpr Key<HostMemory> memory{"memory"};
+inline constexpr Key<std::string> target{"target"};
 }  // namespace key
 
 /// The kinds of estimate. docs/formats.md says what each one means.
@@ -204,6 +236,11 @@ inline constexpr KeyedQuantity l2_latency{"l2.latency", "cycles"};
 inline constexpr KeyedQuantity dram_latency{"dram.latency", "cycles"};
 inline constexpr KeyedQuantity l2_far_latency{"l2.far_latency", "cycles"};
 inline constexpr KeyedQuantity l2_capacity{"l2.capacity", "bytes"};
+inline constexpr KeyedQuantity l2_sector{"l2.sector", "bytes"};
+inline constexpr KeyedQuantity l2_line{"l2.line", "bytes"};
+inline constexpr KeyedQuantity l2_sm_latency{"l2.sm_latency", "cycles", key::sm};
+inline constexpr KeyedQuantity tlb_reach{"tlb.reach", "bytes", key::tlb};
+inline constexpr auto tlb_penalty = tlb_reach.renamed("tlb.penalty", "cycles");
 inline constexpr KeyedQuantity plateau_latency{"plateau.latency", "cycles", key::plateau};
 inline constexpr KeyedQuantity plateau_end{"plateau.end", "bytes", key::plateau};
 inline constexpr KeyedQuantity l1_sets{"l1.sets", "sets"};
@@ -221,6 +258,9 @@ inline constexpr KeyedQuantity l1_reuse{"l1.reuse", "share", key::warps, key::di
 inline constexpr KeyedQuantity l1_evicted{"l1.evicted", "share", key::rival};
 inline constexpr KeyedQuantity locality_window{
     "locality.window", "texels", key::axis, key::warps, key::level, key::footprint, key::carveout};
+/// It also has an `offset`, which is a number or "any".
+inline constexpr auto locality_offset_window =
+    locality_window.renamed("locality.offset_window", "texels");
 inline constexpr KeyedQuantity fetch_cost{"fetch.cost", "cycles",   key::axis,      key::spread,
                                           key::warps,   key::level, key::footprint, key::carveout};
 inline constexpr auto fetch_latency = fetch_cost.renamed("fetch.latency", "cycles");
@@ -239,6 +279,11 @@ inline constexpr auto fetch_padding_gain = fetch_rate.renamed("fetch.padding_gai
 inline constexpr KeyedQuantity table_cost{"table.cost", "cycles", key::spread, key::stride};
 inline constexpr KeyedQuantity store_bandwidth{"store.bandwidth", "GB/s", key::level, key::order};
 inline constexpr auto store_surface_gain = store_bandwidth.renamed("store.surface_gain", "times");
+inline constexpr KeyedQuantity store_map_cost{"store.map_cost", "us", key::target, key::footprint};
+inline constexpr KeyedQuantity staging_bandwidth{"staging.bandwidth", "GB/s", key::method,
+                                                 key::level, key::stride};
+inline constexpr KeyedQuantity link_bandwidth{"link.bandwidth", "GB/s", key::direction, key::memory,
+                                              key::footprint};
 inline constexpr KeyedQuantity handles_cost{"handles.cost", "cycles", key::binding, key::objects};
 inline constexpr auto handles_lane_slowdown =
     handles_cost.renamed("handles.lane_slowdown", "times");

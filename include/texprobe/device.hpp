@@ -25,7 +25,8 @@ class Device {
   /// The largest image that `path` can read, in texels.
   [[nodiscard]] virtual Coord max_extent(Path path, std::uint32_t texel_bytes) const = 0;
 
-  /// False if `run` would refuse `experiment` although a GPU could do it, as a replay may.
+  /// False if `experiment` is possible, but this device lacks something for it: a replay its run,
+  /// or a GPU its OpenGL.
   [[nodiscard]] virtual bool can_answer(const Experiment& /*experiment*/) const { return true; }
 
   /// One Measurement for each experiment, in order. Throws InputError, before anything runs, if an

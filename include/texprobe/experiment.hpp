@@ -113,6 +113,9 @@ struct Experiment {
   std::uint32_t period = 0;
   std::uint32_t padding = 0;
 
+  /// The SM that must run the chase, counted from 0 in the order of their ids.
+  std::optional<std::uint32_t> sm{};
+
   bool operator==(const Experiment&) const = default;
 };
 

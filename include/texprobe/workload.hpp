@@ -41,21 +41,40 @@ enum class Kernel : std::uint8_t {
   /// A user's own source.
   source,
   /// As `rate`, from an image of a given `Format`.
-  format_rate
+  format_rate,
+  /// Brings tiles of linear memory into shared memory by some `Method`. Successive lanes put their
+  /// texels `stride` apart.
+  staging,
+  /// Copies an image between the host and the GPU.
+  link,
+  /// As `store`, into a render buffer of OpenGL.
+  gl_store,
+  /// Takes that render buffer from OpenGL, and gives it back.
+  gl_map
 };
 
 template <>
 struct Names<Kernel> {
   static constexpr auto noun = "kernel";
-  static constexpr std::array values{"chase",       "read",   "write",      "copy",   "rate",
-                                     "broadcast",   "store",  "handles",    "upload", "stencil2d",
-                                     "stencil3d",   "rotate", "raymarch",   "gather", "trace",
-                                     "coordinates", "source", "format_rate"};
+  static constexpr std::array values{"chase",       "read",   "write",       "copy",    "rate",
+                                     "broadcast",   "store",  "handles",     "upload",  "stencil2d",
+                                     "stencil3d",   "rotate", "raymarch",    "gather",  "trace",
+                                     "coordinates", "source", "format_rate", "staging", "link",
+                                     "gl_store",    "gl_map"};
 };
 
 constexpr bool is_pattern(Kernel kernel) {
   return kernel == Kernel::stencil2d || kernel == Kernel::stencil3d || kernel == Kernel::rotate ||
          kernel == Kernel::raymarch || kernel == Kernel::gather || kernel == Kernel::trace;
+}
+
+/// Whether the host's processor and its driver set the pace, which is far less even than a GPU's.
+constexpr bool is_paced_by_host(Kernel kernel) {
+  return kernel == Kernel::link || kernel == Kernel::gl_map;
+}
+
+constexpr bool needs_opengl(Kernel kernel) {
+  return kernel == Kernel::gl_store || kernel == Kernel::gl_map;
 }
 
 /// `linear` is the hardware's interpolation, and `manual` the kernel's own, from point reads.
@@ -128,6 +147,37 @@ struct Names<Address> {
   static constexpr std::array values{"clamp", "border", "wrap", "mirror"};
 };
 
+/// How a tile gets into shared memory: through registers by a load or a texture fetch, by
+/// `cp.async`, or by the tensor copy engine.
+enum class Method : std::uint8_t { load, texture, async, tensor };
+
+template <>
+struct Names<Method> {
+  static constexpr auto noun = "method";
+  static constexpr std::array values{"load", "texture", "cp.async", "tensor"};
+};
+
+/// From the host to the GPU, or back.
+enum class Direction : std::uint8_t { upload, download };
+
+template <>
+struct Names<Direction> {
+  static constexpr auto noun = "direction";
+  static constexpr std::array values{"upload", "download"};
+};
+
+/// From `malloc`, or from `cudaMallocHost`.
+enum class HostMemory : std::uint8_t { pageable, pinned };
+
+template <>
+struct Names<HostMemory> {
+  static constexpr auto noun = "kind of host memory";
+  static constexpr std::array values{"pageable", "pinned"};
+};
+
+/// As an `offset`: each of a warp's fetches has its own.
+inline constexpr std::uint32_t any_offset = UINT32_MAX;
+
 /// A user's source. A recording keeps only `digest`, so nothing in one can ever be run.
 struct Program {
   std::uint32_t digest = 0;
@@ -157,8 +207,9 @@ struct Workload {
   Kernel kernel = Kernel::chase;
   /// The image, in texels.
   Coord extent{1, 1, 1};
-  /// For a stream: the lanes of each warp that work, and the texels by which they are misaligned.
+  /// For a stream: the lanes of each warp that work.
   std::uint32_t lanes = 32;
+  /// For a stream, and also for a chase with a spread: the texels by which warps are misaligned.
   std::uint32_t offset = 0;
   Filter filter = Filter::point;
   /// For `rate`: calls `tex2DLod` or its kin with a constant level of 0, where `tex2D` names none.
@@ -189,6 +240,10 @@ struct Workload {
   std::string defines{};
   /// The passes after which the image changes, and an array must be filled again; 0 for never.
   std::uint32_t refill_every = 0;
+
+  Method method = Method::load;
+  Direction direction = Direction::upload;
+  HostMemory memory = HostMemory::pageable;
 
   bool operator==(const Workload&) const = default;
 };

@@ -20,10 +20,13 @@ if(TEXPROBE_HAS_CUDA)
     workloads/broadcast.cu
     workloads/content.cu
     workloads/handles.cu
+    workloads/link.cpp
+    workloads/opengl.cpp
     workloads/pattern.cu
     workloads/rate.cu
     workloads/reference.cpp
     workloads/source.cpp
+    workloads/staging.cu
     workloads/store.cu
     workloads/stream.cu
     workloads/workloads.cpp)
@@ -45,6 +48,7 @@ if(TEXPROBE_HAS_CUDA)
     properties.cpp
     refusals.cpp
     results.cpp
+    table.cu
     $<TARGET_OBJECTS:texprobe_workloads>)
   target_include_directories(texprobe_cuda PRIVATE .)
   target_link_libraries(texprobe_cuda PRIVATE texprobe_kernel_options)

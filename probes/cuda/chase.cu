@@ -25,6 +25,7 @@ const void* kernel() {
 
 const void* chase_kernel_for(const Chase& e) {
   const Path path = e.path;
+  if (!goes_through_l1(path)) return table_kernel_for(path);
   if (e.broken_timer)
     return on_path<std::uint32_t>(
         path, [](auto fetch) { return kernel<BrokenTimer<decltype(fetch)>>(); });
@@ -39,6 +40,7 @@ const void* chase_kernel_for(const Chase& e) {
 }
 
 const void* stand_in_kernel_for(Path path) {
+  if (!goes_through_l1(path)) return kernel<NoFetch<ByOffset<std::uint32_t>>>();
   return on_path<std::uint32_t>(path,
                                 [](auto fetch) { return kernel<NoFetch<decltype(fetch)>>(); });
 }

@@ -8,6 +8,7 @@
 #include "checks.hpp"
 #include "launcher.hpp"
 #include "properties.hpp"
+#include "workloads/opengl.hpp"
 #include "workloads/workloads.hpp"
 
 namespace texprobe {
@@ -29,6 +30,10 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
     return bench_.gpu.limits.on(path, texel_bytes);
+  }
+
+  [[nodiscard]] bool can_answer(const Experiment& e) const override {
+    return !needs_opengl(e.workload.kernel) || lack_of_opengl().empty();
   }
 
   std::vector<Measurement> run(std::span<const Experiment> batch) override {

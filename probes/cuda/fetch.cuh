@@ -33,6 +33,16 @@ struct ByIndex {
   }
 };
 
+/// Finds the texels of a table in constant or shared memory by the bytes before them.
+template <class T>
+struct ByOffset {
+  using Texel = T;
+  static constexpr std::size_t axes = 1;
+  __device__ static std::uint32_t locate(const ImageView& /*image*/, std::uint32_t link) {
+    return link * std::uint32_t{sizeof(T)};
+  }
+};
+
 /// A mipmap level of zero that is not a constant: a small integer's bits, read as a float.
 ///
 /// `tex2D` and its kin become an instruction that takes a level, and the compiler loads that

@@ -57,10 +57,10 @@ TextureObject texture_over(const cudaResourceDesc& resource, const ImageShape& s
   return texture;
 }
 
-cudaResourceDesc resource_of(const Array& array) {
+cudaResourceDesc resource_of(cudaArray_t array) {
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
-  resource.res.array.array = array.get();
+  resource.res.array.array = array;
   return resource;
 }
 
@@ -99,6 +99,13 @@ TextureObject texture_over(void* memory, const ImageShape& shape) {
   return texture_over(resource, shape);
 }
 
+SurfaceObject surface_over(cudaArray_t array) {
+  const cudaResourceDesc resource = resource_of(array);
+  SurfaceObject surface;
+  check(cudaCreateSurfaceObject(surface.put(), &resource), "cudaCreateSurfaceObject");
+  return surface;
+}
+
 ArrayImage::ArrayImage(const ImageShape& shape) {
   const cudaChannelFormatDesc format = channels_in(shape);
   const cudaExtent extent{shape.extent[0], shape.extent[1],
@@ -109,7 +116,7 @@ ArrayImage::ArrayImage(const ImageShape& shape) {
   if (memory_of(shape.path) == Memory::layered_array) flags |= cudaArrayLayered;
   check(cudaMalloc3DArray(array.put(), &format, extent, flags),
         "cudaMalloc3DArray of " + format_shape(shape.extent) + " texels");
-  texture = texture_over(resource_of(array), shape);
+  texture = texture_over(resource_of(array.get()), shape);
 }
 
 void upload(void* from, cudaArray_t to, const ImageShape& shape) {
@@ -193,8 +200,7 @@ const Images::KeptArray& Images::array_for(const ImageShape& shape) {
   drop_arrays_beyond(linear_.bytes() + shape.bytes());
 
   KeptArray made{.shape = shape, .image = ArrayImage{shape}, .surface = {}};
-  const cudaResourceDesc resource = resource_of(made.image.array);
-  check(cudaCreateSurfaceObject(made.surface.put(), &resource), "cudaCreateSurfaceObject");
+  made.surface = surface_over(made.image.array.get());
   arrays_.push_front(std::move(made));
   return arrays_.front();
 }

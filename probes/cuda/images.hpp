@@ -42,6 +42,8 @@ cudaChannelFormatDesc format_of(std::uint32_t texel_bytes, Sampling sampling = S
 /// A texture over `memory`, for a `shape` on `tex1d` or `pitch2d`.
 TextureObject texture_over(void* memory, const ImageShape& shape);
 
+SurfaceObject surface_over(cudaArray_t array);
+
 /// An array of `shape`, and a texture over it. Surfaces can write it, unless it is gathered or
 /// compressed.
 struct ArrayImage {

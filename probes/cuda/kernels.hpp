@@ -63,6 +63,8 @@ struct Task {
 /// One experiment's chain, and the words through which its kernels and warps coordinate.
 struct Job {
   Route route;
+  /// A chase through a table reads its task from here, since constant memory may be under test.
+  Task task{};
   /// Where the experiment's own corner lies in the image.
   Coord origin{};
   std::uint32_t sm = 0;
@@ -144,6 +146,12 @@ const void* list_kernel_for(const Chase& e);
 
 /// The `__global__` function, taking ChaseArguments, that runs `e`.
 const void* chase_kernel_for(const Chase& e);
+
+/// That for `constant` or `shared`. It runs the first job, over a copy of the image.
+const void* table_kernel_for(Path path);
+
+/// Makes that copy for `constant`.
+cudaError_t set_constant_table(const ImageView& image, std::uint64_t bytes);
 
 /// The same loop with one ALU instruction for the fetch. It unpacks links as `path` does.
 const void* stand_in_kernel_for(Path path);

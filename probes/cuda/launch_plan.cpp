@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "checks.hpp"
 #include "listing.hpp"
 
 namespace texprobe::gpu {
@@ -36,10 +37,10 @@ Coord slice_for(const Chase& experiment, const Coord& limit) {
 }
 
 bool same_launch(const Chase& a, const Chase& b) {
-  return a.level == Level::l1 && b.level == Level::l1 && a.path == b.path &&
-         a.texel_bytes == b.texel_bytes && a.carveout_bytes == b.carveout_bytes &&
-         a.rival == b.rival && a.broken_timer == b.broken_timer &&
-         listed_extent(a) == listed_extent(b);
+  return goes_through_l1(a.path) && !a.sm && !b.sm && a.level == Level::l1 &&
+         b.level == Level::l1 && a.path == b.path && a.texel_bytes == b.texel_bytes &&
+         a.carveout_bytes == b.carveout_bytes && a.rival == b.rival &&
+         a.broken_timer == b.broken_timer && listed_extent(a) == listed_extent(b);
 }
 
 /// Lists only read, so all those of a launch share the whole of one image.
@@ -132,6 +133,8 @@ ChaseLaunches plan_chases(std::span<const Chase> members, std::uint32_t carveout
       .prepare_l2 = filling(cold ? scrub_kernel() : prime_kernel(), gpu),
       .reset_l1 = filling(idle_kernel(), gpu),
       .chase = filling((listed ? list_kernel_for : chase_kernel_for)(members.front()), gpu)};
+  if (members.front().path == Path::shared)
+    launches.chase.shared_bytes = chased_table_bytes(Path::shared);
   if (gpu.sm.carveouts.size() == 1) return launches;
   // The driver rounds a percentage up to the next size that it has.
   const auto percent = static_cast<int>(100 * carveout_bytes / gpu.sm.shared_bytes);

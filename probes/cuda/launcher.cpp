@@ -55,7 +55,7 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const C
   }
 
   check(cudaEventRecord(began_.get()), "cudaEventRecord");
-  queue(launches, stage, first.level);
+  queue(launches, stage, first);
   check(cudaEventRecord(ended_.get()), "cudaEventRecord");
   const std::vector<WarpResult> results = collect(stage);
   float milliseconds = 0;
@@ -91,23 +91,23 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
   stage.tasks.resize(sm_ids_.back() + 1);
   for (std::uint32_t i = 0; i < members.size(); ++i) {
     const Chase& e = members[i];
-    Job job{.route = Route{e}, .origin = origins[i], .sm = sm_ids_.at(i)};
+    Job job{.route = Route{e}, .origin = origins[i], .sm = sm_ids_.at(e.sm.value_or(i))};
     for (std::uint32_t warp = 0; warp < e.warps; ++warp) {
       job.start_links[warp] =
           image.packing.link_to(job.in_image(job.route.at(job.route.start(warp, e.warps))));
     }
     Coord one_texel{};
     one_texel[index_of(e.axis)] = 1;
-    stage.tasks[job.sm] = {.warps = e.warps,
-                           .job = i,
-                           .first_result = stage.warps,
-                           .spread = e.spread,
-                           .link_step = image.packing.link_to(one_texel),
-                           .warm_fetches = e.warm_fetches,
-                           .rival_bytes = e.rival_bytes,
-                           .window_cycles = e.window_cycles,
-                           .timed_fetches = e.timed_fetches,
-                           .ordered = e.keep == Keep::ordered};
+    stage.tasks[job.sm] = job.task = {.warps = e.warps,
+                                      .job = i,
+                                      .first_result = stage.warps,
+                                      .spread = e.spread,
+                                      .link_step = image.packing.link_to(one_texel),
+                                      .warm_fetches = e.warm_fetches,
+                                      .rival_bytes = e.rival_bytes,
+                                      .window_cycles = e.window_cycles,
+                                      .timed_fetches = e.timed_fetches,
+                                      .ordered = e.keep == Keep::ordered};
     stage.jobs.push_back(job);
     stage.warps += e.warps;
   }
@@ -124,9 +124,13 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
   return stage;
 }
 
-void Launcher::queue(const ChaseLaunches& launches, const Stage& stage, Level level) {
+void Launcher::queue(const ChaseLaunches& launches, const Stage& stage, const Chase& first) {
   const ChaseArguments& a = stage.arguments;
+  const Level level = first.level;
   launch(launches.lay, a.image, a.jobs);
+  if (first.path == Path::constant)
+    check(set_constant_table(a.image, Route{first}.extent(0) * link_bytes),
+          "cudaMemcpyToSymbolAsync");
   // The GPU waits until the rest is queued. Then a slow host, or a driver that submits launches one
   // at a time, puts no pause between warming L2 and the chase.
   const std::atomic_ref ticket{*static_cast<std::uint32_t*>(ticket_.get())};
@@ -150,7 +154,7 @@ std::vector<Measurement> Launcher::run_lists(const ChaseLaunches& launches, cons
   std::vector<std::uint32_t> words;
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Chase& e = members[i];
-    ListTask& task = tasks[sm_ids_.at(i)];
+    ListTask& task = tasks[sm_ids_.at(e.sm.value_or(i))];
     const auto end_at_line = [&](std::size_t more) {
       words.resize((words.size() + more + warp_lanes - 1) / warp_lanes * warp_lanes);
       return static_cast<std::uint32_t>(words.size());
@@ -176,7 +180,7 @@ std::vector<Measurement> Launcher::run_lists(const ChaseLaunches& launches, cons
   std::vector<Measurement> measurements(members.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     Measurement& m = measurements[i];
-    m.sm = sm_ids_[i];
+    m.sm = sm_ids_[members[i].sm.value_or(i)];
     const ListTask& task = tasks[m.sm];
     if (task.ended_on != 1 + m.sm) continue;
     m.resident_warps = 1;

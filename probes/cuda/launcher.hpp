@@ -27,7 +27,8 @@ struct LaunchPlan {
 };
 
 /// Shares `batch` out among launches. Only L1 experiments that need the same kernel, carve-out and
-/// image cross-section go together; the others would disturb each other in L2.
+/// image cross-section go together; the others would disturb each other in L2. A chase
+/// through a table, or on a chosen SM, runs alone.
 std::vector<LaunchPlan> plan_launches(std::span<const Experiment> batch, const Device& device);
 
 /// The kernels that run side-by-side chases, in their order. Lists need only the last two.
@@ -79,7 +80,7 @@ class Launcher {
 
   Stage set_stage(const ImageView& image, std::span<const Chase> members,
                   std::span<const Coord> origins);
-  void queue(const ChaseLaunches& launches, const Stage& stage, Level level);
+  void queue(const ChaseLaunches& launches, const Stage& stage, const Chase& first);
   std::vector<Measurement> run_lists(const ChaseLaunches& launches, const ImageView& image,
                                      std::span<const Chase> members);
   static std::vector<WarpResult> collect(Stage& stage);

@@ -12,6 +12,11 @@ namespace {
 /// Links are 32 bits, which must tell all the texels of an image apart.
 constexpr std::uint64_t max_image_bytes = 4 * gib;
 
+/// A chain over wider texels can span more, up to 2^31 of them.
+constexpr std::uint64_t max_chain_bytes(const Chase& e) {
+  return e.texel_bytes > link_bytes ? 2 * gib * e.texel_bytes : max_image_bytes;
+}
+
 /// Lane fetches for one SM in one launch. At 16 cycles each they take under 200 ms at 1 GHz.
 constexpr std::uint64_t max_lane_fetches = 8'000'000;
 
@@ -86,6 +91,20 @@ void check_list(const Chase& e) {
          "a list has fewer places than are taken from it");
 }
 
+void check_table(const Chase& e, const Device* device) {
+  const std::string path = "--path " + name_of(e.path);
+  demand(e.texel_bytes == link_bytes, path + " is chased with --texel-bytes 4 only");
+  demand(!is_listed(e) && !e.broken_timer && e.offset() == 0,
+         path + " takes no list, --offset or --broken-timer");
+  demand(e.level <= furthest_level(e.path), path + " has no --level " + name_of(e.level));
+  demand(Route{e}.extent(0) * link_bytes <= chased_table_bytes(e.path),
+         path + " has " + format_bytes(chased_table_bytes(e.path)) +
+             " for a chase; lower --footprint or --spread");
+  demand(e.path != Path::shared || device == nullptr ||
+             e.carveout_bytes == device->source().carveouts.back(),
+         path + " always has the largest carve-out");
+}
+
 void check_image(const Chase& e, const Device& device) {
   const Coord limit = device.max_extent(e.path, e.texel_bytes);
   const std::string asked =
@@ -102,7 +121,7 @@ void check_image(const Chase& e, const Device& device) {
                " along " + name_of(axis) + ")");
     bytes *= std::bit_ceil(extent);
   }
-  const std::uint64_t most = std::min(max_image_bytes, device.source().memory_bytes);
+  const std::uint64_t most = std::min(max_chain_bytes(e), device.source().memory_bytes);
   demand(bytes <= most, asked + " spans " + format_bytes(bytes) + " on " + name_of(e.path) +
                             ", and an image can span " + format_bytes(most));
 }
@@ -112,6 +131,7 @@ void check_image(const Chase& e, const Device& device) {
 void check_lanes(const Chase& e) {
   demand(index_of(e.axis) < axes_of(e.path),
          "--axis " + name_of(e.axis) + " does not exist on " + name_of(e.path));
+  demand(e.spread != 0 || e.offset() == 0, "--offset needs a spread");
   if (e.spread == 0) return;
   demand(e.spread <= max_image_bytes / link_bytes,
          "--spread " + std::to_string(e.spread) + " is wider than any image");
@@ -124,14 +144,14 @@ void check_lanes(const Chase& e) {
 
 void check_chase(const Chase& e, const Device* device) {
   check_texel_bytes(e.texel_bytes);
-  check_through_l1(e.path);
-  demand(e.footprint_bytes <= max_image_bytes, "--footprint " + format_bytes(e.footprint_bytes) +
-                                                   " exceeds the " + format_bytes(max_image_bytes) +
-                                                   " that a chain can address");
+  demand(e.footprint_bytes <= max_chain_bytes(e),
+         "--footprint " + format_bytes(e.footprint_bytes) + " exceeds the " +
+             format_bytes(max_chain_bytes(e)) + " that a chain can address");
   check_lanes(e);
   demand(is_listed(e) || (e.image == Coord{} && e.slow_cycles == 0 && e.period == 0),
          "only a list has an image, slow_cycles or a period");
   (is_listed(e) ? check_list : check_places)(e);
+  if (!goes_through_l1(e.path)) check_table(e, device);
   if (device != nullptr) check_image(e, *device);
   if (!is_listed(e)) check_work(e);
   if (device == nullptr) return;
@@ -139,6 +159,9 @@ void check_chase(const Chase& e, const Device* device) {
   demand(e.warps <= source.max_warps, "--warps " + std::to_string(e.warps) + " exceeds the " +
                                           std::to_string(source.max_warps) +
                                           " that an SM of this device holds");
+  demand(!e.sm || *e.sm < source.sm_count, "--sm " + std::to_string(e.sm.value_or(0)) +
+                                               " does not exist; this device has SMs 0 to " +
+                                               std::to_string(source.sm_count - 1));
   granted_carveout(e.carveout_bytes, source);
 }
 

@@ -27,6 +27,7 @@ void check_stream(const WholeGpu& e) {
   demand(e.stride[0] >= 1 && std::uint64_t{e.stride[0]} * e.texel_bytes <= max_stream_stride_bytes,
          "a stream's --stride is at most " + format_bytes(max_stream_stride_bytes) +
              "; `probe spread` goes further");
+  demand(w.offset != any_offset, "a stream's --offset is a number of texels");
   demand(w.lanes == warp_lanes || e.stride[0] == 1, "--lanes and --stride do not combine");
   demand(axes_of(e.path) == 1 || (e.stride[0] == 1 && w.offset == 0 && w.lanes == warp_lanes),
          "--lanes, --stride and --offset apply to global, ldg and tex1d; `probe spread` covers "
@@ -67,6 +68,32 @@ void check_store(const WholeGpu& e) {
   demand(std::has_single_bit(extent[1]) && extent[1] >= warp_lanes && extent[2] == 1 &&
              (extent[0] == extent[1] || extent[0] == 2 * extent[1]),
          "stores cannot cover " + format_shape(extent) + " texels in every order");
+}
+
+void check_render_buffer(const WholeGpu& e) {
+  demand(e.path == Path::surface && e.texel_bytes == 4,
+         "--target gl is RGBA8, so it takes --path surface and --texel-bytes 4");
+  check_store(e);
+}
+
+void check_staging(const WholeGpu& e) {
+  const Workload& w = e.workload;
+  const std::string method = "--method " + name_of(w.method);
+  demand(e.path == path_of(w.method), method + " has --path " + name_of(path_of(w.method)));
+  demand(e.texel_bytes >= 4, "a tile has --texel-bytes 4, 8 or 16");
+  demand(e.level != Level::l1, "a tile comes from --level l2 or dram");
+  demand(e.stride[0] >= 1 && e.stride[0] <= 4 * warp_lanes, "a tile's --stride is from 1 to 128");
+  demand(w.method != Method::tensor || (e.stride[0] == 1 && e.texel_bytes == 16),
+         method + " copies whole tiles, so it has only --stride 1 and --texel-bytes 16");
+  demand(std::has_single_bit(w.extent[0]) && axes_in(w.extent) == 1 &&
+             volume(w.extent) * e.texel_bytes >= tile_bytes,
+         format_shape(w.extent) + " texels cannot be cut into tiles");
+}
+
+void check_link(const WholeGpu& e) {
+  check_path_among(e, "`probe link`", takes_copies);
+  demand(e.texel_bytes == 4 && e.workload.extent[2] == 1,
+         "`probe link` copies flat images, with --texel-bytes 4 only");
 }
 
 void check_handles(const WholeGpu& e) {
@@ -185,6 +212,10 @@ void check_whole_gpu(const WholeGpu& e, const Device* device) {
     case Kernel::format_rate: check_rate(e); break;
     case Kernel::broadcast: check_broadcast(e); break;
     case Kernel::store: check_store(e); break;
+    case Kernel::gl_store:
+    case Kernel::gl_map: check_render_buffer(e); break;
+    case Kernel::staging: check_staging(e); break;
+    case Kernel::link: check_link(e); break;
     case Kernel::handles: check_handles(e); break;
     case Kernel::upload: demand(is_array(e.path), name_of(e.path) + " is not an array"); break;
     case Kernel::source: check_source(e); break;

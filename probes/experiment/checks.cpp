@@ -34,7 +34,7 @@ void check_texel_bytes(std::uint64_t texel_bytes) {
 
 void check_through_l1(Path path) {
   demand(goes_through_l1(path),
-         "--path " + name_of(path) + " holds only small tables; use it with `probe broadcast`");
+         "--path " + name_of(path) + " holds only small tables, and not this kernel's image");
 }
 
 void check_experiment(const Experiment& e, const Device& device) {

@@ -28,6 +28,21 @@ inline constexpr std::uint64_t max_stream_stride_bytes = 128;
 inline constexpr std::uint32_t table_entries = 27;
 inline constexpr std::uint64_t max_table_bytes = 32 * kib;
 
+/// The memory that a chase can have on `constant`, which is all that a kernel may declare, and on
+/// `shared`, where every block that fills an SM needs its own.
+constexpr std::uint64_t chased_table_bytes(Path path) {
+  return path == Path::constant ? 64 * kib : 16 * kib;
+}
+
+/// On `constant`, `l1` and `l2` name the two caches that it has to itself.
+constexpr Level furthest_level(Path path) {
+  if (path == Path::shared) return Level::l1;
+  return path == Path::constant ? Level::l2 : Level::dram;
+}
+
+/// What a block of `staging` brings into shared memory at a time.
+inline constexpr std::uint32_t tile_bytes = 16 * kib;
+
 /// The texels that a thread writes in the order `run`.
 inline constexpr std::uint32_t run_texels = 100;
 
@@ -66,6 +81,13 @@ constexpr Coord extent_on_path(const Experiment& e) {
 }
 
 constexpr bool can_hold_table(Path path) { return axes_of(path) == 1; }
+/// The three kinds of memory that the host can copy an image into.
+constexpr bool takes_copies(Path path) {
+  return path == Path::global || path == Path::pitch2d || path == Path::array2d;
+}
+constexpr Path path_of(Method method) {
+  return method == Method::texture ? Path::tex1d : Path::global;
+}
 constexpr bool is_image_texture(Path path) { return is_texture(path) && axes_of(path) > 1; }
 
 inline void demand(bool holds, const std::string& fault) {

@@ -14,6 +14,9 @@ struct Chase : Experiment {
   /// `e` must be a chase.
   explicit Chase(const Experiment& e) : Experiment{e} {}
 
+  [[nodiscard]] constexpr std::uint32_t offset() const { return workload.offset; }
+  constexpr void set_offset(std::uint32_t texels) { workload.offset = texels; }
+
  private:
   using Experiment::workload;
 };
@@ -29,7 +32,7 @@ struct WholeGpu : Experiment {
       Experiment::carveout_bytes, Experiment::rival_bytes, Experiment::warm_fetches,
       Experiment::window_cycles, Experiment::timed_fetches, Experiment::keep,
       Experiment::broken_timer, Experiment::listed, Experiment::image, Experiment::slow_cycles,
-      Experiment::period, Experiment::padding;
+      Experiment::period, Experiment::padding, Experiment::sm;
 };
 
 inline std::optional<Chase> as_chase(const Experiment& e) {

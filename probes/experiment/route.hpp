@@ -43,12 +43,19 @@ class Route {
         link_texels_{link_texels(experiment.texel_bytes)},
         paired_{partner_ != Coord{} || box_ != Coord{}},
         spread_{experiment.spread},
-        axis_{index_of(experiment.axis)} {
+        axis_{index_of(experiment.axis)},
+        offset_{experiment.offset()} {
     if (spread_ != 0) {
       stride_[axis_] = std::bit_ceil(spread_);
       shifts_ = shifts_for(spread_);
     }
     share_out_bits(experiment);
+    // A texel holds one link, so places must not overlap. In linear memory each therefore starts a
+    // little later than the one before it, and in an image each row or column has its own offset.
+    if (offset_ == any_offset && axes_of(experiment.path) == 1) {
+      stride_[0] += shifts_;
+      offset_ = 0;
+    }
     if (experiment.places != 0) places_ = std::min(places_, experiment.places);
   }
 
@@ -59,8 +66,8 @@ class Route {
 
   /// The texels along `axis` of the box that holds the whole footprint.
   [[nodiscard]] constexpr std::uint64_t extent(std::size_t axis) const {
-    const std::uint64_t indices = std::uint64_t{1} << std::popcount(masks_[axis]);
-    return std::max<std::uint64_t>(1, axis == axis_ ? indices / shifts_ : indices) * stride_[axis];
+    if (axis != axis_) return aligned_extent(axis);
+    return aligned_extent(axis) + (offset_ == any_offset ? offset_choices() : offset_);
   }
 
   /// Where `warp` of `warps` starts.
@@ -100,6 +107,18 @@ class Route {
   static constexpr std::uint64_t pitched_row_bytes = 1024;
   static constexpr std::uint64_t pitched_rows = 8192;
 
+  /// No line or tile is longer than this along any axis, so larger offsets would show nothing new.
+  static constexpr std::uint32_t most_offset_choices = 128;
+
+  [[nodiscard]] constexpr std::uint32_t offset_choices() const {
+    return std::min(stride_[axis_], std::uint32_t{most_offset_choices});
+  }
+
+  [[nodiscard]] constexpr std::uint64_t aligned_extent(std::size_t axis) const {
+    const std::uint64_t indices = std::uint64_t{1} << std::popcount(masks_[axis]);
+    return std::max<std::uint64_t>(1, axis == axis_ ? indices / shifts_ : indices) * stride_[axis];
+  }
+
   /// Each bit of a place's number belongs to one axis: to the one that is shortest so far. Any
   /// first n places then form a compact block, which wastes no lines in a tiled layout.
   constexpr void share_out_bits(const Chase& experiment) {
@@ -119,7 +138,7 @@ class Route {
   /// The unbroken run of texels that the places so far cover along `axis`.
   [[nodiscard]] constexpr std::uint64_t covered(std::size_t axis) const {
     const std::uint64_t indices = std::uint64_t{1} << std::popcount(masks_[axis]);
-    return axis == axis_ && indices < shifts_ ? indices : extent(axis);
+    return axis == axis_ && indices < shifts_ ? indices : aligned_extent(axis);
   }
 
   [[nodiscard]] constexpr Coord origin(std::uint32_t visit) const {
@@ -130,6 +149,10 @@ class Route {
       const std::uint32_t shifts = axis == axis_ ? shifts_ : 1;
       texel[axis] = (index / shifts * stride_[axis]) + (index % shifts);
     }
+    texel[axis_] +=
+        offset_ == any_offset
+            ? static_cast<std::uint32_t>(scramble(place & ~masks_[axis_])) % offset_choices()
+            : offset_;
     return texel;
   }
 
@@ -153,6 +176,7 @@ class Route {
   bool paired_;
   std::uint32_t spread_;
   std::size_t axis_;
+  std::uint32_t offset_;
   std::uint32_t shifts_ = 1;
   Coord masks_{};
 };

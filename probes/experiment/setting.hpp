@@ -12,11 +12,11 @@
 namespace texprobe {
 
 /// How an option's numbers are typed. `texels` may also be given in bytes, by adding a unit.
-enum class Unit : std::uint8_t { count, count_or_max, bytes, texels };
+enum class Unit : std::uint8_t { count, count_or_max, count_or_any, bytes, texels };
 
 /// One value of an option: a number, or an enumerator's.
 struct Amount {
-  /// What "max" stands for, until the device is known.
+  /// What "max" and "any" stand for, until the device is known.
   static constexpr std::uint32_t max = UINT32_MAX;
 
   std::uint64_t number = 0;

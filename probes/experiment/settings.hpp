@@ -27,6 +27,15 @@ struct Names<Transfer> {
   static constexpr std::array values{"read", "write", "copy", "mixed"};
 };
 
+/// Whose image `probe store` writes.
+enum class Target : std::uint8_t { cuda, gl };
+
+template <>
+struct Names<Target> {
+  static constexpr auto noun = "target";
+  static constexpr std::array values{"cuda", "gl"};
+};
+
 }  // namespace texprobe
 
 /// A row for each setting of an experiment. Its option, help, completion and limits, its field in a
@@ -42,6 +51,14 @@ constexpr bool whole_gpu(const E& e) { return !is_chase(e); }
 constexpr bool pattern(const E& e) { return is_pattern(e.workload.kernel); }
 
 constexpr bool own_source(const E& e) { return e.workload.kernel == Kernel::source; }
+
+template <Kernel Of>
+constexpr bool runs(const E& e) {
+  return e.workload.kernel == Of;
+}
+
+constexpr bool has_offset(const E& e) { return whole_gpu(e) || e.workload.offset != 0; }
+constexpr bool has_sm(const E& e) { return e.sm.has_value(); }
 
 constexpr bool has_format(const E& e) {
   return own_source(e) || e.workload.kernel == Kernel::format_rate;
@@ -72,9 +89,18 @@ inline constexpr Row<&E::carveout_bytes> carveout{
 inline constexpr Row<&W::lanes> lanes{{"lanes", whole_gpu, "lanes",
                                        "the lanes of each warp that work, from 1 to 32",
                                        Unit::count, 1, warp_lanes}};
-inline constexpr Row<&W::offset> offset{{"offset", whole_gpu, "offset",
-                                         "texels by which each warp's first lane is misaligned",
-                                         Unit::count, 0, UINT32_MAX}};
+inline constexpr auto offset = [] {
+  Row<&W::offset> row{
+      {"offset", has_offset, "offset",
+       "texels by which each warp's first lane is misaligned; spread also takes any",
+       Unit::count_or_any, 0}};
+  row.value_in = [](const E& e) {
+    return e.workload.offset == any_offset ? Value{"any"} : as_value(e.workload.offset);
+  };
+  return row;
+}();
+inline constexpr Row<&E::sm, std::uint32_t> sm{
+    {"sm", has_sm, "sm", "the SM that runs the chases, from 0", Unit::count, 0}};
 inline constexpr Row<&W::filter> filter{
     {"filter", whole_gpu, "filter",
      "whether the hardware interpolates; gather is tex2Dgather, and manual is for advise alone"}};
@@ -90,7 +116,18 @@ inline constexpr Row<&W::objects> objects{{"objects", whole_gpu, "objects",
 inline constexpr Row<&W::format> format{
     {"format", has_format, "format", "how a texel is stored, in place of --texel-bytes"}};
 
-/// It has no field of its own: the study turns it into a kernel and a rival.
+inline constexpr Row<&W::method> method{
+    {"method", runs<Kernel::staging>, "method",
+     "how a tile gets into shared memory; tensor is the tensor copy engine"}};
+inline constexpr Row<&W::direction> direction{
+    {"direction", runs<Kernel::link>, "direction", "to the GPU, or back"}};
+inline constexpr Row<&W::memory> memory{
+    {"memory", runs<Kernel::link>, "memory", "the kind of memory on the host"}};
+
+/// These two have no field of their own: their studies turn them into a kernel and a rival.
+inline constexpr SettingOf<Target> target{
+    {"target", nullptr, "target",
+     "whose image is written; gl is a render buffer of OpenGL, beside a plain surface"}};
 inline constexpr SettingOf<Transfer> transfer{
     {"transfer", nullptr, "transfer",
      "what is done with the data; mixed reads by tex1d and global at once"}};
@@ -146,7 +183,11 @@ inline constexpr std::tuple fields{path,
                                    Row<&E::image>{{"image"}},
                                    Row<&E::slow_cycles>{{"slow_cycles"}},
                                    Row<&E::period>{{"period", is_chase}},
-                                   Row<&E::padding>{{"padding", is_chase}}};
+                                   Row<&E::padding>{{"padding", is_chase}},
+                                   sm,
+                                   method,
+                                   direction,
+                                   memory};
 
 /// The same without their types.
 inline constexpr auto all =

@@ -10,7 +10,9 @@ L2::L2(const Hardware& hardware, std::uint32_t texel_bytes)
       capacity_{static_cast<std::int64_t>(hardware.l2_bytes / line_bytes_)} {}
 
 void L2::warm(const Chase& e, const Route& route, const Layout& layout) {
-  const std::uint64_t texels = std::uint64_t{route.length()} * route.lanes();
+  const bool pairs_share = e.partner != Coord{} && layout.sector_of(e.partner) < sectors_in_line_;
+  const std::uint64_t texels =
+      std::uint64_t{route.length()} * route.lanes() / (pairs_share ? 2 : 1);
   holds_all_ = std::min(e.footprint_bytes, texels * line_bytes_) <=
                static_cast<std::uint64_t>(capacity_) * line_bytes_;
   // A lone walker over more lines than fit has evicted each before it comes round to it. The few

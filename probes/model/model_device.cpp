@@ -86,14 +86,33 @@ DataStore draw_store(const ModelParameters& p, std::uint32_t sets, std::uint32_t
   return store;
 }
 
+/// Both tables answer in a third of the time that L1 and L2 take. The second constant cache holds
+/// all of constant memory.
+Hardware table_hardware(const ModelParameters& p, Path path) {
+  constexpr std::uint32_t line_bytes = 64;
+  constexpr std::uint32_t ways = 4;
+  return {.l1 = {p.constant_bytes / line_bytes / ways, ways, Policy::lru, p.age},
+          .line = {line_bytes / link_bytes, 1, 1},
+          .sector = {line_bytes / link_bytes, 1, 1},
+          .l2_bytes = mib,
+          .banked = path == Path::shared,
+          .cycles = {p.hit_cycles / 3, p.miss_cycles / 3, p.dram_cycles},
+          .noise_cycles = p.noise_cycles / 3,
+          .outliers = p.outliers,
+          .interrupts = p.interrupts};
+}
+
 }  // namespace
 
 Hardware hardware_of(const ModelParameters& p, const Chase& e, std::uint32_t lost_bytes) {
+  if (!goes_through_l1(e.path)) return table_hardware(p, e.path);
   Hardware h{
       .l1 = {p.capacity_bytes / p.line_bytes / p.ways, p.ways, p.policy, p.age},
       .line = is_array(e.path) ? line_shape(p, e) : Coord{p.line_bytes / e.texel_bytes, 1, 1},
       .tiled = is_array(e.path),
       .l2_bytes = p.l2_bytes,
+      .tlb_bytes = p.tlb_bytes,
+      .penalty_cycles = p.penalty_cycles,
       .cycles = {p.hit_cycles, p.miss_cycles, p.dram_cycles},
       .noise_cycles = p.noise_cycles,
       .outliers = p.outliers,
@@ -131,8 +150,12 @@ std::unique_ptr<Device> open_model(const ModelParameters& p) {
   std::erase_if(source.carveouts, [&](std::uint32_t bytes) {
     return !p.gpu.empty() && bytes - least + (p.ways * p.line_bytes) > p.capacity_bytes;
   });
-  const auto describe = [p, least, sm = gpu.sm](const Chase& e, std::uint32_t carveout_bytes) {
+  const auto describe = [p, least, sm = gpu.sm, last_sm = gpu.sm_count - 1](
+                            const Chase& e, std::uint32_t carveout_bytes) {
     model::Hardware hardware = model::hardware_of(p, e, carveout_bytes - least);
+    if (!goes_through_l1(e.path)) return hardware;
+    for (const Level level : {Level::l2, Level::dram})
+      hardware.cycles[static_cast<std::size_t>(level)] += p.far_cycles * e.sm.value_or(0) / last_sm;
     hardware.l1s = sm.l1s;
     hardware.global_skips_l1 = sm.global_skips_l1;
     return hardware;

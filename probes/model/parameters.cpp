@@ -14,9 +14,10 @@
 namespace texprobe {
 namespace {
 
-constexpr std::array keys{"capacity", "line", "sector", "ways",  "policy", "tile",     "l2",
-                          "warps",    "hit",  "miss",   "dram",  "noise",  "outliers", "interrupts",
-                          "seed",     "gpu",  "hash",   "banks", "burst",  "age"};
+constexpr std::array keys{"capacity", "line",       "sector",   "ways", "policy", "tile",
+                          "l2",       "warps",      "hit",      "miss", "dram",   "noise",
+                          "outliers", "interrupts", "seed",     "gpu",  "hash",   "banks",
+                          "burst",    "age",        "constant", "far",  "tlb",    "penalty"};
 
 /// The histogram's last bin starts near here, so a slower fetch could not be told from it.
 constexpr double slowest_cycles = 20000;
@@ -97,6 +98,11 @@ void model::check_parameters(const ModelParameters& p) {
       "capacity=" + std::to_string(p.capacity_bytes) + " must be a multiple of " + line +
           " times ways=" + std::to_string(p.ways));
   require(p.l2_bytes >= mib && p.l2_bytes <= 256 * mib, "l2 must be from 1 MiB to 256 MiB");
+  require(p.constant_bytes >= 512 && p.constant_bytes <= 4 * kib && p.constant_bytes % 256 == 0,
+          "constant must be a multiple of 256 B from 512 B to 4 KiB");
+  require(p.tlb_bytes % model::page_bytes == 0, "tlb must be a multiple of the page, 2 MiB");
+  require(p.far_cycles <= slowest_cycles && p.penalty_cycles <= slowest_cycles,
+          "far and penalty must be at most " + number_text(slowest_cycles));
   require(p.max_warps >= 1 && p.max_warps <= 64, "warps must be from 1 to 64");
   require(p.hit_cycles >= 1 && p.hit_cycles <= p.miss_cycles && p.miss_cycles <= p.dram_cycles &&
               p.dram_cycles <= slowest_cycles,
@@ -151,6 +157,10 @@ ModelParameters parse_model(std::string_view text) {
   for (const auto& [key, field] :
        {std::pair{"banks", &p.banks}, {"burst", &p.burst}, {"age", &p.age}})
     read(key, *field, [](const std::string& count) { return parse_count(count); });
+  read("constant", p.constant_bytes, parse_size);
+  read("far", p.far_cycles, parse_number);
+  read("tlb", p.tlb_bytes, parse_size);
+  read("penalty", p.penalty_cycles, parse_number);
   model::check_parameters(p);
   return p;
 }
@@ -166,7 +176,7 @@ std::string format_model(const ModelParameters& p) {
       size(p.l2_bytes),           std::to_string(p.max_warps), number_text(p.hit_cycles),
       number_text(p.miss_cycles), number_text(p.dram_cycles),  number_text(p.noise_cycles),
       number_text(p.outliers),    number_text(p.interrupts),   std::to_string(p.seed)};
-  static_assert(values.size() + 5 == keys.size());
+  static_assert(values.size() + 9 == keys.size());
   std::string text = p.gpu.empty() ? "" : "gpu=" + p.gpu + ",";
   for (std::size_t i = 0; i < values.size(); ++i)
     text += (i == 0 ? "" : ",") + std::string{keys[i]} + "=" + values[i];
@@ -174,6 +184,11 @@ std::string format_model(const ModelParameters& p) {
     text += ",hash=" + std::to_string(p.hash) + ",banks=" + std::to_string(p.banks) +
             ",burst=" + std::to_string(p.burst);
   if (p.policy == Policy::aged) text += ",age=" + std::to_string(p.age);
+  if (p.constant_bytes != ModelParameters{}.constant_bytes)
+    text += ",constant=" + size(p.constant_bytes);
+  if (p.far_cycles > 0) text += ",far=" + number_text(p.far_cycles);
+  if (p.tlb_bytes > 0)
+    text += ",tlb=" + size(p.tlb_bytes) + ",penalty=" + number_text(p.penalty_cycles);
   return text;
 }
 

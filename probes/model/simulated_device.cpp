@@ -39,7 +39,7 @@ class SimulatedDevice final : public Device {
     const std::uint32_t carveout_bytes = granted_carveout(chase->carveout_bytes, source_);
     Measurement m = simulate(describe_(*chase, carveout_bytes), *chase, seed);
     m.carveout_bytes = carveout_bytes;
-    m.sm = chase->level == Level::l1 ? static_cast<std::uint32_t>(turn % source_.sm_count) : 0;
+    m.sm = chase->sm.value_or(chase->level == Level::l1 ? turn % source_.sm_count : 0);
     return m;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "bins.hpp"
 #include "listing.hpp"
@@ -125,27 +126,17 @@ class Sm {
     for (std::uint32_t warp = 0; warp < e.warps; ++warp)
       positions_.push_back(route_.start(warp, e.warps));
     if (e.level != Level::dram) caches_.l2.warm(e, route_, caches_.layout);
+    // Warming L2 leaves the last pages of the chain in the TLB.
+    const std::uint32_t last = std::min(route_.length(), 8 * (h.tlb_bytes / page_bytes));
+    for (std::uint32_t i = route_.length() - last; i < route_.length(); ++i)
+      translation_cycles(route_.at(i));
   }
 
   /// Makes `warp`'s next fetch, and returns how long the warp waited for it.
   double fetch(std::size_t warp) {
     const Coord first = route_.at(positions_[warp]);
     positions_[warp] = (positions_[warp] + 1) % route_.length();
-    double lines = 0;
-    std::array<double, 3> sectors{};
-    Level slowest = Level::l1;
-    std::uint64_t previous = UINT64_MAX;
-    for (std::uint32_t lane = 0; lane < route_.lanes(); ++lane) {
-      const Coord texel = route_.for_lane(first, lane);
-      const std::uint64_t sector = caches_.layout.sector_of(texel);
-      if (sector == previous) continue;
-      if (sector >> caches_.line_shift != previous >> caches_.line_shift) ++lines;
-      previous = sector;
-      const Level level = caches_.fetch(texel, sector, warp);
-      ++sectors[static_cast<std::size_t>(level)];
-      slowest = std::max(slowest, level);
-    }
-    const auto [service, latency] = cost_of(lines, sectors, slowest);
+    const auto [service, latency] = h_->banked ? bank_cost(first) : cache_cost(first, warp);
     const double issued_at = ready_at_[warp];
     pipe_free_at_ = std::max(pipe_free_at_, issued_at) + service;
     ready_at_[warp] =
@@ -176,7 +167,49 @@ class Sm {
   }
 
  private:
-  /// The time in the pipe, and the time after it, of a fetch of `sectors` from each level.
+  // Each of these gives a fetch's time in the pipe, and its time after it.
+
+  /// A bank gives one word in each cycle.
+  [[nodiscard]] std::pair<double, double> bank_cost(const Coord& first) const {
+    std::array<std::uint32_t, warp_lanes> words{};
+    std::uint32_t previous = UINT32_MAX;
+    for (std::uint32_t lane = 0; lane < route_.lanes(); ++lane) {
+      const std::uint32_t word = route_.for_lane(first, lane)[0];
+      if (std::exchange(previous, word) != word) ++words[word % words.size()];
+    }
+    return {std::ranges::max(words), cycles_from(Level::l1, *h_)};
+  }
+
+  std::pair<double, double> cache_cost(const Coord& first, std::size_t warp) {
+    double lines = 0;
+    std::array<double, 3> sectors{};
+    Level slowest = Level::l1;
+    std::uint64_t previous = UINT64_MAX;
+    for (std::uint32_t lane = 0; lane < route_.lanes(); ++lane) {
+      const Coord texel = route_.for_lane(first, lane);
+      const std::uint64_t sector = caches_.layout.sector_of(texel);
+      if (sector == previous) continue;
+      if (sector >> caches_.line_shift != previous >> caches_.line_shift) ++lines;
+      previous = sector;
+      const Level level = caches_.fetch(texel, sector, warp);
+      ++sectors[static_cast<std::size_t>(level)];
+      slowest = std::max(slowest, level);
+    }
+    const auto [service, latency] = cost_of(lines, sectors, slowest);
+    return {service, latency + (slowest == Level::l1 ? 0 : translation_cycles(first))};
+  }
+
+  /// The TLB is fully associative, and its least recently used page makes room.
+  double translation_cycles(const Coord& texel) {
+    if (h_->tlb_bytes == 0) return 0;
+    const auto page = static_cast<std::uint64_t>(
+        static_cast<double>(caches_.layout.sector_of(texel)) * sector_bytes_ / page_bytes);
+    const bool known = std::erase(pages_, page) > 0;
+    if (pages_.size() == h_->tlb_bytes / page_bytes) pages_.erase(pages_.begin());
+    pages_.push_back(page);
+    return known ? 0 : h_->penalty_cycles;
+  }
+
   [[nodiscard]] std::pair<double, double> cost_of(double lines,
                                                   const std::array<double, 3>& sectors,
                                                   Level slowest) const {
@@ -200,6 +233,7 @@ class Sm {
   double sector_bytes_;
   std::vector<std::uint32_t> positions_;
   std::vector<double> ready_at_;
+  std::vector<std::uint64_t> pages_;
   double pipe_free_at_ = 0;
 };
 

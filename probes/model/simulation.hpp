@@ -14,6 +14,8 @@ namespace texprobe::model {
 /// Throws InputError, naming the key, unless `parameters` describe a cache that can be built.
 void check_parameters(const ModelParameters& parameters);
 
+inline constexpr std::uint32_t page_bytes = 2 * mib;
+
 /// The sets of a model that has a hash.
 std::uint32_t hashed_sets(const ModelParameters& p);
 

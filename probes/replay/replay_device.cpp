@@ -22,7 +22,7 @@ class ReplayDevice final : public Device {
   [[nodiscard]] const Source& source() const override { return source_; }
 
   [[nodiscard]] bool can_answer(const Experiment& experiment) const override {
-    return live_ || find(experiment) != nullptr;
+    return live_ || answer_to(experiment) != nullptr;
   }
 
   [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
@@ -48,14 +48,7 @@ class ReplayDevice final : public Device {
     if (live_) measure_missing(batch);
     std::vector<Measurement> measurements;
     for (const Experiment& experiment : batch) {
-      const Run* run = find(experiment);
-      if (run == nullptr && experiment.keep == Keep::per_warp) {
-        // A characterization keeps only the sum of the warps' histograms, which is all that
-        // estimates need.
-        Experiment summed = experiment;
-        summed.keep = Keep::pooled;
-        run = find(summed);
-      }
+      const Run* const run = answer_to(experiment);
       if (run == nullptr) replay::refuse(experiment, recording_);
       measurements.push_back(run->measurement);
     }
@@ -72,6 +65,15 @@ class ReplayDevice final : public Device {
       disturbed = &run;
     }
     return disturbed;
+  }
+
+  /// A characterization keeps only the sum of the warps' histograms, which is all that estimates
+  /// need.
+  [[nodiscard]] const Run* answer_to(Experiment experiment) const {
+    const Run* const run = find(experiment);
+    if (run != nullptr || experiment.keep != Keep::per_warp) return run;
+    experiment.keep = Keep::pooled;
+    return find(experiment);
   }
 
   void measure_missing(std::span<const Experiment> batch) {

@@ -42,6 +42,7 @@ class Builder {
 
   model::Hardware build(std::uint32_t carveout_bytes, const WarpCosts& costs) {
     h_.noise_cycles = 1;
+    if (!goes_through_l1(e_.path)) return table();
     take_shapes();
     take_times(costs);
     const std::uint32_t lines = lines_beside(carveout_bytes);
@@ -67,7 +68,9 @@ class Builder {
       find_or_add(assumed_, "the findings for 4-byte texels where it lacks others");
       return usual;
     }
-    const auto other = std::ranges::find(*known_, name, &Estimate::name);
+    const auto other = std::ranges::find_if(*known_, [&](const Estimate& e) {
+      return e.name == name && goes_through_l1(key::path.of(e));
+    });
     if (!anywhere || other == known_->end()) return nullptr;
     // All paths read through one L2.
     if (name != quantity::l2_capacity.name)
@@ -79,6 +82,25 @@ class Builder {
     const Estimate* const found = nearest(name, true);
     if (found == nullptr) assumed_.push_back("the model's " + std::string{name});
     return found == nullptr ? usual : number_in(found->value);
+  }
+
+  /// Other paths say nothing of constant or shared memory.
+  model::Hardware table() {
+    const auto own = [&](std::string_view name) {
+      const Estimate* const found = find(name, subject_of(e_));
+      if (found == nullptr) assumed_.push_back("the model's " + std::string{name});
+      return found == nullptr ? std::nullopt : std::optional{number_in(found->value)};
+    };
+    h_.cycles[0] = own(quantity::l1_latency).value_or(h_.cycles[0]);
+    if (e_.path == Path::constant) {
+      take_shapes();
+      h_.cycles[1] = own(quantity::l2_latency).value_or(h_.cycles[1]);
+      if (const auto bytes = own(quantity::l1_capacity))
+        h_.l1.sets = static_cast<std::uint32_t>(std::max(1.0, *bytes / line_bytes() / h_.l1.ways));
+      assumed_.emplace_back("4 ways and LRU");
+    }
+    h_.assumed = joined(assumed_, {}, "; ");
+    return h_;
   }
 
   void take_shapes() {

@@ -80,7 +80,7 @@ TEST(manual, lists_each_probe_with_its_settings_and_its_estimates) {
     EXPECT_NE(row, "") << study.name;
     for (const Setting& s : study.settings) {
       EXPECT_NE(manual_row("commands.md", "--" + std::string{s.option}), "") << s.option;
-      if (&s <= &study.settings[1]) continue;
+      if (&s <= &study.settings[1] || s.name == std::string_view{setting::sm.name}) continue;
       EXPECT_THAT(row, ::testing::HasSubstr("`" + std::string{s.option} + "`"));
     }
   }

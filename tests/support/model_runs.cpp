@@ -23,7 +23,7 @@ Recording record(Device& device, std::string_view study, const studies::Axes& ax
   recording.source = device.source();
   recording.study = study;
   studies::Campaign campaign{device, recording};
-  studies::find_study(study)->run(campaign, axes);
+  studies::probe(*studies::find_study(study), campaign, axes);
   return recording;
 }
 

@@ -82,6 +82,14 @@ Answer window_answer(const Findings& findings) {
       key::texel_bytes.of(shown),
       shown.details.empty() ? "several" : value_text(label(shown.details, "tolerance")),
       conditions_text({key::warps(key::warps.of(shown))}), level_text(key::level.of(shown))));
+  if (const Estimate* const misaligned =
+          typical(pick(findings, quantity::locality_offset_window, shown.given))) {
+    answer.sentences.push_back(fmt::format(
+        "Each warp starts at a multiple of its spread. With offset {}, the window of {} along {} "
+        "is {}.",
+        given_text(*misaligned, key::offset), given_text(shown, key::path),
+        given_text(shown, key::axis), stated_with_interval(*misaligned)));
+  }
   const Labels placed{key::footprint(key::footprint.of(shown)),
                       key::carveout(key::carveout.of(shown))};
   if (pick(findings, quantity::locality_window, {key::level(key::level.of(shown))}) !=
@@ -108,11 +116,14 @@ Answer latency_answer(const Findings& findings) {
     }
     if (!answer.headline.empty()) answer.headline += " cycles";
     answer.sentences.push_back(sentence);
-    if (findings.source.kind == SourceKind::measured &&
-        ok_estimate(findings, quantity::l2_latency, hit->given) != nullptr)
+    if (const std::string range = sm_range_sentence(findings); !range.empty()) {
+      answer.sentences.push_back("These times are those of one SM. " + range);
+    } else if (findings.source.kind == SourceKind::measured &&
+               ok_estimate(findings, quantity::l2_latency, hit->given) != nullptr) {
       answer.sentences.emplace_back(
           "These times and their intervals are those of one SM. Another SM may lie nearer to L2, "
-          "or farther from it.");
+          "or farther from it; texprobe probe l2 shows how much.");
+    }
     const Estimate* const load =
         ok_estimate(findings, quantity::l1_latency, {key::path(Path::global)});
     if (load != nullptr && load != hit)
@@ -162,6 +173,10 @@ std::vector<Answer> answers_from(const Results& results) {
     else if (const std::string text = find_view(own->name)->answer(findings); !text.empty())
       answers.insert(answers.begin(), Answer{std::string{own->question}, "", {text}});
   }
+  const std::string tables =
+      joined(table_views(), [&](const View& view) { return view.answer(findings); }, "");
+  answers.push_back({"What do constant and shared memory offer?"});
+  if (!tables.empty()) answers.back().sentences = {tables};
   std::ranges::transform(pick(findings, quantity::advise_best), std::back_inserter(answers),
                          advice_answer);
   std::erase_if(answers, [](const Answer& a) { return a.sentences.empty() && a.headline.empty(); });

@@ -39,9 +39,8 @@ void add_view(Section& section, const View& view, const Results& results, Estima
       if (panel.command.empty()) panel.command = repeat_command(results, view.name, panel);
     if (!chart.panels.empty()) section.charts.push_back(std::move(chart));
   }
-  const auto own = std::ranges::stable_partition(unlisted, [&](const Estimate& e) {
-    return std::ranges::count(view.estimator.answers, e.name) == 0;
-  });
+  const auto own =
+      std::ranges::stable_partition(unlisted, [&](const Estimate& e) { return !view.has(e); });
   if (own.empty()) return;
   if (view.add_to != nullptr) view.add_to(section, results);
   add_estimates(section, {own.begin(), own.end()}, view.pivots);

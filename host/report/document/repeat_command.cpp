@@ -66,7 +66,8 @@ std::string repeat_command(const Results& results, std::string_view probe, const
         [&](const auto& one) { return one.first == s.name ? option_text(s, one.second) : ""; },
         ",");
     // Along the chart's own axes the user's list holds, since the probe adds its yardsticks to it.
-    const bool along = (values.empty() && !one_run) || values.find(',') != std::string::npos;
+    const bool along = (values.empty() && !one_run) || s.name == std::string_view{key::sm.name} ||
+                       values.find(',') != std::string::npos;
     if (const std::string listed = recorded_option(recording, s.option);
         along && &study == own && !listed.empty())
       values = listed;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "settings.hpp"
 #include "text/text.hpp"
 
 namespace texprobe::report {
@@ -25,7 +26,10 @@ bool is_answer(const Results& results, std::string_view name, const Point& point
 }
 
 std::string capacity_at(const Results& results, const Point& point) {
-  if (is_answer(results, quantity::l1_capacity, point, point.footprint_bytes)) return "L1 capacity";
+  const std::vector<Run>& runs = results.recording.runs;
+  const Labels on = runs.empty() ? Labels{} : Labels{key::path(runs[point.index].experiment.path)};
+  if (is_answer(results, quantity::l1_capacity, point, point.footprint_bytes, on))
+    return "L1 capacity";
   if (is_answer(results, quantity::l2_capacity, point, point.footprint_bytes)) return "L2 capacity";
   return is_answer(results, quantity::plateau_end, point, point.footprint_bytes) ? "plateau ends"
                                                                                  : "";
@@ -74,8 +78,10 @@ void plot_costs(Terminal& terminal, const Results& results, std::vector<Point> p
     const double cost = point.cost_cycles.value_or(0);
     table.push_back({std::to_string(e.spread), std::to_string(e.warps),
                      fmt::format("{:.0f}", point.mean_cycles), fmt::format("{:.1f}", cost)});
-    const bool edge =
-        is_answer(results, quantity::locality_window, point, e.spread, {key::axis(e.axis)});
+    const bool edge = is_answer(
+        results,
+        e.workload.offset == 0 ? quantity::locality_window : quantity::locality_offset_window,
+        point, e.spread, {key::axis(e.axis)});
     bars.push_back({cost, edge ? "window" : ""});
   }
   terminal.table(table, 1, bars);
@@ -85,15 +91,20 @@ void plot_costs(Terminal& terminal, const Results& results, std::vector<Point> p
 std::string title_of(const Run& run) {
   const Experiment& e = run.experiment;
   std::string title = fmt::format("{}, {}-byte texels", name_of(e.path), e.texel_bytes);
-  if (run.sweep == Sweep::latency || run.sweep == Sweep::sector_map) return title;
+  if (run.sweep == Sweep::latency || run.sweep == Sweep::sector_map || run.sweep == Sweep::tlb)
+    return title;
+  if (e.path == Path::shared) return title + ", " + conditions_text({key::warps(e.warps)});
   title += ", carve-out " + format_bytes(run.measurement.carveout_bytes);
   if (e.spread == 0)
     return title + fmt::format(", {} walk, stride {}", name_of(e.walk), format_shape(e.stride)) +
            (e.flat ? ", one slice" : "") + (e.warps > 1 ? fmt::format(", {} warps", e.warps) : "");
   title += fmt::format(", {} in {}, along {}", format_bytes(e.footprint_bytes), name_of(e.level),
                        name_of(e.axis));
-  return run.sweep == Sweep::spread ? title + ", " + conditions_text({key::warps(e.warps)})
-                                    : title + fmt::format(", spread {}", e.spread);
+  if (run.sweep != Sweep::spread && run.sweep != Sweep::offset)
+    return title + fmt::format(", spread {}", e.spread);
+  title += ", " + conditions_text({key::warps(e.warps)});
+  return run.sweep == Sweep::spread ? title
+                                    : title + ", offset " + value_text(setting::offset.value_in(e));
 }
 
 }  // namespace

@@ -152,7 +152,8 @@ void list_runs(Terminal& terminal, const Results& results, const std::vector<Swe
   for (const Point& point : results.points) {
     const Run& run = runs[point.index];
     if (!point.disturbed && std::ranges::count(sweeps, run.sweep) > 0)
-      by_warps[run.sweep == Sweep::spread ? run.experiment.warps : 0].push_back(point);
+      by_warps[run.sweep == Sweep::spread || run.sweep == Sweep::offset ? run.experiment.warps : 0]
+          .push_back(point);
   }
   if (by_warps.empty()) terminal.heading("There is no undisturbed run to show.");
   for (const auto& [warps, points] : by_warps) {

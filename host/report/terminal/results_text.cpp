@@ -77,6 +77,8 @@ void show_results(Terminal& terminal, const Results& results, bool all) {
   for (const View& view : all_views())
     if (own == nullptr && (view.summary != nullptr || view.name == "advise"))
       answer += view.answer(findings) + "\n";
+  for (const View& view : all_views())
+    if (own != nullptr && view.table) answer += view.answer(findings);
   answer += plateaus_sentence(findings);
   for (const View& view : all_views())
     if (answer.find_first_not_of('\n') == std::string::npos) answer = view.answer(findings);
@@ -88,8 +90,12 @@ void show_results(Terminal& terminal, const Results& results, bool all) {
 
   Estimates listed = findings.estimates;
   std::erase_if(listed, [&](const Estimate& e) {
-    return !all && own != nullptr && std::ranges::count(own->estimator.answers, e.name) == 0;
+    return !all && own != nullptr && !own->has(e) && !is_of_table(e);
   });
+  if (!all && own != nullptr)
+    std::erase_if(listed, [&](const Estimate& e) {
+      return e.name == own->plotted && e.status == Status::ok;
+    });
   if (summarized)
     show_summary(terminal, findings);
   else if (all || recording.study != "advise")

@@ -18,10 +18,17 @@ std::string distinction(const Estimate& estimate, const Picked& peers) {
 
 }  // namespace
 
+bool is_of_table(const Estimate& estimate) {
+  return key::path.is_in(estimate) && !goes_through_l1(key::path.of(estimate)) &&
+         !matches(estimate, quantity::table_cost);
+}
+
 Picked pick(const Findings& findings, std::string_view name, const Labels& given) {
+  const bool by_path = label(given, key::path.name) != Value{};
   Picked picked;
   for (const Estimate& estimate : findings.estimates)
-    if (matches(estimate, name, given)) picked.push_back(&estimate);
+    if (matches(estimate, name, given) && (by_path || !is_of_table(estimate)))
+      picked.push_back(&estimate);
   return picked;
 }
 

@@ -127,7 +127,9 @@ std::string conditions_text(const Labels& given) {
     if (name == key::texel_bytes.name) return value_text(value) + "-byte texels";
     if (name == key::warps.name)
       return value_text(value) + (value == Value{1.0} ? " warp" : " warps");
-    const bool speaks_for_itself = name == key::path.name || name == key::level.name;
+    if (name == key::sm.name) return "SM " + value_text(value);
+    const bool speaks_for_itself = name == key::path.name || name == key::level.name ||
+                                   name == key::direction.name || name == key::memory.name;
     return (speaks_for_itself ? "" : name.substr(0, name.find('_')) + " ") +
            label_text(name, value);
   });

@@ -44,7 +44,11 @@ std::string conditions_text(const Labels& given);
 
 using Picked = std::vector<const Estimate*>;
 
-/// The estimates called `name` that have all of `given`.
+/// Whether `estimate` is of a chase through constant or shared memory.
+bool is_of_table(const Estimate& estimate);
+
+/// The estimates called `name` that have all of `given`. Those of a table have L1's names without
+/// being of L1, so they are picked only by their path.
 Picked pick(const Findings& findings, std::string_view name, const Labels& given = {});
 
 /// Those of them that are `ok`.

@@ -73,12 +73,16 @@ std::optional<Panel> panel_for(const Run& run) {
     given.push_back(key::level(e.level));
     return Panel{conditions_text(given) + ", one lane", given};
   }
-  if (e.spread == 0 && run.sweep != Sweep::custom) return std::nullopt;
+  if (e.spread == 0 ? run.sweep != Sweep::custom : e.path == Path::shared) return std::nullopt;
   if (e.spread > 0) given.push_back(key::level(e.level));
   append(given,
          {key::warps(e.warps), key::footprint(e.footprint_bytes), key::carveout(e.carveout_bytes)});
   append(given, e.spread > 0 ? Labels{key::spread(e.spread), key::axis(e.axis)}
                              : Labels{key::walk(e.walk), key::stride(e.stride[0])});
+  if (run.sweep == Sweep::offset) {
+    given.emplace_back(key::offset.name, setting::offset.value_in(e));
+    return Panel{conditions_text(given), given, "spread"};
+  }
   return Panel{conditions_text(given), given, e.spread > 0 ? "occupancy" : ""};
 }
 
@@ -111,7 +115,7 @@ Chart histograms_chart(const Results& results) {
 
 Chart edge_chart(const Results& results) {
   Chart chart{"edge", {}, placement_controls()};
-  for (const Estimate* const window : pick(results.findings, quantity::locality_window)) {
+  for (const Estimate* const window : all_windows(results.findings)) {
     if (window->high == Value{}) continue;
     const std::map<std::uint32_t, Point> points = points_along(results, *window);
     const auto inside = points.find(static_cast<std::uint32_t>(number_in(window->value)));

@@ -11,6 +11,7 @@ std::span<const View> all_views() {
              view.estimator = analysis::estimator_of(probe);
              return view;
            }));
+    append(all, table_views());
     return all;
   }();
   return views;
@@ -34,8 +35,15 @@ void add_summary_row(Table& table, std::vector<std::string> cells, const Finding
 }
 
 std::vector<std::string> placement_controls() {
-  return {key::path.name, key::level.name,       key::warps.name,     key::spread.name,
-          key::axis.name, key::texel_bytes.name, key::footprint.name, key::carveout.name};
+  return {key::path.name,      key::level.name,    key::warps.name,
+          key::spread.name,    key::axis.name,     key::texel_bytes.name,
+          key::footprint.name, key::carveout.name, key::offset.name};
+}
+
+Picked all_windows(const Findings& findings) {
+  Picked windows = pick(findings, quantity::locality_window);
+  append(windows, pick(findings, quantity::locality_offset_window));
+  return windows;
 }
 
 std::map<std::uint32_t, Point> points_along(const Results& results, const Estimate& window) {
@@ -43,7 +51,8 @@ std::map<std::uint32_t, Point> points_along(const Results& results, const Estima
   for (const std::size_t i : window.evidence) {
     const Experiment& e = results.recording.runs[i].experiment;
     const Point& point = results.points[i];
-    if (e.axis == key::axis.of(window) && !point.disturbed && point.cost_cycles)
+    if (e.axis == key::axis.of(window) && (e.workload.offset != 0) == key::offset.is_in(window) &&
+        !point.disturbed && point.cost_cycles)
       points.try_emplace(e.spread, point);
   }
   return points;
@@ -52,7 +61,8 @@ std::map<std::uint32_t, Point> points_along(const Results& results, const Estima
 std::string placement_text(const Estimate& e) {
   return fmt::format("{}, {} in {}, along {}, carve-out {}", conditions_text(subject_in(e)),
                      given_text(e, key::footprint), level_text(key::level.of(e)),
-                     given_text(e, key::axis), given_text(e, key::carveout));
+                     given_text(e, key::axis), given_text(e, key::carveout)) +
+         (key::offset.is_in(e) ? ", offset " + given_text(e, key::offset) : "");
 }
 
 }  // namespace texprobe::report

@@ -32,15 +32,26 @@ struct View {
   std::string_view note{};
   /// Adds to its section of the report what its estimates' own tables do not show.
   void (*add_to)(Section&, const Results&) = nullptr;
+  /// The estimate that `plot` shows in full, so that the terminal need not list it.
+  std::string_view plotted{};
+  /// It has the estimates of the chases through this table, whichever probe made them.
+  std::optional<Path> table{};
 
   /// The catalogue fills these in.
   std::string_view name{};
   Estimator estimator{};
+
+  /// Whether `estimate` belongs in its section.
+  [[nodiscard]] bool has(const Estimate& estimate) const {
+    return is_of_table(estimate) ? table == key::path.of(estimate)
+                                 : std::ranges::count(estimator.answers, estimate.name) > 0;
+  }
 };
 
-/// That of `advise`, and then those of the probes.
+/// That of `advise`, those of the probes, and those of constant and shared memory.
 std::span<const View> all_views();
 View advice_view();
+std::vector<View> table_views();
 
 /// For a user's source. `advice` is its `advise.best`, and then its times from the fastest on.
 std::string source_answer(const Estimate& best, const Estimate& fastest);
@@ -50,6 +61,9 @@ void add_source_ranking(Section& section, const Results& results, std::span<cons
 
 /// Names the set conflicts of a trace, where they matter, and what padding does to them.
 std::string conflicts_sentence(const Findings& findings);
+
+/// "From the nearest SM to the farthest, ...", if several were measured.
+std::string sm_range_sentence(const Findings& findings);
 
 /// Null if there is none of that name.
 const View* find_view(std::string_view name);
@@ -73,6 +87,9 @@ inline double in_kib(std::uint64_t bytes) { return in_kib(static_cast<double>(by
 
 /// The conditions of a warp-wide run, in the order of their controls.
 std::vector<std::string> placement_controls();
+
+/// The locality windows of aligned warps, and then those of misaligned ones.
+Picked all_windows(const Findings& findings);
 
 /// The quiet runs with a cost that `window` rests on, by their spread along its axis.
 std::map<std::uint32_t, Point> points_along(const Results& results, const Estimate& window);

@@ -19,7 +19,8 @@ std::vector<std::uint64_t> usual_footprints(const Chase& base, const Campaign& c
       std::min({footprint_for(Level::dram, source), max_chain_texels * place_bytes(base),
                 largest_footprint(campaign, {base.path, base.texel_bytes})});
   std::vector<std::uint64_t> footprints;
-  for (std::uint64_t bytes = 4 * kib; bytes <= most_bytes;) {
+  for (std::uint64_t bytes = base.path == Path::constant ? kib / 2 : 4 * kib;
+       bytes <= most_bytes;) {
     footprints.push_back(bytes);
     const bool near_l2 = 4 * bytes >= source.l2_bytes && bytes < 2 * source.l2_bytes;
     bytes = near_l2 ? static_cast<std::uint64_t>(fine_step * static_cast<double>(bytes)) / kib * kib
@@ -39,37 +40,42 @@ void measure_points(Campaign& campaign, Chase e, const std::vector<std::uint64_t
 }
 
 void study_hierarchy(Campaign& campaign, const Axes& axes) {
-  for (const Subject& subject : subjects_of(axes, {Path::tex1d})) {
-    measure_references(campaign, subject, Level::dram);
-    Chase base = campaign.on(subject);
-    base.stride = measure_line(campaign, subject);
-    base.walk = Walk::random;
-    base.level = Level::l2;
-    base.timed_fetches = point_fetches;
-
-    measure_points(campaign, base, axes.of(setting::footprint, usual_footprints(base, campaign)));
-    for (int i = 0; i < refinements && !axes.has(setting::footprint); ++i) {
-      const Estimate capacity = analysis::estimator_of(Parts<Probe::hierarchy>{})
-                                    .from_chases(campaign.recording(), subject, {})
-                                    .front();
-      const std::uint64_t next_bytes = count_in(label(capacity.details, "next_footprint_bytes"));
-      if (next_bytes == 0) break;
-      std::vector<std::uint64_t> footprints =
-          quarter_points(count_in(capacity.value) / kib, next_bytes / kib);
-      for (std::uint64_t& footprint : footprints) footprint *= kib;
-      measure_points(campaign, base, footprints);
-    }
-  }
+  for (const Subject& subject : subjects_of(axes, {Path::tex1d}))
+    measure_hierarchy(campaign, subject, axes);
 }
 
 }  // namespace
+
+void measure_hierarchy(Campaign& campaign, const Subject& subject, const Axes& axes) {
+  measure_references(campaign, subject, Level::dram);
+  Chase base = campaign.on(subject);
+  base.stride = measure_line(campaign, subject);
+  base.walk = Walk::random;
+  base.level = Level::l2;
+  base.timed_fetches = point_fetches;
+
+  measure_points(campaign, base, axes.of(setting::footprint, usual_footprints(base, campaign)));
+  for (int i = 0; i < refinements && !axes.has(setting::footprint); ++i) {
+    const Estimate capacity = analysis::estimator_of(Parts<Probe::hierarchy>{})
+                                  .from_chases(campaign.recording(), subject, {})
+                                  .front();
+    const std::uint64_t next_bytes = count_in(label(capacity.details, "next_footprint_bytes"));
+    if (next_bytes == 0) break;
+    std::vector<std::uint64_t> footprints =
+        quarter_points(count_in(capacity.value) / kib, next_bytes / kib);
+    for (std::uint64_t& footprint : footprints) footprint *= kib;
+    measure_points(campaign, base, footprints);
+  }
+}
 
 Study study_of(Parts<Probe::hierarchy> /*parts*/) {
   return {"How does latency climb from L1 through L2 to DRAM?",
           "--path global",
           {setting::footprint},
           study_hierarchy,
-          {Path::global, Path::tex1d}};
+          {Path::global, Path::tex1d},
+          {link_bytes},
+          {Path::constant}};
 }
 
 }  // namespace texprobe::studies

@@ -16,29 +16,14 @@ constexpr std::uint32_t latency_fetches = 1024;
 /// Several hundred hits, which makes the first fetch and the last negligible.
 constexpr std::uint32_t chain_window_cycles = 65536;
 
-Chase reference(const Campaign& campaign, const Subject& subject, Level level) {
-  Chase e = campaign.on(subject);
-  e.level = level;
-  e.timed_fetches = latency_fetches;
-  if (level == Level::l1) {
-    e.footprint_bytes = surely_resident_bytes;
-    e.warm_fetches = Route{e}.length();
-    // With other texel sizes, the untimed chain also pays for putting a link together.
-    if (subject.texel_bytes == link_bytes) e.window_cycles = chain_window_cycles;
-  } else {
-    // L2 is flushed before a walk through DRAM, so one that the path's limit shortens still misses.
-    e.footprint_bytes =
-        std::min(footprint_for(level, campaign.source()), largest_footprint(campaign, subject));
-    e.walk = Walk::random;
-    e.places = latency_fetches;
-  }
-  return e;
-}
+/// Eight times the first constant cache of any known GPU, and half of the smallest second one.
+constexpr std::uint64_t second_constant_bytes = 16 * kib;
 
 std::vector<Chase> references(const Campaign& campaign, const Subject& subject, Level furthest) {
-  std::vector<Chase> batch{reference(campaign, subject, Level::l1),
-                           reference(campaign, subject, Level::l2)};
-  if (furthest == Level::dram) batch.push_back(reference(campaign, subject, Level::dram));
+  std::vector<Chase> batch;
+  for (const Level level : all_of<Level>())
+    if (level <= std::min(std::max(furthest, Level::l2), furthest_level(subject.path)))
+      batch.push_back(reference(campaign, subject, level));
   return batch;
 }
 
@@ -80,6 +65,10 @@ void study_latency(Campaign& campaign, const Axes& axes) {
   for (const Subject& subject :
        subjects_of(axes, custom ? std::vector{Path::tex1d} : all_of<Path>())) {
     const Level furthest = std::ranges::max(axes.of(setting::level, {Level::dram}));
+    demand(!axes.has(setting::level) || furthest <= furthest_level(subject.path),
+           "--path " + name_of(subject.path) + " has no --level " + name_of(furthest));
+    demand(!custom || subject.path != Path::shared,
+           "shared memory is no cache, so only `probe spread` varies how it is read");
     std::vector<Chase> batch = references(campaign, subject, furthest);
     for (Chase& e : batch) e.broken_timer = axes.broken_timer;
     campaign.measure(Sweep::latency, batch);
@@ -89,12 +78,37 @@ void study_latency(Campaign& campaign, const Axes& axes) {
 
 }  // namespace
 
+Chase reference(const Campaign& campaign, const Subject& subject, Level level) {
+  Chase e = campaign.on(subject);
+  e.level = level;
+  e.timed_fetches = latency_fetches;
+  if (level == Level::l1) {
+    e.footprint_bytes = surely_resident_bytes;
+    e.warm_fetches = Route{e}.length();
+    // With other texel sizes, the untimed chain also pays for putting a link together.
+    if (subject.texel_bytes == link_bytes) e.window_cycles = chain_window_cycles;
+  } else if (subject.path == Path::constant) {
+    e.stride[0] = surely_resident_bytes / 2 / link_bytes;
+    e.footprint_bytes = second_constant_bytes;
+    e.walk = Walk::random;
+    e.warm_fetches = Route{e}.length();
+  } else {
+    // L2 is flushed before a walk through DRAM, so one that the path's limit shortens still misses.
+    e.footprint_bytes =
+        std::min(footprint_for(level, campaign.source()), largest_footprint(campaign, subject));
+    e.walk = Walk::random;
+    e.places = latency_fetches;
+  }
+  return e;
+}
+
 std::uint64_t footprint_for(Level level, const Source& source) {
   return level == Level::dram ? std::bit_ceil(4 * source.l2_bytes)
                               : std::min(8 * mib, std::bit_floor(source.l2_bytes / 4));
 }
 
 std::uint64_t largest_footprint(const Campaign& campaign, const Subject& subject) {
+  if (!goes_through_l1(subject.path)) return chased_table_bytes(subject.path);
   return volume(campaign.device().max_extent(subject.path, subject.texel_bytes)) *
          subject.texel_bytes;
 }
@@ -125,7 +139,9 @@ Study study_of(Parts<Probe::latency> /*parts*/) {
           {setting::level, setting::footprint, setting::stride, setting::walk, setting::warps,
            setting::carveout},
           study_latency,
-          all_of<Path>()};
+          all_of<Path>(),
+          {link_bytes},
+          {Path::constant, Path::shared}};
 }
 
 }  // namespace texprobe::studies

@@ -40,6 +40,7 @@ void add_scatterings(std::vector<Chase>& batch, Chase e, std::uint32_t places,
                      std::uint32_t repeats) {
   const std::uint32_t lap = e.partner == Coord{} ? places : 2 * places;
   e.footprint_bytes = std::max(least_scatter_bytes, lap * bytes_per_place);
+  if (e.path == Path::constant) e.footprint_bytes = chased_table_bytes(e.path);
   e.walk = Walk::random;
   e.places = places;
   e.warm_fetches = lap;
@@ -111,6 +112,7 @@ void study_line(Campaign& campaign, const Axes& axes) {
     }
     Chase base = campaign.on(subject);
     base.stride = measure_line(campaign, subject);
+    if (subject.path == Path::constant && !axes.has(setting::stride)) continue;
     // Powers of two show which address bits choose the set; odd multiples, whether they are mixed.
     std::vector<std::uint32_t> usual{1, 2, 3, 4, 5, 8, 32, 33};
     for (std::uint32_t& lines : usual) lines *= base.stride[0];
@@ -149,7 +151,9 @@ Study study_of(Parts<Probe::line> /*parts*/) {
           "--path tex1d --stride 64:1024:x2",
           {setting::stride, setting::carveout},
           study_line,
-          {Path::global, Path::tex1d}};
+          {Path::global, Path::tex1d},
+          {link_bytes},
+          {Path::constant}};
 }
 
 }  // namespace texprobe::studies

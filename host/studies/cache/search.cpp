@@ -46,7 +46,9 @@ LapSweep::LapSweep(Campaign& campaign, Sweep sweep, Chase base)
 bool LapSweep::measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps) {
   std::vector<Chase> batch;
   for (const std::uint64_t count : counts) {
-    if (count == 0 || count > max_timed_fetches) continue;
+    if (count == 0 || count > max_timed_fetches ||
+        count * place_bytes(base_) > largest_footprint(*campaign_, subject_of(base_)))
+      continue;
     batch.push_back(lap_over(base_, count, laps));
     // Where the histogram's cells cap the laps, the seed is what makes a repeat a new experiment.
     batch.back().seed += laps - 1;
@@ -66,6 +68,7 @@ void LapSweep::climb(const std::vector<std::uint64_t>& counts, double share) {
         next * place_bytes(base_) > most_climbed_bytes || next > max_timed_fetches)
       return;
     measure({next});
+    if (!tried_.contains(next)) return;
   }
 }
 

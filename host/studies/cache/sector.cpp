@@ -50,7 +50,7 @@ Chase paired(Chase base, std::size_t axis, std::uint32_t distance) {
 std::optional<Coord> measure_sector(Campaign& campaign, const Subject& subject) {
   measure_references(campaign, subject);
   Chase cold = campaign.on(subject);
-  cold.footprint_bytes = scatter_bytes;
+  cold.footprint_bytes = std::min(scatter_bytes, largest_footprint(campaign, subject));
   cold.walk = Walk::random;
   cold.places = pairs;
   cold.timed_fetches = 2 * pairs;
@@ -72,7 +72,8 @@ Study study_of(Parts<Probe::sector> /*parts*/) {
           {},
           study_sector,
           all_of<Path>(),
-          {1, 2, 4, 8, 16}};
+          {1, 2, 4, 8, 16},
+          {Path::constant}};
 }
 
 }  // namespace texprobe::studies

@@ -141,6 +141,8 @@ void study_size(Campaign& campaign, const Axes& axes) {
         }
       }
     }
+    if (subject.path == Path::constant && !axes.has(setting::footprint))
+      measure_hierarchy(campaign, subject, {});
   }
 }
 
@@ -186,7 +188,8 @@ Study study_of(Parts<Probe::size> /*parts*/) {
           {setting::footprint, setting::stride, setting::walk, setting::carveout},
           study_size,
           all_of<Path>(),
-          {1, 2, 4, 8, 16}};
+          {1, 2, 4, 8, 16},
+          {Path::constant}};
 }
 
 Study study_of(Parts<Probe::carveout> /*parts*/) {

@@ -20,6 +20,9 @@ std::uint64_t footprint_for(Level level, const Source& source);
 /// The bytes in the largest image that the device has for `subject`.
 std::uint64_t largest_footprint(const Campaign& campaign, const Subject& subject);
 
+/// One lane's chase that `level` serves.
+Chase reference(const Campaign& campaign, const Subject& subject, Level level);
+
 /// The latencies from L1 out to `furthest`, and at least to L2, against which fetches are classed.
 void measure_references(Campaign& campaign, const Subject& subject, Level furthest = Level::l2);
 
@@ -37,6 +40,9 @@ std::optional<std::uint64_t> measure_capacity(Campaign& campaign, const Subject&
 
 /// The same, but nothing if a replay lacks its experiments, since the caller can do without.
 std::optional<std::uint64_t> capacity_if_known(Campaign& campaign, const Subject& subject);
+
+/// The latency at the footprints of `axes`, or else at those that show where L2 ends.
+void measure_hierarchy(Campaign& campaign, const Subject& subject, const Axes& axes);
 
 /// What the search for sets has found, as far as fresh groups bore it out.
 analysis::SetMap measure_sets(Campaign& campaign, const Subject& subject);

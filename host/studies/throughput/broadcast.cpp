@@ -35,7 +35,8 @@ Study study_of(Parts<Probe::broadcast> /*parts*/) {
           {setting::spread, setting::stride},
           study_broadcast,
           paths_where(can_hold_table),
-          {4, 8}};
+          {4, 8},
+          {Path::constant, Path::shared}};
 }
 
 }  // namespace texprobe::studies

@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -17,19 +19,46 @@ std::uint64_t store_footprint(Level level, const Source& source) {
                     stream_bytes);
 }
 
-void study_store(Campaign& campaign, const Axes& axes) {
+WholeGpu store_to(const Campaign& campaign, const Subject& subject, Kernel kernel, Level level) {
+  WholeGpu e = workload_on(campaign, subject, kernel);
+  e.level = level;
+  e.footprint_bytes = store_footprint(level, campaign.source());
+  e.workload.extent = even_extent(e.footprint_bytes / e.texel_bytes, 2);
+  return e;
+}
+
+void measure_stores(Campaign& campaign, const Axes& axes, Kernel kernel,
+                    const std::vector<Path>& usual_paths, const std::vector<Order>& usual_orders) {
   std::vector<WholeGpu> batch;
-  for (const Subject& subject : subjects_of(axes, paths_where(can_write))) {
+  for (const Subject& subject : subjects_of(axes, usual_paths)) {
     for (const Level level : axes.of(setting::level, {Level::l2, Level::dram})) {
-      WholeGpu e = workload_on(campaign, subject, Kernel::store);
-      e.level = level;
-      e.footprint_bytes = store_footprint(level, campaign.source());
-      e.workload.extent = even_extent(e.footprint_bytes / e.texel_bytes, 2);
-      for (const Order order : axes.of(setting::order, all_of<Order>()))
-        batch.emplace_back(e).workload.order = order;
+      for (const Order order : axes.of(setting::order, usual_orders))
+        batch.emplace_back(store_to(campaign, subject, kernel, level)).workload.order = order;
+      if (kernel == Kernel::gl_store)
+        batch.push_back(store_to(campaign, subject, Kernel::gl_map, level));
     }
   }
   measure_possible(campaign, Sweep::store, batch, axes);
+}
+
+void study_store(Campaign& campaign, const Axes& axes) {
+  const std::vector<Target> targets = axes.of(setting::target, {Target::cuda});
+  const std::vector gl_orders{Order::row, Order::column, Order::tile};
+  if (targets == std::vector{Target::gl})
+    measure_stores(campaign, axes, Kernel::store, {Path::surface}, gl_orders);
+  else
+    measure_stores(campaign, axes, Kernel::store, paths_where(can_write), all_of<Order>());
+  if (std::ranges::count(targets, Target::gl) > 0)
+    measure_stores(campaign, axes, Kernel::gl_store, {Path::surface}, gl_orders);
+  if (!axes.characterizing || std::ranges::count(axes.of(setting::path), Path::surface) == 0)
+    return;
+  if (campaign.device().can_answer(
+          store_to(campaign, {Path::surface, link_bytes}, Kernel::gl_map, Level::l2))) {
+    measure_stores(campaign, axes.with(setting::path, {}).with(setting::level, {Level::l2}),
+                   Kernel::gl_store, {Path::surface}, gl_orders);
+  } else {
+    spdlog::info("  left out: OpenGL, which this device lacks; `probe store --target gl` says why");
+  }
 }
 
 }  // namespace
@@ -37,7 +66,7 @@ void study_store(Campaign& campaign, const Axes& axes) {
 Study study_of(Parts<Probe::store> /*parts*/) {
   return {"Do surface writes beat global stores, and in which order?",
           "--order row,morton --level l2",
-          {setting::order, setting::level},
+          {setting::order, setting::level, setting::target},
           study_store,
           paths_where(can_write)};
 }

@@ -65,7 +65,9 @@ void measure_possible(Campaign& campaign, Sweep sweep, const std::vector<WholeGp
     for (const std::string& fault : faults) spdlog::info("left out: {}", fault);
   // A characterization records only part of each grid. With none of it, the replay says what it
   // has.
-  const auto lacks = [&](const WholeGpu& e) { return !campaign.device().can_answer(e); };
+  const auto lacks = [&](const WholeGpu& e) {
+    return campaign.source().replayed && !campaign.device().can_answer(e);
+  };
   if (const auto lacking = std::ranges::count_if(possible, lacks);
       lacking > 0 && lacking < std::ssize(possible) && !axes.characterizing) {
     spdlog::warn("warning: left out {} of {} experiments, which the recording lacks", lacking,

@@ -16,6 +16,7 @@ constexpr std::uint32_t finely_up_to = 1024;
 constexpr std::uint32_t widest_spread = 1U << 20U;
 
 /// In an image, a characterization stops here. Wider ones each need an array of their own shape.
+/// Misaligned warps stop here too, since lanes that far apart share nothing wherever they start.
 constexpr std::uint32_t widest_characterized_image_spread = 4096;
 
 /// The usual spreads stop before an image grows beyond this.
@@ -39,8 +40,8 @@ std::vector<std::uint32_t> usual_spreads(const Chase& placement, Axis axis, std:
       characterizing || (device.source().replayed &&
                          !device.can_answer(spread_out(
                              placement, 4 * widest_characterized_image_spread, axis, warps)));
-  const std::uint32_t widest =
-      brief && axes_of(placement.path) > 1 ? widest_characterized_image_spread : widest_spread;
+  const bool narrow = (brief && axes_of(placement.path) > 1) || placement.offset() != 0;
+  const std::uint32_t widest = narrow ? widest_characterized_image_spread : widest_spread;
   std::vector<std::uint32_t> spreads;
   for (std::uint32_t spread = 1; spread <= widest; spread *= spread < finely_up_to ? 2 : 4) {
     if (spread > warp_lanes && !fits(spread_out(placement, spread, axis, 1), device)) break;
@@ -51,11 +52,11 @@ std::vector<std::uint32_t> usual_spreads(const Chase& placement, Axis axis, std:
 
 analysis::Runs runs_at(const Campaign& campaign, const Chase& placement) {
   return analysis::filter(
-      analysis::select(campaign.recording(), subject_of(placement), Sweep::spread),
-      [&](const Run& run) {
+      analysis::spread_runs(campaign.recording(), subject_of(placement)), [&](const Run& run) {
         const Experiment& e = run.experiment;
         return e.level == placement.level && e.footprint_bytes == placement.footprint_bytes &&
-               e.carveout_bytes == placement.carveout_bytes;
+               e.carveout_bytes == placement.carveout_bytes &&
+               (e.workload.offset == placement.offset() || analysis::is_contiguous(run));
       });
 }
 
@@ -77,7 +78,8 @@ std::vector<Edge> edges_at(const Campaign& campaign, const Chase& placement, dou
               static_cast<std::uint32_t>(count_in(window.value)), UINT32_MAX};
     for (const analysis::RunRef& ref : runs.quiet) {
       const Experiment& e = ref.experiment();
-      if (e.axis == edge.axis && e.warps == edge.warps && e.spread > edge.inside)
+      if (e.axis == edge.axis && e.warps == edge.warps && e.spread > edge.inside &&
+          e.workload.offset == placement.offset())
         edge.beyond = std::min(edge.beyond, e.spread);
     }
     if (edge.inside != 0 && edge.beyond != UINT32_MAX) edges.push_back(edge);
@@ -110,33 +112,71 @@ void pool_away_from_edges(Campaign& campaign, std::size_t first_run,
   }
 }
 
-void study_spread(Campaign& campaign, const Axes& axes) {
-  const std::vector<std::uint32_t> usual_warps =
-      axes.characterizing ? std::vector{1U, 8U, 32U, Amount::max} : std::vector{32U};
-  for (const Chase& placement : placements_of(
+Sweep sweep_of(const Chase& e) { return e.offset() == 0 ? Sweep::spread : Sweep::offset; }
+
+/// Adds to `batch` the spreads along each axis for the offset of `placement`, and finds the edges.
+void find_windows(Campaign& campaign, const Axes& axes, const Chase& placement,
+                  const std::vector<std::uint32_t>& occupancies, std::vector<Chase> batch) {
+  for (const Axis axis : directions_of(axes, all_of<Axis>(), placement.path)) {
+    for (const std::uint32_t spread :
+         axes.of(setting::spread, usual_spreads(placement, axis, occupancies.front(),
+                                                axes.characterizing, campaign.device()))) {
+      for (const std::uint32_t warps : occupancies)
+        batch.push_back(spread_out(placement, spread, axis, warps));
+    }
+  }
+  const std::size_t first_run = campaign.recording().runs.size();
+  campaign.measure(sweep_of(placement), batch);
+  for (int i = 0; i < edge_bisections && !axes.has(setting::spread); ++i)
+    campaign.measure(sweep_of(placement),
+                     bisect(placement, edges_at(campaign, placement, axes.tolerance)));
+  if (axes.characterizing)
+    pool_away_from_edges(campaign, first_run, edges_at(campaign, placement, axes.tolerance));
+}
+
+/// Unless the user chose, a search for windows also tries warps that start anywhere. A
+/// characterization does so only where most kernels run.
+std::vector<std::uint32_t> offsets_for(const Campaign& campaign, const Axes& axes, Chase placement,
+                                       const std::vector<std::uint32_t>& occupancies) {
+  placement.set_offset(any_offset);
+  const auto answered = [&](std::uint32_t warps) {
+    return campaign.device().can_answer(spread_out(placement, 1, Axis::x, warps));
+  };
+  const bool both = !axes.has(setting::spread) && !campaign.source().sealed &&
+                    (!axes.characterizing || placement.level == Level::l2) &&
+                    std::ranges::all_of(occupancies, answered);
+  return axes.of(setting::offset, both ? std::vector{0U, any_offset} : std::vector{0U});
+}
+
+void study_windows(Campaign& campaign, const Axes& axes) {
+  const std::vector<std::uint32_t> occupancies =
+      warps_of(axes, axes.characterizing ? std::vector{1U, 8U, 32U, Amount::max} : std::vector{32U},
+               campaign.source());
+  const std::vector<std::uint32_t> misaligned = warps_of(axes, {32}, campaign.source());
+  for (Chase placement : placements_of(
            campaign, axes, axes.characterizing ? all_of<Level>() : std::vector{Level::l2})) {
     // One contiguous warp shows which level answers, and the others are the yardsticks.
-    std::vector<Chase> batch{spread_out(placement, warp_lanes, Axis::x, 1)};
-    check_chase(batch.front(), &campaign.device());
-    const std::vector<std::uint32_t> occupancies = warps_of(axes, usual_warps, campaign.source());
+    std::vector<Chase> yardsticks{spread_out(placement, warp_lanes, Axis::x, 1)};
+    check_chase(yardsticks.front(), &campaign.device());
     for (const std::uint32_t warps : occupancies)
-      batch.push_back(spread_out(placement, warp_lanes, Axis::x, warps));
-    for (const Axis axis : directions_of(axes, all_of<Axis>(), placement.path)) {
-      for (const std::uint32_t spread :
-           axes.of(setting::spread, usual_spreads(placement, axis, occupancies.front(),
-                                                  axes.characterizing, campaign.device()))) {
-        for (const std::uint32_t warps : occupancies)
-          batch.push_back(spread_out(placement, spread, axis, warps));
+      yardsticks.push_back(spread_out(placement, warp_lanes, Axis::x, warps));
+    for (const std::uint32_t offset : offsets_for(campaign, axes, placement, misaligned)) {
+      placement.set_offset(offset);
+      if (offset == 0) {
+        find_windows(campaign, axes, placement, occupancies, yardsticks);
+        continue;
       }
+      campaign.measure(Sweep::spread, yardsticks);
+      find_windows(campaign, axes, placement, misaligned, {});
     }
-    const std::size_t first_run = campaign.recording().runs.size();
-    campaign.measure(Sweep::spread, batch);
-    for (int i = 0; i < edge_bisections && !axes.has(setting::spread); ++i)
-      campaign.measure(Sweep::spread,
-                       bisect(placement, edges_at(campaign, placement, axes.tolerance)));
-    if (axes.characterizing)
-      pool_away_from_edges(campaign, first_run, edges_at(campaign, placement, axes.tolerance));
   }
+}
+
+void study_spread(Campaign& campaign, const Axes& axes) {
+  std::vector<Path> cached = axes.of(setting::path);
+  const bool shared = std::erase(cached, Path::shared) > 0;
+  if (!shared || !cached.empty()) study_windows(campaign, axes.with(setting::path, cached));
+  if (shared) measure_banks(campaign, axes);
 }
 
 }  // namespace
@@ -145,9 +185,11 @@ Study study_of(Parts<Probe::spread> /*parts*/) {
   return {"How far apart may a warp's lanes read before it costs?",
           "--path pitch2d,array2d --axis y --warps 32",
           {setting::spread, setting::axis, setting::warps, setting::level, setting::footprint,
-           setting::carveout},
+           setting::carveout, setting::offset},
           study_spread,
-          all_of<Path>()};
+          all_of<Path>(),
+          {link_bytes},
+          {Path::shared}};
 }
 
 }  // namespace texprobe::studies

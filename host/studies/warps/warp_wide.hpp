@@ -16,6 +16,9 @@ std::vector<Chase> placements_of(Campaign& campaign, const Axes& axes,
 /// The axes of `axes` that `path` has, or else those of `usual_axes`.
 std::vector<Axis> directions_of(const Axes& axes, const std::vector<Axis>& usual_axes, Path path);
 
+/// What a warp's read of shared memory costs at the spreads of `axes`.
+void measure_banks(Campaign& campaign, const Axes& axes);
+
 /// `placement` run by `warps` warps whose lanes lie across `spread` texels along `axis`.
 Chase spread_out(const Chase& placement, std::uint32_t spread, Axis axis, std::uint32_t warps);
 

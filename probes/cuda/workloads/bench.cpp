@@ -16,7 +16,11 @@ constexpr double launch_ns = 600'000;
 /// Some kernels start slowly, so launches of very different lengths would give different rates.
 constexpr double long_enough = 0.85;
 
-constexpr std::size_t pilot_launches = 2;
+constexpr std::size_t pilot_launches = 3;
+
+/// If the pilots agree this well, more launches would not narrow an estimate's interval, which is
+/// widened by at least twice as much on each side.
+constexpr double same_time = 1.01;
 
 /// Launches this long agree so well that the pilots will do.
 constexpr double long_launch_ns = 2'000'000;
@@ -41,7 +45,8 @@ Measurement Bench::time(std::uint64_t operations, const std::function<void(std::
       m.passes = static_cast<std::uint32_t>(
           std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
     } else if (std::exchange(count, timed_launches) == timed_launches ||
-               (brief && fastest_ns > long_launch_ns)) {
+               (brief && fastest_ns > long_launch_ns) ||
+               (!rearrange && std::ranges::max(m.launch_ns) < same_time * fastest_ns)) {
       break;
     }
   }

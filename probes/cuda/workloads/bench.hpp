@@ -26,6 +26,17 @@ class ObjectPool {
   std::size_t uploaded_ = 0;
 };
 
+/// The host's ends of `link`. Pinning is slow, so they are kept.
+class HostImages {
+ public:
+  /// At least `texels` words of Content::numbered, which the caller must leave as they were.
+  std::uint32_t* numbered(HostMemory kind, std::uint32_t texels);
+
+ private:
+  std::vector<std::uint32_t> pageable_;
+  Owner<void*, cudaFreeHost> pinned_;
+};
+
 /// Most workloads run one block of this size on each SM.
 inline constexpr unsigned block_threads = max_block_threads;
 
@@ -42,7 +53,7 @@ class Bench {
   /// queues that many passes, each of `operations`, and never more than `most_passes`.
   /// Some rates depend on where the data happen to lie. So that one process sees what many would,
   /// `rearrange` is called with the number of each timed launch, which is then warmed up afresh.
-  /// With `brief`, launches of several milliseconds are timed only twice.
+  /// With `brief`, launches of several milliseconds are timed only three times.
   Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
                    std::uint32_t most_passes = UINT32_MAX,
                    const std::function<void(std::uint32_t)>& rearrange = {}, bool brief = false);
@@ -70,6 +81,7 @@ class Bench {
   Buffer inputs;
   Buffer verdict;
   ObjectPool objects;
+  HostImages host_images;
 
  private:
   std::vector<std::uint32_t> time_launches(std::size_t count, const std::function<void()>& launch);

@@ -59,11 +59,15 @@ void launch_over(const void* kernel, const Arguments& arguments) {
 
 }  // namespace
 
+void fill(const ImageView& image, const Coord& extent, Content content) {
+  launch_over(on_texel(image.texel_bytes,
+                       [](auto texel) { return address_of_kernel(fill_kernel<decltype(texel)>); }),
+              {image, extent, content, nullptr});
+}
+
 ImageView filled(Images& images, const ImageShape& shape, Content content) {
   const ImageView image = images.get(shape);
-  launch_over(on_texel(shape.texel_bytes,
-                       [](auto texel) { return address_of_kernel(fill_kernel<decltype(texel)>); }),
-              {image, shape.extent, content, nullptr});
+  fill(image, shape.extent, content);
   return image;
 }
 

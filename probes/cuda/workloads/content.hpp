@@ -25,10 +25,13 @@ constexpr std::uint32_t texel_sum(std::uint32_t number, Content content,
                     : (words * first) + (words * (words - 1) / 2);
 }
 
+void fill(const ImageView& image, const Coord& extent, Content content);
+
 /// An image of `shape` from `images`, full of `content`.
 ImageView filled(Images& images, const ImageShape& shape, Content content);
 
-/// How many texels of a global or 2D surface image are not `content`'s. `count` is scratch.
+/// How many texels of a linear, pitched or 2D surface image are not `content`'s. `count` is
+/// scratch.
 std::uint32_t count_mismatches(const ImageView& image, const Coord& extent, Content content,
                                Buffer& count);
 

@@ -5,6 +5,7 @@
 #include "checks.hpp"
 #include "content.cuh"
 #include "dispatch.cuh"
+#include "opengl.hpp"
 #include "workloads.hpp"
 
 namespace texprobe::gpu {
@@ -74,6 +75,26 @@ const void* kernel_for(Order order) {
   }
 }
 
+Measurement time_stores_to(const ImageView& image, Bench& bench, const WholeGpu& e,
+                           const Launch& plan) {
+  const Workload& w = e.workload;
+  const auto refill = [&](std::uint32_t /*launch*/) { fill(image, w.extent, Content::renumbered); };
+  refill(0);
+  const auto x_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[0]));
+  const auto y_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[1]));
+  const auto queue = [&](std::uint32_t passes) {
+    launch(plan, Arguments{image, x_bits, y_bits, passes});
+  };
+  // Each filling of an image in DRAM sets a pace that later launches keep, a tenth more or less.
+  const Measurement measurement = e.level == Level::dram
+                                      ? bench.time(volume(w.extent), queue, UINT32_MAX, refill)
+                                      : bench.time(volume(w.extent), queue);
+  if (const auto missed = count_mismatches(image, w.extent, Content::numbered, bench.results))
+    throw RunError("stores in " + name_of(w.order) + " order on " + name_of(e.path) + " missed " +
+                   std::to_string(missed) + " texels");
+  return measurement;
+}
+
 }  // namespace
 
 Launch plan_store(const WholeGpu& e, const Gpu& gpu) {
@@ -85,24 +106,17 @@ Launch plan_store(const WholeGpu& e, const Gpu& gpu) {
 }
 
 Measurement time_store(Bench& bench, const WholeGpu& e, const Launch& plan) {
-  const Workload& w = e.workload;
-  const auto fill = [&](std::uint32_t /*launch*/) {
-    return filled(*bench.images, {e.path, e.texel_bytes, w.extent}, Content::renumbered);
-  };
-  const ImageView image = fill(0);
-
-  const auto x_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[0]));
-  const auto y_bits = static_cast<std::uint32_t>(std::countr_zero(w.extent[1]));
-  const auto queue = [&](std::uint32_t passes) {
-    launch(plan, Arguments{image, x_bits, y_bits, passes});
-  };
-  // Each filling of an image in DRAM sets a pace that later launches keep, a tenth more or less.
-  const Measurement measurement = e.level == Level::dram
-                                      ? bench.time(volume(w.extent), queue, UINT32_MAX, fill)
-                                      : bench.time(volume(w.extent), queue);
-  if (const auto missed = count_mismatches(image, w.extent, Content::numbered, bench.results))
-    throw RunError("stores in " + name_of(w.order) + " order on " + name_of(e.path) + " missed " +
-                   std::to_string(missed) + " texels");
+  const Coord& extent = e.workload.extent;
+  if (e.workload.kernel == Kernel::store)
+    return time_stores_to(bench.images->get({e.path, e.texel_bytes, extent}), bench, e, plan);
+  RenderBuffer buffer{extent};
+  buffer.map();
+  const Measurement measurement = time_stores_to(buffer.as_surface(), bench, e, plan);
+  buffer.unmap();
+  std::uint32_t number = (extent[1] - 1) * extent[0];
+  for (const std::uint32_t texel : buffer.last_row())
+    if (texel != first_word(number++, Content::numbered))
+      throw RunError("OpenGL does not see what was stored in its render buffer");
   return measurement;
 }
 

@@ -1,6 +1,7 @@
 #include "workloads.hpp"
 
 #include "content.hpp"
+#include "opengl.hpp"
 
 namespace texprobe::gpu {
 namespace {
@@ -16,9 +17,21 @@ Measurement time_upload(Bench& bench, const WholeGpu& e) {
   });
 }
 
+Measurement time_mapping(Bench& bench, const WholeGpu& e) {
+  RenderBuffer buffer{e.workload.extent};
+  return bench.time(1, [&](std::uint32_t passes) {
+    for (std::uint32_t i = 0; i < passes; ++i) {
+      buffer.map();
+      buffer.unmap();
+    }
+  });
+}
+
+/// A workload has the first two, or else only the last.
 struct Parts {
-  Launch (*plan)(const WholeGpu&, const Gpu&);
-  Measurement (*time)(Bench&, const WholeGpu&, const Launch&);
+  Launch (*plan)(const WholeGpu&, const Gpu&) = nullptr;
+  Measurement (*time)(Bench&, const WholeGpu&, const Launch&) = nullptr;
+  Measurement (*time_unplanned)(Bench&, const WholeGpu&) = nullptr;
 };
 
 Parts parts_of(Kernel kernel) {
@@ -29,7 +42,13 @@ Parts parts_of(Kernel kernel) {
     case Kernel::rate:
     case Kernel::format_rate: return {plan_rate, time_rate};
     case Kernel::broadcast: return {plan_broadcast, time_broadcast};
-    case Kernel::store: return {plan_store, time_store};
+    case Kernel::store:
+    case Kernel::gl_store: return {plan_store, time_store};
+    case Kernel::staging: return {plan_staging, time_staging};
+    case Kernel::gl_map: return {.time_unplanned = time_mapping};
+    case Kernel::link: return {.time_unplanned = time_link};
+    case Kernel::upload: return {.time_unplanned = time_upload};
+    case Kernel::source: return {.time_unplanned = time_source};
     case Kernel::handles: return {plan_handles, time_handles};
     default: return {plan_pattern, time_pattern};
   }
@@ -38,15 +57,14 @@ Parts parts_of(Kernel kernel) {
 }  // namespace
 
 std::optional<Launch> plan_workload(const WholeGpu& e, const Gpu& gpu) {
-  const Kernel kernel = e.workload.kernel;
-  if (kernel == Kernel::upload || kernel == Kernel::source) return std::nullopt;
-  return parts_of(kernel).plan(e, gpu);
+  const Parts parts = parts_of(e.workload.kernel);
+  return parts.plan == nullptr ? std::nullopt : std::optional{parts.plan(e, gpu)};
 }
 
 Measurement time_workload(Bench& bench, const WholeGpu& e) {
-  if (const std::optional<Launch> plan = plan_workload(e, bench.gpu))
-    return parts_of(e.workload.kernel).time(bench, e, ready(*plan));
-  return e.workload.kernel == Kernel::upload ? time_upload(bench, e) : time_source(bench, e);
+  const Parts parts = parts_of(e.workload.kernel);
+  return parts.plan == nullptr ? parts.time_unplanned(bench, e)
+                               : parts.time(bench, e, ready(parts.plan(e, bench.gpu)));
 }
 
 }  // namespace texprobe::gpu

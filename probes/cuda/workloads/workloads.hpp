@@ -11,7 +11,7 @@ namespace texprobe::gpu {
 /// Whichever of the functions below suits `e`, which must have passed `check_whole_gpu`.
 Measurement time_workload(Bench& bench, const WholeGpu& e);
 
-/// The launch that is timed for `e`. A copy by the driver has none, and a user's source has its
+/// The launch that is timed for `e`. A call of the driver has none, and a user's source has its
 /// own.
 std::optional<Launch> plan_workload(const WholeGpu& e, const Gpu& gpu);
 
@@ -20,6 +20,7 @@ Launch plan_rate(const WholeGpu& e, const Gpu& gpu);
 Launch plan_broadcast(const WholeGpu& e, const Gpu& gpu);
 Launch plan_store(const WholeGpu& e, const Gpu& gpu);
 Launch plan_handles(const WholeGpu& e, const Gpu& gpu);
+Launch plan_staging(const WholeGpu& e, const Gpu& gpu);
 Launch plan_pattern(const WholeGpu& e, const Gpu& gpu);
 
 Measurement time_stream(Bench& bench, const WholeGpu& e, const Launch& plan);
@@ -27,7 +28,9 @@ Measurement time_rate(Bench& bench, const WholeGpu& e, const Launch& plan);
 Measurement time_broadcast(Bench& bench, const WholeGpu& e, const Launch& plan);
 Measurement time_store(Bench& bench, const WholeGpu& e, const Launch& plan);
 Measurement time_handles(Bench& bench, const WholeGpu& e, const Launch& plan);
+Measurement time_staging(Bench& bench, const WholeGpu& e, const Launch& plan);
 Measurement time_pattern(Bench& bench, const WholeGpu& e, const Launch& plan);
+Measurement time_link(Bench& bench, const WholeGpu& e);
 Measurement time_source(Bench& bench, const WholeGpu& e);
 
 /// The coordinates of `w` in device memory, or null if it has none.

@@ -42,6 +42,13 @@ struct ModelParameters {
   std::uint32_t burst = 1;
   /// For `Policy::aged`.
   std::uint32_t age = 2;
+  /// The first of the two caches of constant memory.
+  std::uint32_t constant_bytes = 2 * kib;
+  /// What L2 and DRAM take longer from the last SM than from the first.
+  double far_cycles = 0;
+  /// The reach of a TLB that lies behind L1, if not zero, and what a miss in it adds.
+  std::uint32_t tlb_bytes = 0;
+  double penalty_cycles = 100;
 
   bool operator==(const ModelParameters&) const = default;
 };

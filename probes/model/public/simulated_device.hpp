@@ -36,6 +36,11 @@ struct Hardware {
   std::uint32_t l1s = 1;
   bool global_skips_l1 = false;
   std::uint64_t l2_bytes = 0;
+  /// It is shared memory, which has banks and never misses.
+  bool banked = false;
+  /// As in ModelParameters.
+  std::uint32_t tlb_bytes = 0;
+  double penalty_cycles = 0;
 
   /// By Level.
   std::array<double, 3> cycles{};

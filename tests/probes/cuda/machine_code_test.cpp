@@ -85,6 +85,10 @@ bool is_own_fetch(const Instruction& i, const std::string& fetch) {
   const bool read_only = contains(i.opcode, ".CONSTANT") || contains(i.opcode, ".CI");
   if (fetch.starts_with("Global")) return i.opcode.starts_with("LDG") && !read_only;
   if (fetch.starts_with("Ldg")) return i.opcode.starts_with("LDG") && read_only;
+  if (fetch.starts_with("Shared")) return i.opcode.starts_with("LDS");
+  // The kernel's parameters are in bank 0.
+  if (fetch.starts_with("Constant"))
+    return i.opcode.starts_with("LDC") && i.operands.back().starts_with("c[0x3]");
   if (fetch.starts_with("Surface")) return i.opcode.starts_with("SULD");
   if (fetch.starts_with("Tex1d")) return i.opcode.starts_with("TLD") && has_operand(i, "1D");
   if (!i.opcode.starts_with("TEX")) return false;
@@ -109,8 +113,9 @@ std::set<std::string> results_of(const Instruction& fetch, const std::string& ty
 bool times_one_fetch(std::span<const Instruction> between, const std::string& type) {
   const auto fetch =
       std::ranges::find_if(between, [&](const Instruction& i) { return is_own_fetch(i, type); });
-  const auto slow = std::ranges::count_if(between, [](const Instruction& i) {
-    return std::ranges::any_of(std::array{"LDG", "LD.", "ST", "TEX", "TLD", "SULD", "ATOM", "BRA"},
+  const auto slow = std::ranges::count_if(between, [&](const Instruction& i) {
+    return is_own_fetch(i, type) ||
+           std::ranges::any_of(std::array{"LDG", "LD.", "ST", "TEX", "TLD", "SULD", "ATOM", "BRA"},
                                [&](const char* start) { return i.opcode.starts_with(start); });
   });
   if (fetch == between.end() || slow != 1) return false;
@@ -151,6 +156,7 @@ TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_noth
   const std::vector<Kernel> lists = kernels_named("list_kernel<");
   ASSERT_GE(lists.size(), 7 * 5);
   kernels.insert(kernels.end(), lists.begin(), lists.end());
+  std::ranges::copy(kernels_named("table_kernel<"), std::back_inserter(kernels));
   for (const Kernel& kernel : kernels) {
     if (contains(kernel.name, "BrokenTimer")) continue;
     SCOPED_TRACE(kernel.architecture + " " + kernel.fetch);
@@ -162,7 +168,8 @@ TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_noth
     seen.emplace(kernel.architecture, kernel.fetch);
   }
   ASSERT_FALSE(architectures.empty());
-  EXPECT_EQ(seen.size(), architectures.size() * 7 * 5);  // Fetch types, texel sizes.
+  EXPECT_EQ(seen.size(),
+            architectures.size() * ((7 * 5) + 2));  // Fetch types, texel sizes, tables.
 }
 
 TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {

@@ -9,15 +9,25 @@ namespace texprobe::report {
 namespace {
 
 std::string spread_answer(const Findings& findings) {
-  const Estimate* const shown =
-      typical(pick(findings, quantity::locality_window), usual_occupancy());
+  const Estimate* const shown = typical(all_windows(findings), usual_occupancy());
   if (shown == nullptr) return "";
-  return sentence(
-      pick(findings, quantity::locality_window, {key::axis(key::axis.of(*shown))}),
-      "The locality window",
-      fmt::format("A warp can spread over {{}} along {} before a fetch costs {} times as much",
-                  given_text(*shown, key::axis), value_text(label(shown->details, "tolerance"))),
-      shown->given);
+  const Labels along{key::axis(key::axis.of(*shown))};
+  const std::string limit =
+      fmt::format("spread over {{}} along {} before a fetch costs {} times as much",
+                  given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
+  const std::string aligned = sentence(pick(findings, quantity::locality_window, along),
+                                       "The locality window", "A warp can " + limit, shown->given);
+  const Picked misaligned = pick(findings, quantity::locality_offset_window, shown->given);
+  if (misaligned.empty()) return aligned;
+  const std::string offset = given_text(*typical(misaligned), key::offset);
+  const std::string start = offset == "any" ? "starts anywhere" : "starts at offset " + offset;
+  return aligned +
+         sentence({typical(misaligned)}, "The window of a warp that " + start,
+                  "A warp that " + start + " can " + (aligned.empty() ? limit : "spread over {}"));
+}
+
+void plot_spreads(Terminal& terminal, const Results& results) {
+  for (const Sweep sweep : {Sweep::spread, Sweep::offset}) plot_runs(terminal, results, sweep);
 }
 
 Sheet spread_summary(const Findings& findings) {
@@ -34,12 +44,15 @@ Sheet spread_summary(const Findings& findings) {
       columns.push_back({key::level(level), key::warps(warps), key::texel_bytes(4)});
     }
   }
+  table.front().emplace_back("L2, any start");
   for (const Path path : all_of<Path>()) {
     for (const Axis axis : all_of<Axis>()) {
       std::vector<std::pair<std::string_view, Labels>> wanted;
       for (const Labels& column : columns)
         append(wanted.emplace_back(quantity::locality_window, column).second,
                {key::path(path), key::axis(axis)});
+      wanted.emplace_back(quantity::locality_offset_window,
+                          Labels{key::path(path), key::axis(axis), key::level(Level::l2)});
       add_summary_row(table, {name_of(path), name_of(axis)}, findings, wanted);
     }
   }
@@ -49,7 +62,7 @@ Sheet spread_summary(const Findings& findings) {
 Chart spread_chart(const Results& results) {
   Chart chart{"spread", {}, placement_controls()};
   std::erase(chart.controls, key::warps.name);
-  for (const Estimate* const window : pick(results.findings, quantity::locality_window)) {
+  for (const Estimate* const window : all_windows(results.findings)) {
     const double contiguous = number_in(label(window->details, "contiguous_cost_cycles"));
     if (contiguous <= 0) continue;
     Panel& panel = chart.panel(placement_text(*window), window->given);
@@ -79,7 +92,7 @@ Chart spread_chart(const Results& results) {
 View view_of(Parts<Probe::spread> /*parts*/) {
   return {.section = "Locality",
           .answer = spread_answer,
-          .plot = plot_sweep<Sweep::spread>,
+          .plot = plot_spreads,
           .charts = {edge_chart, spread_chart},
           .summary = spread_summary};
 }

@@ -1,0 +1,108 @@
+// L2's sector and line are found as L1's are, with pairs of texels that lie ever further apart.
+
+#include <functional>
+
+#include "cache/shapes.hpp"
+#include "estimators.hpp"
+#include "evidence/verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// Twice as many scattered texels must be this much slower, which is far beyond a mean's scatter.
+constexpr double least_l2_contrast = 1.1;
+
+/// Where pairs may lie between what they would show together, at 0, and apart, at 1.
+Pairing pairing_at(double position) {
+  if (position < 0.35) return Pairing::together;
+  return position > 0.65 ? Pairing::apart : Pairing::unclear;
+}
+
+/// Concludes `estimate` with the least distance in bytes at which `judge` finds the pairs apart.
+Estimate from_pairs(Estimate estimate, const Runs& runs,
+                    const std::function<Pairing(const Runs&)>& judge) {
+  cite(estimate, runs);
+  if (!runs.lost.empty()) return disturbed(estimate, runs.lost);
+  double bytes = 0;
+  for (const auto& [distance, pairs] :
+       group_by(runs, [](const Run& run) { return run.experiment.partner[0]; })) {
+    if (distance == 0) continue;
+    bytes = 1.0 * distance * pairs.any().experiment().texel_bytes;
+    const Pairing pairing = judge(pairs);
+    if (pairing == Pairing::apart) return found(estimate, bytes, {bytes, bytes});
+    if (pairing == Pairing::unclear)
+      return undetermined(estimate, "texels " + in_tenths(bytes) +
+                                        " bytes apart belong together only some of the time");
+  }
+  if (bytes == 0) return undetermined(estimate, "no number of scattered texels overflowed L2");
+  return at_least(estimate, 2 * bytes, 2 * bytes, {}, "every pair tried belongs together");
+}
+
+Estimates estimate_l2(const IndexedRecording& recording, const Subject& subject,
+                      const AnalysisOptions& /*options*/) {
+  Estimates estimates;
+  const Runs by_sm = select(recording, subject, Sweep::l2_sm);
+  if (by_sm.empty()) return {};
+  if (is_linear(subject.path))
+    estimates = {estimate_l2_sector(recording, subject), estimate_l2_line(recording, subject)};
+  for (const auto& [sm, runs] :
+       group_by(by_sm, [](const Run& run) { return run.experiment.sm.value_or(0); })) {
+    estimates.push_back(
+        latency_of(new_estimate(quantity::l2_sm_latency, subject, sm), recording, runs, Level::l2));
+  }
+  return estimates;
+}
+
+/// `estimate` with the failure of L1's sector, at which the pairs begin, if that failed.
+std::optional<Estimate> without_l1_sector(const Estimate& estimate,
+                                          const IndexedRecording& recording,
+                                          const Subject& subject) {
+  const std::optional<Estimate> sector = estimate_sector(recording, subject);
+  if (!sector) return undetermined(estimate, "the recording lacks the sector sweep");
+  if (sector->status != Status::ok) return inherit_failure(estimate, *sector);
+  return std::nullopt;
+}
+
+}  // namespace
+
+double scatter_cycles(const Histogram& fetches) { return trimmed_mean(fetches, 0.05); }
+
+Estimate estimate_l2_sector(const IndexedRecording& recording, const Subject& subject) {
+  const Estimate sector = new_estimate(quantity::l2_sector, subject);
+  if (const auto failure = without_l1_sector(sector, recording, subject)) return *failure;
+  const Split split = split_after(recording, subject, Level::l2);
+  if (!split.cycles) return inherit_failure(sector, split.failure);
+  // A cold pair goes to DRAM once if it shares a sector, and twice if not.
+  return from_pairs(sector, select(recording, subject, Sweep::l2_sector), [&](const Runs& pairs) {
+    return pairing_at((2 * miss_share(pairs, *split.cycles)) - 1);
+  });
+}
+
+Estimate estimate_l2_line(const IndexedRecording& recording, const Subject& subject) {
+  const Estimate line = new_estimate(quantity::l2_line, subject);
+  if (const auto failure = without_l1_sector(line, recording, subject)) return *failure;
+  const Runs runs = select(recording, subject, Sweep::l2_line);
+  const auto singles = [&](std::uint32_t places) {
+    return scatter_cycles(pooled(filter(runs, [&](const Run& run) {
+      return run.experiment.partner == Coord{} && run.experiment.places == places;
+    })));
+  };
+  // So many pairs are as slow as that many single texels if they share lines, and else as twice
+  // that many.
+  return from_pairs(line, runs, [&](const Runs& pairs) {
+    const double once = singles(pairs.any().experiment().places);
+    const double twice = singles(2 * pairs.any().experiment().places);
+    if (once <= 0 || twice < least_l2_contrast * once) return Pairing::unclear;
+    return pairing_at((scatter_cycles(pooled(pairs)) - once) / (twice - once));
+  });
+}
+
+Estimator estimator_of(Parts<Probe::l2> /*parts*/) {
+  return {{Sweep::l2_sector, Sweep::l2_line, Sweep::l2_sm},
+          {quantity::l2_sector, quantity::l2_line, quantity::l2_sm_latency},
+          estimate_l2,
+          nullptr,
+          {quantity::l2_latency}};
+}
+
+}  // namespace texprobe::analysis

@@ -1,0 +1,191 @@
+// L2 serves every fetch of these walks, so their mean rises only as TLBs begin to miss. Whatever it
+// evicts, a TLB that reaches R bytes misses the share 1 - R / F of random fetches over F bytes.
+
+#include <algorithm>
+#include <cmath>
+
+#include "curves/curves.hpp"
+#include "estimators.hpp"
+#include "evidence/verdicts.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// Walks that miss no TLB differ by less than this many cycles, beside chance.
+constexpr double least_tlb_rise = 2;
+
+/// A level is fitted up to this many times the footprint at which it shows. The next lies further.
+constexpr double fitted_span = 4;
+
+/// The points must follow the fitted rise to within this share of its penalty.
+constexpr double most_tlb_misfit = 0.08;
+
+/// With more strays than this, a mean says more about them than about a TLB.
+constexpr double most_tlb_strays = 0.002;
+
+constexpr int reaches_per_doubling = 32;
+
+double missing_share(double reach_bytes, double footprint_bytes) {
+  return std::max(0.0, 1 - (reach_bytes / footprint_bytes));
+}
+
+struct Rise {
+  double reach_bytes = 0;
+  double base_cycles = 0;
+  double penalty_cycles = 0;
+  double squared_error = 0;
+};
+
+/// The least squares fit for one reach.
+Rise rise_with(double reach_bytes, std::span<const MeanPoint> points) {
+  const auto count = static_cast<double>(points.size());
+  double mean_share = 0;
+  double mean_cycles = 0;
+  for (const MeanPoint& p : points) {
+    mean_share += missing_share(reach_bytes, p.footprint_bytes) / count;
+    mean_cycles += p.cycles / count;
+  }
+  double shares = 0;
+  double products = 0;
+  double cycles = 0;
+  for (const MeanPoint& p : points) {
+    const double share = missing_share(reach_bytes, p.footprint_bytes) - mean_share;
+    shares += share * share;
+    products += share * (p.cycles - mean_cycles);
+    cycles += (p.cycles - mean_cycles) * (p.cycles - mean_cycles);
+  }
+  const double penalty = products / shares;
+  return {reach_bytes, mean_cycles - (penalty * mean_share), penalty,
+          std::max(0.0, cycles - (penalty * products))};
+}
+
+/// The rises that explain `points`, the best first; none if even that one does not. `noise` is a
+/// point's standard deviation.
+std::vector<Rise> fitting_rises(std::span<const MeanPoint> points, double noise) {
+  std::vector<Rise> rises;
+  const double first = std::log2(points.front().footprint_bytes);
+  for (int i = 0;; ++i) {
+    const double reach = std::exp2(first + (1.0 * i / reaches_per_doubling));
+    if (reach >= points[points.size() - 2].footprint_bytes) break;
+    rises.push_back(rise_with(reach, points));
+  }
+  std::ranges::sort(rises, {}, &Rise::squared_error);
+  const Rise best = rises.front();
+  const double misfit = std::sqrt(best.squared_error / (static_cast<double>(points.size()) - 3));
+  if (misfit > std::max(2 * noise, most_tlb_misfit * best.penalty_cycles)) return {};
+  // Three deviations, as the scatter is itself known from only a few points.
+  const double allowed = best.squared_error + std::pow(3 * std::max(misfit, noise), 2);
+  std::erase_if(rises, [&](const Rise& rise) { return rise.squared_error > allowed; });
+  return rises;
+}
+
+/// How many of `points` come before those that all lie over `rise_cycles` above the first two.
+std::size_t count_before_rise(std::span<const MeanPoint> points, double rise_cycles) {
+  std::size_t count = points.size();
+  while (count > 2 &&
+         points[count - 1].cycles > ((points[0].cycles + points[1].cycles) / 2) + rise_cycles)
+    --count;
+  return count;
+}
+
+/// Concludes the two estimates of one level. `dram_bytes` is the footprint of `dram.latency`, or 0.
+Estimates with_rises(const Estimate& reach, const std::vector<Rise>& rises, double dram_bytes) {
+  const Rise& best = rises.front();
+  const auto [nearest, furthest] = std::ranges::minmax(rises, {}, &Rise::reach_bytes);
+  const auto [least, most] = std::ranges::minmax(rises, {}, &Rise::penalty_cycles);
+  const double step = std::exp2(1.0 / reaches_per_doubling);
+  // Where one reach fits best by far, a penalty is still no surer than the points are.
+  const double margin = std::max(1.0, most_tlb_misfit * best.penalty_cycles / 2);
+  Estimate penalty = renamed(reach, quantity::tlb_penalty);
+  if (dram_bytes > 0)
+    penalty.details = {
+        {"cycles_in_dram_latency",
+         rounded(best.penalty_cycles * missing_share(best.reach_bytes, dram_bytes), 1)}};
+  return {
+      found(reach, std::round(best.reach_bytes),
+            {std::floor(nearest.reach_bytes / step), std::ceil(furthest.reach_bytes * step)}),
+      found(penalty, rounded(best.penalty_cycles, 1),
+            {rounded(least.penalty_cycles - margin, 1), rounded(most.penalty_cycles + margin, 1)})};
+}
+
+Estimates without_penalty(const Estimate& reach) {
+  return {reach, inherit_failure(renamed(reach, quantity::tlb_penalty), reach)};
+}
+
+/// Each level's rise is taken out of `curve`, which leaves the next one's.
+Estimates read_levels(const Subject& subject, std::vector<MeanPoint> curve, double noise,
+                      double dram_bytes) {
+  Estimates estimates;
+  std::span rest{curve};
+  for (std::uint32_t level = 1;; ++level) {
+    Estimate reach = new_estimate(quantity::tlb_reach, subject, level);
+    const std::size_t flat = count_before_rise(rest, least_tlb_rise + (4 * noise));
+    if (rest.size() < flat + 3) {
+      cite_points(reach, rest);
+      // A rise that is only beginning may have started a doubling earlier.
+      const double bytes = rest[flat - 1].footprint_bytes / (flat == rest.size() ? 1 : 2);
+      append(estimates, without_penalty(at_least(reach, bytes, bytes, {},
+                                                 "the footprints tried show no further level, "
+                                                 "and there may be none")));
+      return estimates;
+    }
+    std::size_t end = flat + 3;
+    while (end < rest.size() &&
+           rest[end].footprint_bytes <= fitted_span * rest[flat].footprint_bytes)
+      ++end;
+    cite_points(reach, rest.first(end));
+    const std::vector<Rise> rises = fitting_rises(rest.first(end), noise);
+    if (rises.empty()) {
+      append(estimates, without_penalty(
+                            undetermined(reach, "the latency does not rise as a TLB's misses do")));
+      return estimates;
+    }
+    append(estimates, with_rises(reach, rises, dram_bytes));
+    rest = rest.subspan(end - 2);
+    for (MeanPoint& p : rest)
+      p.cycles -= rises.front().penalty_cycles *
+                  missing_share(rises.front().reach_bytes, p.footprint_bytes);
+  }
+}
+
+Estimates estimate_tlbs(const IndexedRecording& recording, const Subject& subject,
+                        const AnalysisOptions& /*options*/) {
+  Runs runs = select(recording, subject, Sweep::tlb);
+  if (runs.empty()) return {};
+  const Estimate first = new_estimate(quantity::tlb_reach, subject, 1);
+  // The walks end where the free memory does.
+  if (!runs.quiet.empty())
+    std::erase_if(runs.lost,
+                  [](const RunRef& ref) { return !ref.measurement().unanswered.empty(); });
+  if (!runs.lost.empty()) return without_penalty(disturbed(first, runs.lost));
+  if (split_after(recording, subject).strays.share > most_tlb_strays)
+    return without_penalty(undetermined(first, "so many hits are slow that a TLB would not show"));
+
+  std::vector<MeanPoint> curve;
+  std::vector<double> deviations;
+  for (const auto& [footprint, group] :
+       group_by(runs, [](const Run& run) { return run.experiment.footprint_bytes; })) {
+    const Histogram fetches = pooled(group);
+    const Interval mean = trimmed_mean_interval(fetches, most_tlb_strays);
+    curve.push_back({static_cast<double>(footprint), trimmed_mean(fetches, most_tlb_strays),
+                     positions_of(group.quiet)});
+    deviations.push_back((mean.high - mean.low) / 2 / z95);
+  }
+  if (curve.size() < 5) return without_penalty(undetermined(first, "it needs five footprints"));
+  const Runs dram = latency_runs(recording, subject, Level::dram);
+  return read_levels(
+      subject, curve, median(deviations),
+      dram.empty() ? 0 : static_cast<double>(dram.any().experiment().footprint_bytes));
+}
+
+}  // namespace
+
+Estimator estimator_of(Parts<Probe::tlb> /*parts*/) {
+  return {{Sweep::tlb},
+          {quantity::tlb_reach, quantity::tlb_penalty},
+          estimate_tlbs,
+          nullptr,
+          {quantity::l2_latency}};
+}
+
+}  // namespace texprobe::analysis

@@ -1,0 +1,73 @@
+#include <map>
+
+#include "views/view.hpp"
+
+namespace texprobe::report {
+namespace {
+
+/// The SMs in one row of the map.
+constexpr std::uint32_t map_width = 12;
+
+std::string l2_answer(const Findings& findings) {
+  const std::string range = sm_range_sentence(findings);
+  return sentence(pick(findings, quantity::l2_sector), "L2's sector", "L2's sector is {}") +
+         sentence(pick(findings, quantity::l2_line), "L2's line", "L2's line is {}") +
+         (range.empty() ? range_sentence(pick(findings, quantity::l2_sm_latency), "L2's latency")
+                        : range);
+}
+
+void plot_sms(Terminal& terminal, const Results& results) {
+  std::map<Labels, Table> maps;
+  for (const Estimate* const e : pick_ok(results.findings, quantity::l2_sm_latency)) {
+    Table& table = maps[subject_in(*e)];
+    if (table.empty()) {
+      table.push_back({"SM"});
+      for (std::uint32_t i = 0; i < map_width; ++i) table.front().push_back(fmt::format("+{}", i));
+    }
+    const std::uint32_t sm = key::sm.of(*e);
+    const std::string first = std::to_string(sm / map_width * map_width);
+    if (table.back().front() != first) table.emplace_back(1 + map_width).front() = first;
+    table.back()[1 + (sm % map_width)] = fmt::format("{:.0f}", number_in(e->value));
+  }
+  for (const auto& [subject, table] : maps) {
+    terminal.heading("Cycles from each SM to L2, on " + conditions_text(subject));
+    terminal.table(table);
+  }
+}
+
+Chart sms_chart(const Results& results) {
+  Chart chart{"sms"};
+  for (const Estimate* const e : pick_ok(results.findings, quantity::l2_sm_latency)) {
+    const std::uint32_t sm = key::sm.of(*e);
+    chart.panel(conditions_text(subject_in(*e)), subject_in(*e))
+        .data.push_back(
+            {1.0 * sm, 1.0 * (sm - (sm % map_width)), 1.0 * (sm % map_width), e->value});
+  }
+  return chart;
+}
+
+}  // namespace
+
+std::string sm_range_sentence(const Findings& findings) {
+  const Estimate* const shown = ok_estimate(findings, quantity::l2_sm_latency);
+  if (shown == nullptr) return "";
+  const Picked all = pick_ok(findings, quantity::l2_sm_latency, subject_in(*shown));
+  if (all.size() < 2) return "";
+  const auto [nearest, farthest] = std::ranges::minmax(all, {}, &Estimate::value);
+  if (nearest->high >= farthest->low)
+    return fmt::format("From each of {} SMs, L2 takes {} through {}. ", all.size(), stated(*shown),
+                       given_text(*shown, key::path));
+  return fmt::format("Over {} SMs, L2 takes from {} (SM {}) to {} (SM {}) through {}. ", all.size(),
+                     brief(*nearest), key::sm.of(*nearest), stated(*farthest),
+                     key::sm.of(*farthest), given_text(*shown, key::path));
+}
+
+View view_of(Parts<Probe::l2> /*parts*/) {
+  return {.section = "L2 from each SM",
+          .answer = l2_answer,
+          .plot = plot_sms,
+          .charts = {sms_chart},
+          .plotted = quantity::l2_sm_latency};
+}
+
+}  // namespace texprobe::report

@@ -1,0 +1,59 @@
+// The chase through constant and shared memory. Its table takes all the constant memory that one
+// source file can have, so it cannot share a file with the other chases.
+
+#include "chase.cuh"
+#include "checks.hpp"
+#include "dispatch.cuh"
+
+namespace texprobe::gpu {
+namespace {
+
+__constant__ std::array<std::uint32_t, chased_table_bytes(Path::constant) / link_bytes>
+    constant_links;
+extern __shared__ std::uint32_t shared_links[];  // NOLINT(*-avoid-c-arrays)
+
+__device__ std::uint32_t word_at(const std::uint32_t* table, std::uint32_t bytes) {
+  return *reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(table) + bytes);
+}
+
+template <class T>
+struct Constant : ByOffset<T> {
+  __device__ static T load(const ImageView& /*image*/, std::uint32_t at) {
+    return word_at(constant_links.data(), at);
+  }
+};
+
+template <class T>
+struct Shared : ByOffset<T> {
+  __device__ static T load(const ImageView& /*image*/, std::uint32_t at) {
+    return word_at(shared_links, at);
+  }
+};
+
+template <class Fetch>
+__global__ void table_kernel(const ChaseArguments arguments) {
+  const std::uint32_t thread = (block_rank_on_sm(arguments.arrivals) * blockDim.x) + threadIdx.x;
+  const Job& job = *arguments.jobs;
+  if (sm_id() != job.sm) return;
+  if constexpr (std::is_same_v<Fetch, Shared<std::uint32_t>>) {
+    for (std::uint32_t i = threadIdx.x; i < job.route.extent(0); i += blockDim.x)
+      shared_links[i] = *Global<std::uint32_t>::locate(arguments.image, i);
+    __syncthreads();
+  }
+  Task task = job.task;
+  task.job = task.first_result = 0;
+  if (thread / warp_lanes < task.warps) chase<Fetch, void>(arguments, task, thread / warp_lanes);
+}
+
+}  // namespace
+
+const void* table_kernel_for(Path path) {
+  return address_of_kernel(path == Path::constant ? table_kernel<Constant<std::uint32_t>>
+                                                  : table_kernel<Shared<std::uint32_t>>);
+}
+
+cudaError_t set_constant_table(const ImageView& image, std::uint64_t bytes) {
+  return cudaMemcpyToSymbolAsync(constant_links, image.memory, bytes, 0, cudaMemcpyDeviceToDevice);
+}
+
+}  // namespace texprobe::gpu

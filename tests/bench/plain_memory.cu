@@ -1,0 +1,151 @@
+// Plain kernels and copies, written apart from texprobe, that answer some of its questions again.
+// No fetch is timed by itself: a figure is the time of a whole chain over its length.
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <numeric>
+#include <random>
+#include <vector>
+
+namespace {
+
+constexpr std::size_t mib = std::size_t{1} << 20U;
+constexpr int steps = 4096;
+
+__constant__ std::array<unsigned, 16384> table;
+__device__ float cycles;
+
+/// Each entry is the next one's offset in bytes, or if `Indexed` its index.
+template <bool Shared, bool Indexed>
+__global__ void table_chain(unsigned at) {
+  __shared__ std::array<unsigned, 256> copy;
+  for (unsigned i = 0; Shared && i < copy.size(); ++i) copy[i] = table[i];
+  const auto* const bytes = reinterpret_cast<const char*>(Shared ? copy.data() : table.data());
+  at += threadIdx.x;
+  long long start = 0;
+#pragma unroll 1
+  for (int lap = 0; lap < 2; ++lap) {
+    start = clock64();
+#pragma unroll 64
+    for (int i = 0; i < steps; ++i)
+      at = *reinterpret_cast<const unsigned*>(bytes + (Indexed ? 4 * at : at));
+  }
+  cycles = at == 1 ? 0 : static_cast<float>(clock64() - start) / steps;
+}
+
+float last_cycles() {
+  float value = 0;
+  cudaMemcpyFromSymbol(&value, cycles, sizeof value);
+  return value;
+}
+
+template <bool Shared, bool Indexed>
+float time_table(unsigned bytes) {
+  std::vector<unsigned> links(table.size());
+  for (unsigned at = 0; at < bytes; at += 64) links[at / 4] = (at + 64) % bytes / (Indexed ? 4 : 1);
+  cudaMemcpyToSymbol(table, links.data(), sizeof table);
+  table_chain<Shared, Indexed><<<1, 1>>>(0);
+  return last_cycles();
+}
+
+__global__ void lay(std::uintptr_t* const* places, unsigned count) {
+  const unsigned i = (blockIdx.x * blockDim.x) + threadIdx.x;
+  *places[i] = reinterpret_cast<std::uintptr_t>(places[(i + 1) % count]);
+}
+
+/// The first block to arrive on `sm` reads every place, and then follows the chain past L1.
+__global__ void global_chain(std::uintptr_t* const* places, unsigned count, unsigned sm,
+                             unsigned* taken) {
+  unsigned own = 0;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(own));
+  if (__syncthreads_or(own == sm && threadIdx.x == 0 && atomicAdd(taken, 1) == 0 ? 1 : 0) == 0)
+    return;
+  std::uintptr_t seen = 0;
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) seen |= __ldcg(places[i]);
+  if (__syncthreads_or(static_cast<int>(seen % 2)) != 0 || threadIdx.x != 0) return;
+  const std::uintptr_t* at = places[0];
+  long long start = 0;
+  for (int i = 0; i < 2 * steps; ++i) {
+    if (i == steps) start = clock64();
+    at = reinterpret_cast<const std::uintptr_t*>(__ldcg(at));  // NOLINT(*-no-int-to-ptr)
+  }
+  cycles = at == nullptr ? 0 : static_cast<float>(clock64() - start) / steps;
+}
+
+template <class T>
+T* allocated(std::size_t count) {
+  T* memory = nullptr;
+  cudaMalloc(&memory, count * sizeof(T));
+  return memory;
+}
+
+/// 32,768 lines in random order, anywhere within `bytes`.
+float time_lines(char* memory, std::size_t bytes, unsigned sm) {
+  constexpr unsigned count = 32768;
+  static auto* const on_gpu = allocated<std::uintptr_t*>(count);
+  static auto* const taken = allocated<unsigned>(1);
+  std::mt19937_64 random{bytes};
+  std::vector<std::uintptr_t*> places(count);
+  const std::size_t room = bytes / count / 128;
+  for (std::size_t i = 0; i < count; ++i)
+    places[i] =
+        reinterpret_cast<std::uintptr_t*>(memory + (((i * room) + (random() % room)) * 128));
+  std::ranges::shuffle(places, random);
+  cudaMemcpy(static_cast<void*>(on_gpu), static_cast<void*>(places.data()), count * sizeof(void*),
+             cudaMemcpyDefault);
+  cudaMemset(taken, 0, sizeof *taken);
+  lay<<<count / 256, 256>>>(on_gpu, count);
+  global_chain<<<8192, 1024>>>(on_gpu, count, sm, taken);
+  return last_cycles();
+}
+
+/// By the host's clock.
+double copy_rate(void* to, const void* from, std::size_t bytes) {
+  std::array<double, 9> rates{};
+  for (double& rate : rates) {
+    const auto start = std::chrono::steady_clock::now();
+    cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
+    cudaDeviceSynchronize();
+    rate =
+        static_cast<double>(bytes) /
+        std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+  }
+  std::ranges::sort(rates);
+  return rates[rates.size() / 2];
+}
+
+}  // namespace
+
+int main() {
+  std::printf("shared: %.1f cycles by offset, %.1f by index\n", time_table<true, false>(1024),
+              time_table<true, true>(1024));
+  for (const unsigned bytes : {1024, 2048, 2112, 4096, 65536})
+    std::printf("constant, %u B: %.1f cycles by offset, %.1f by index\n", bytes,
+                time_table<false, false>(bytes), time_table<false, true>(bytes));
+
+  cudaDeviceProp gpu{};
+  cudaGetDeviceProperties(&gpu, 0);
+  const std::size_t most = std::min(32768 * mib, gpu.totalGlobalMem / 2);
+  char* const memory = allocated<char>(most);
+  std::printf("L2 by SM:");
+  for (int sm = 0; sm < gpu.multiProcessorCount; ++sm)
+    std::printf(" %.0f", time_lines(memory, 8 * mib, sm));
+  std::printf("\nL2 by MiB spanned:");
+  for (std::size_t bytes = 4 * mib; bytes <= most; bytes *= 2)
+    std::printf(" %zu: %.1f,", bytes / mib, time_lines(memory, bytes, 0));
+
+  constexpr std::size_t image_bytes = 16'000'000;
+  std::vector<char> pageable(image_bytes, 1);
+  void* pinned = nullptr;
+  cudaMallocHost(&pinned, image_bytes);
+  for (void* const host : {static_cast<void*>(pageable.data()), pinned})
+    std::printf("\n%s: %.1f GB/s up, %.1f down", host == pinned ? "pinned" : "pageable",
+                copy_rate(memory, host, image_bytes), copy_rate(host, memory, image_bytes));
+  const cudaError_t status = cudaGetLastError();
+  std::printf("\n%s\n", status == cudaSuccess ? "" : cudaGetErrorString(status));
+  return status == cudaSuccess ? 0 : 1;
+}
