@@ -12,6 +12,11 @@
 namespace texprobe::formats {
 namespace {
 
+using Json = nlohmann::json;
+
+/// A larger text is checked before anything is built, so that refusing it takes little memory.
+constexpr std::size_t most_unchecked_bytes = 4 * mib;
+
 bool is_json_blank(char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
@@ -21,70 +26,96 @@ bool is_json_blank(char letter) {
   refuse_line(1 + static_cast<std::size_t>(breaks), cause);
 }
 
-/// Counts what the parser finds. An InputError from it lacks the line.
-class JsonCounter final : public nlohmann::json::json_sax_t {
+/// Counts what the parser finds, and builds it if given a `root`. An InputError from it lacks the
+/// line.
+class JsonCounter final : public Json::json_sax_t {
  public:
-  bool null() override { return add_item(); }
-  bool boolean(bool /*value*/) override { return add_item(); }
-  bool number_integer(number_integer_t /*value*/) override { return add_item(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return add_item(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
-    return add_item();
+  explicit JsonCounter(Json* root = nullptr) : last_{root} {}
+
+  bool null() override { return add_item(nullptr); }
+  bool boolean(bool value) override { return add_item(value); }
+  bool number_integer(number_integer_t value) override { return add_item(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add_item(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override {
+    return add_item(value);
   }
-  bool string(string_t& /*value*/) override { return add_item(); }
-  bool binary(binary_t& /*value*/) override { return add_item(); }
-  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool string(string_t& value) override { return add_item(value); }
+  bool binary(binary_t& value) override { return add_item(value); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::value_t::array); }
   bool end_array() override { return close(); }
   bool end_object() override { return close(); }
 
   bool start_object(std::size_t /*size*/) override {
     count(objects_, most_json_items, "runs and other objects; split the sweep");
-    return open();
+    return open(Json::value_t::object);
   }
 
   bool key(string_t& name) override {
     // Only a curve's points have a list of this name.
     at_curve_point_ = name == std::string_view{"cycles"};
+    if (last_ != nullptr) last_ = &(*open_.back().json)[name];
     return true;
   }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& /*error*/) override {
+                   const Json::exception& /*error*/) override {
     return false;
   }
 
  private:
+  /// A list or object, and its items so far.
+  struct Open {
+    Json* json;
+    std::size_t items;
+  };
+
   static void count(std::size_t& counter, std::size_t most, const char* what) {
     if (++counter > most)
       throw InputError(fmt::format("it holds more than the limit of {} {}", most, what));
   }
 
-  bool add_item() {
+  bool add_item(const auto& value) {
     at_curve_point_ = false;
-    if (!items_.empty()) count(items_.back(), most_json_items, "items in one list");
+    if (!open_.empty()) count(open_.back().items, most_json_items, "items in one list");
+    if (last_ == nullptr) return true;
+    if (!open_.empty() && open_.back().json->is_array())
+      last_ = &open_.back().json->get_ref<Json::array_t&>().emplace_back(value);
+    else
+      *last_ = value;
     return true;
   }
 
-  bool open() {
+  bool open(Json::value_t type) {
     if (at_curve_point_) count(footprints_, most_curve_footprints, "footprints");
-    add_item();
-    items_.push_back(0);
-    if (items_.size() > most_json_depth)
+    add_item(type);
+    open_.push_back({last_, 0});
+    if (open_.size() > most_json_depth)
       throw InputError(fmt::format("the JSON nests more than {} deep", most_json_depth));
     return true;
   }
 
   bool close() {
-    items_.pop_back();
+    open_.pop_back();
     return true;
   }
 
   std::size_t objects_ = 0;
   std::size_t footprints_ = 0;
-  /// So far, in each list or object that is open.
-  std::vector<std::size_t> items_;
+  std::vector<Open> open_;
+  /// The value that was built last, or that the last key awaits. Null if it only counts.
+  Json* last_;
   bool at_curve_point_ = false;
 };
+
+/// Checks and builds in one pass, but cannot say where a fault is.
+bool builds(std::string_view text, Json& root) {
+  try {
+    JsonCounter counter{&root};
+    return Json::sax_parse(text, &counter);
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 }  // namespace
 
@@ -108,18 +139,19 @@ void check_json_limits(std::string_view text) {
   };
   try {
     JsonCounter counter;
-    nlohmann::json::sax_parse(boost::make_filter_iterator(is_kept, text.begin(), text.end()),
-                              boost::make_filter_iterator(is_kept, text.end(), text.end()),
-                              &counter);
+    Json::sax_parse(boost::make_filter_iterator(is_kept, text.begin(), text.end()),
+                    boost::make_filter_iterator(is_kept, text.end(), text.end()), &counter);
   } catch (const InputError& error) {
     refuse_at(text, position, error.what());
   }
 }
 
-nlohmann::json parse_json(std::string_view text) {
+Json parse_json(std::string_view text) {
+  if (Json root; text.size() <= most_unchecked_bytes && builds(text, root)) return root;
+  check_json_limits(text);
   try {
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::parse_error& error) {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
     if (error.byte > text.size())
       refuse_at(text, text.size(), "it is cut short, so it is not valid JSON");
     // The library's message is "[its own code] what and where; last read: the whole token".
@@ -127,13 +159,20 @@ nlohmann::json parse_json(std::string_view text) {
     const std::size_t start = message.find("] ") + 2;
     throw InputError("not valid JSON: " +
                      message.substr(start, message.find("; last read") - start));
-  } catch (const nlohmann::json::out_of_range& error) {
+  } catch (const Json::out_of_range& error) {
     // This message has no place, but ends with the number in quotes.
     std::string_view number = error.what();
     number = number.substr(number.find('\'') + 1);
     number = number.substr(0, std::min<std::size_t>(number.find('\''), 40));
     refuse_at(text, text.find(number), fmt::format("the number {} is too large", number));
   }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `parse_json` has limited the depth.
+void discard(Json& json) {
+  for (Json& item : json)
+    if (item.is_structured()) discard(item);
+  json.clear();
 }
 
 }  // namespace texprobe::formats

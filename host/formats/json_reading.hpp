@@ -13,7 +13,10 @@ bool is_json(std::string_view text);
 /// and stops quietly at a fault of syntax, which `parse_json` names.
 void check_json_limits(std::string_view text);
 
-/// Throws InputError, with the line, unless `text` is JSON.
+/// Throws InputError, with the line, unless `text` is JSON within those limits.
 nlohmann::json parse_json(std::string_view text);
+
+/// Empties `json` faster than its destructor, which moves every value to a list to avoid recursion.
+void discard(nlohmann::json& json);
 
 }  // namespace texprobe::formats

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -26,9 +27,9 @@ constexpr std::size_t least_copy_allowance = std::size_t{1} << 22U;
 
 using detail::within;
 
-void expect(bool holds, const Json& json, const std::string& wanted) {
+void expect(bool holds, const Json& json, std::string_view wanted) {
   if (holds) return;
-  throw InputError("expected " + wanted + ", found " +
+  throw InputError("expected " + std::string{wanted} + ", found " +
                    (json.is_number() ? json.dump() : json.type_name()));
 }
 
@@ -71,7 +72,7 @@ void read(const Json& json, Histogram& histogram) {
     std::uint32_t count = 0;
     read(json[i], cycles);
     read(json[i + 1], count);
-    if (count != 0) histogram[cycles] += count;
+    if (count != 0) histogram.try_emplace(histogram.end(), cycles)->second += count;
   }
 }
 
@@ -91,7 +92,15 @@ void read(const Json& json, std::vector<T>& values) {
 /// A visitor that fills each field that `object` has, and leaves the others as they are.
 auto reader_of(const Json& object) {
   expect(object.is_object(), object, "an object");
-  return [&object](const char* name, auto& field) {
+  // A run has few of the many fields, and a name's length and initial rule out most of the others.
+  const auto digest_of = [](std::string_view name) {
+    return static_cast<std::uint8_t>(name.empty() ? 0 : (26 * std::ssize(name)) + name.front());
+  };
+  std::bitset<256> digests;
+  for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
+    digests.set(digest_of(name));
+  return [&object, digests, digest_of](const char* name, auto& field) {
+    if (!digests[digest_of(name)]) return;
     if (const auto found = object.find(name); found != object.end())
       within(name, [&] { read(*found, field); });
   };
@@ -128,7 +137,8 @@ void check_run(const Run& run) {
   check_chase(Chase{run.experiment});
   const Measurement& m = run.measurement;
   const std::uint64_t due = std::uint64_t{run.experiment.timed_fetches} * run.experiment.warps;
-  const std::uint64_t kept = total(pooled(m));
+  std::uint64_t kept = m.samples.size();
+  for (const Histogram& histogram : m.histograms) kept += total(histogram);
   // A warp that never ran left no times.
   if (kept > due || (kept < due && m.resident_warps == run.experiment.warps))
     throw InputError("it holds " + std::to_string(kept) + " times for " + std::to_string(due) +
@@ -199,10 +209,10 @@ void check_schema(const Json& root) {
 }  // namespace
 
 Recording recording_from_json(std::string_view text) {
-  check_json_limits(text);
   const bool foreign =
       text.size() > most_foreign_bytes && text.find("\"texprobe.") == std::string_view::npos;
-  const Json root = foreign ? Json{} : parse_json(text);
+  if (foreign) check_json_limits(text);
+  Json root = foreign ? Json{} : parse_json(text);
   check_schema(root);
   Recording recording;
   const Json& source = member(root, "source");
@@ -228,6 +238,7 @@ Recording recording_from_json(std::string_view text) {
   }
   if (recording.runs.empty() == recording.curve.empty())
     throw InputError("a recording holds either runs or a curve");
+  discard(root);
   return recording;
 }
 

@@ -42,6 +42,13 @@ TEST(limits, json_may_hold_a_million_items_in_a_list_and_a_million_objects) {
   EXPECT_THAT(json_refusal(most + "{"), HasSubstr("limit of 1000000 runs and other objects"));
 }
 
+TEST(limits, hold_for_a_small_text_that_is_built_as_it_is_counted) {
+  const std::string text = R"({"a":[[1,-1],{"b":0.5},"x  y",null],"c":[1],"c":{"d":true},"e":{}})";
+  EXPECT_EQ(parse_json(text).dump(), nlohmann::json::parse(text).dump());
+  EXPECT_EQ(refusal([] { parse_json("\n" + repeated("[", 33) + repeated("]", 33)); }),
+            "line 2: the JSON nests more than 32 deep");
+}
+
 TEST(limits, count_a_recordings_footprints_however_it_is_spaced) {
   const std::string most = R"({"curve": [)" + repeated(R"({"cycles" : [1]}, )", 100'000);
   EXPECT_EQ(json_refusal(most + R"({"cycles":1},{"other":[)"), "");
