@@ -77,11 +77,9 @@ std::vector<std::uint32_t> fetches_of(const Chase& e) {
   std::vector<std::uint32_t> places(e.timed_fetches);
   auto near = stretches.begin();
   const std::uint32_t taken = e.places == 0 ? all : e.places;
-  for (std::uint32_t i = 0; i < places.size(); ++i) {
-    if (e.walk == Walk::sequential && i >= taken) {
-      places[i] = places[i - taken];
-      continue;
-    }
+  const std::size_t lap =
+      e.walk == Walk::sequential ? std::min(taken, e.timed_fetches) : places.size();
+  for (std::uint32_t i = 0; i < lap; ++i) {
     auto turn = e.walk == Walk::random ? static_cast<std::uint32_t>(random.below(taken)) : i;
     if (e.places != 0) turn = order(turn);
     if (turn == std::next(near)->before) ++near;
@@ -90,6 +88,7 @@ std::vector<std::uint32_t> fetches_of(const Chase& e) {
     const Stretch& s = *near;
     places[i] = s.first + (static_cast<std::uint32_t>(turn - s.before) * s.step);
   }
+  for (std::size_t i = lap; i < places.size(); ++i) places[i] = places[i - lap];
   return places;
 }
 

@@ -106,21 +106,23 @@ class TagStore {
   /// Frees the place that the line in `way` now deserves, and returns it.
   std::size_t move_up(std::uint32_t set, std::size_t way, bool hit) {
     const std::size_t first = std::size_t{set} * ways_;
-    std::size_t place = 0;
-    const auto shift = [&](auto& values) {
-      auto* const start = values.data() + first;
-      std::move_backward(start + place, start + way, start + way + 1);
-    };
-    if (policy_ == Policy::aged) {
-      // Stamps are kept `age_` too high, so that none is negative.
-      const std::uint64_t stamp = hit ? ++states_[set] + age_ : states_[set];
-      while (place < way && stamps_[first + place] > stamp) ++place;
-      shift(stamps_);
-      stamps_[first + place] = stamp;
+    std::uint32_t* const lines = &lines_[first];
+    std::uint32_t* const sectors = &sectors_[first];
+    if (policy_ != Policy::aged) {
+      std::shift_right(lines, lines + way + 1, 1);
+      std::shift_right(sectors, sectors + way + 1, 1);
+      return 0;
     }
-    shift(lines_);
-    shift(sectors_);
-    return place;
+    // Stamps are kept `age_` too high, so that none is negative. They fall from way to way.
+    const std::uint64_t stamp = hit ? ++states_[set] + age_ : states_[set];
+    std::uint64_t* const stamps = &stamps_[first];
+    for (; way > 0 && stamps[way - 1] <= stamp; --way) {
+      stamps[way] = stamps[way - 1];
+      lines[way] = lines[way - 1];
+      sectors[way] = sectors[way - 1];
+    }
+    stamps[way] = stamp;
+    return way;
   }
 
   /// The position of `line` in `set`, or else the set's size. A fully associative set has thousands
