@@ -19,6 +19,11 @@ struct Laps {
   Lines lines;
   /// Of each line that has any, apart from its first fetch.
   std::unordered_map<std::uint32_t, std::uint32_t> misses;
+
+  [[nodiscard]] std::uint32_t misses_of(std::uint32_t line) const {
+    const auto found = misses.find(line);
+    return found == misses.end() ? 0 : found->second;
+  }
 };
 
 Laps laps_of(const Run& run) {
@@ -52,7 +57,7 @@ Conflict conflict_in(const Run& run, const StrayShare& strays) {
 
 Lines repeat_misses(const Run& run, std::uint32_t times) {
   Laps laps = laps_of(run);
-  std::erase_if(laps.lines, [&](std::uint32_t line) { return laps.misses[line] < times; });
+  std::erase_if(laps.lines, [&](std::uint32_t line) { return laps.misses_of(line) < times; });
   return laps.lines;
 }
 
@@ -64,15 +69,15 @@ Intrusion intrusion_in(const Run& run, std::uint32_t ways, const StrayShare& str
   const auto fetches = std::erase_if(
       laps.lines, [&](std::uint32_t line) { return std::ranges::binary_search(residents, line); });
   double misses = 0;
-  for (const std::uint32_t line : residents) misses += laps.misses[line];
+  for (const std::uint32_t line : residents) misses += laps.misses_of(line);
   const Conflict conflict =
       verdict_on(misses, static_cast<double>(fetches * laps.count), laps.count, strays);
   if (conflict == Conflict::none) return {.clear = true, .line = {}};
   // Strays seldom hit one candidate twice, and an intruder is pushed out in nearly every lap.
-  std::erase_if(laps.lines, [&](std::uint32_t line) { return laps.misses[line] < 2; });
+  std::erase_if(laps.lines, [&](std::uint32_t line) { return laps.misses_of(line) < 2; });
   if (laps.lines.empty() && conflict == Conflict::unclear) return {.clear = true, .line = {}};
   std::erase_if(laps.lines,
-                [&](std::uint32_t line) { return 2 * laps.misses[line] <= laps.count; });
+                [&](std::uint32_t line) { return 2 * laps.misses_of(line) <= laps.count; });
   if (laps.lines.size() != 1) return {};
   return {.clear = true, .line = laps.lines.front()};
 }

@@ -104,14 +104,12 @@ std::pair<std::size_t, std::int64_t> fit_of(std::span<const std::uint32_t> sets,
 
 std::uint32_t start_of(const Sets& sets, const Turns& turns) {
   const std::span opening{sets.data(), std::min({sets.size(), opening_misses, turns.size()})};
-  std::uint32_t best = sets.front();
+  std::pair best{fit_of(opening, turns, sets.front()), sets.front()};
   for (const auto& [offset, turn] : turns) {
     const std::uint32_t other = sets[opening.size() / 2] ^ offset;
-    if (std::pair{fit_of(opening, turns, other), other} >
-        std::pair{fit_of(opening, turns, best), best})
-      best = other;
+    best = std::max(best, {fit_of(opening, turns, other), other});
   }
-  return best;
+  return best.second;
 }
 
 /// One misread move leaves a lower step in a higher one, or in two that follow each other.
@@ -136,8 +134,9 @@ std::optional<Sets> steps_of(const Sets& sets) {
   if (4 * sets.size() <= std::size_t{5} << steps.size()) return std::nullopt;
   std::size_t orderly = 0;
   for (std::size_t before = SIZE_MAX; std::exchange(before, orderly) != orderly;) {
-    const std::uint32_t start = start_of(sets, turns_of(steps));
-    orderly = std::max(orderly, fit_of(sets, turns_of(steps), start).first);
+    const Turns turns = turns_of(steps);
+    const std::uint32_t start = start_of(sets, turns);
+    orderly = std::max(orderly, fit_of(sets, turns, start).first);
     for (const Sets& changed : neighbours_of(steps)) {
       if (const std::size_t fit = fit_of(sets, turns_of(changed), start).first; fit > orderly) {
         orderly = fit;

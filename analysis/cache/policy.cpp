@@ -1,6 +1,7 @@
 // Replays fetches from one set through each policy, and keeps the one that predicts them.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
@@ -19,6 +20,9 @@ constexpr double most_wrong_fetches = 0.005;
 constexpr double most_random_error = 0.04;
 
 constexpr std::uint32_t most_age = 16;
+
+/// An age is reported only if it ranks among this many, so its error need not be known otherwise.
+constexpr std::size_t reported_ranks = 3;
 
 struct Candidate {
   Policy policy = Policy::lru;
@@ -48,13 +52,18 @@ std::vector<Candidate> ranked_candidates(const std::vector<Fetches>& runs, std::
   // With two ways, a tree is LRU.
   if (std::has_single_bit(ways) && ways > 2) candidates.push_back({Policy::plru});
   for (std::uint32_t age = 1; age <= most_age; ++age) candidates.push_back({Policy::aged, age});
+  std::vector<Candidate> ranked;
   for (Candidate& candidate : candidates) {
-    for (const Fetches& run : runs)
+    const bool may_drop_out = candidate.policy == Policy::aged && ranked.size() >= reported_ranks;
+    for (const Fetches& run : runs) {
+      if (may_drop_out && candidate.error > ranked[reported_ranks - 1].error) break;
       candidate.error += wrong_share(misses_under(candidate, ways, run.lines), run.missed, strays) /
                          static_cast<double>(runs.size());
+    }
+    ranked.insert(std::ranges::upper_bound(ranked, candidate.error, {}, &Candidate::error),
+                  candidate);
   }
-  std::ranges::stable_sort(candidates, {}, &Candidate::error);
-  return candidates;
+  return ranked;
 }
 
 /// Whether the same fetches missed differently twice, and every run as often as chance would have
@@ -82,14 +91,14 @@ double share_of(const std::vector<bool>& missed) {
 
 double wrong_share(const std::vector<bool>& predicted, const std::vector<bool>& missed,
                    const StrayShare& strays) {
-  double too_fast = 0;
-  double too_slow = 0;
-  for (std::size_t i = 0; i < missed.size(); ++i) {
-    if (predicted[i] != missed[i]) ++(missed[i] ? too_slow : too_fast);
-  }
+  // By what was predicted, and then by what happened. Counting so takes no branch.
+  std::array<std::array<std::uint32_t, 2>, 2> counts{};
+  for (std::size_t i = 0; i < missed.size(); ++i) ++counts[predicted[i] ? 1 : 0][missed[i] ? 1 : 0];
+  const double too_fast = counts[1][0];
+  const double too_slow = counts[0][1];
   const auto samples = static_cast<double>(missed.size());
-  return (too_fast +
-          std::max(0.0, too_slow - (strays.interval.high * (1 - share_of(predicted)) * samples))) /
+  const double hit_share = 1 - ((too_fast + counts[1][1]) / samples);
+  return (too_fast + std::max(0.0, too_slow - (strays.interval.high * hit_share * samples))) /
          samples;
 }
 
@@ -114,7 +123,7 @@ FoundPolicy find_policy(const IndexedRecording& recording, const Subject& subjec
   const StrayShare strays = split_after(recording, subject).strays;
   const std::vector<Candidate> ranked = ranked_candidates(fetches, ways, strays);
   for (const Candidate& candidate : ranked)
-    if (candidate.policy != Policy::aged || &candidate < &ranked[3])
+    if (candidate.policy != Policy::aged || &candidate < &ranked[reported_ranks])
       f.estimate.details.emplace_back(candidate.name() + "/" + std::to_string(ways),
                                       rounded(candidate.error, 4));
   const Candidate& best = ranked.front();

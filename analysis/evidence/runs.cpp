@@ -32,7 +32,16 @@ std::vector<std::size_t> positions_of(const std::vector<RunRef>& runs) {
 
 Histogram pooled(const Runs& runs) {
   Histogram sum;
-  for (const RunRef& ref : runs.quiet) add_to(sum, pooled(ref.measurement()));
+  for (const RunRef& ref : runs.quiet) {
+    for (const Histogram& warp : ref.measurement().histograms) {
+      // Most pools have one part, and a copy needs no search.
+      if (sum.empty())
+        sum = warp;
+      else
+        add_to(sum, warp);
+    }
+    for (const std::uint32_t cycles : ref.measurement().samples) ++sum[cycles];
+  }
   return sum;
 }
 
