@@ -150,9 +150,8 @@ FoundCache with_store(FoundCache f, const IndexedRecording& recording, const Sub
   return f;
 }
 
-}  // namespace
-
-std::optional<FoundCache> find_cache(const IndexedRecording& recording, const Subject& subject) {
+std::optional<FoundCache> work_out_cache(const IndexedRecording& recording,
+                                         const Subject& subject) {
   if (select(recording, subject, Sweep::policy).empty()) return std::nullopt;
   const std::optional<FoundSets> sets = find_sets(recording, subject);
   if (!sets) return std::nullopt;
@@ -165,6 +164,12 @@ std::optional<FoundCache> find_cache(const IndexedRecording& recording, const Su
   if (map.places_lines() && (f.policy.estimate.status == Status::ok || map.ways() == 1))
     f.design = {map.sets(), map.ways(), f.policy.policy, f.policy.age};
   return with_store(f, recording, subject);
+}
+
+}  // namespace
+
+std::optional<FoundCache> find_cache(const IndexedRecording& recording, const Subject& subject) {
+  return recording.once<work_out_cache>(subject);
 }
 
 double predicted_miss_share(const FoundCache& cache, const Coord& sector,

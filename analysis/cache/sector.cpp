@@ -35,6 +35,28 @@ Estimates estimate_sectors(const IndexedRecording& recording, const Subject& sub
   return sector ? Estimates{*sector} : Estimates{};
 }
 
+std::optional<Estimate> work_out_sector(const IndexedRecording& recording, const Subject& subject) {
+  const Runs pairs = select(recording, subject, Sweep::sector);
+  if (pairs.empty()) return std::nullopt;
+  Estimate estimate = new_estimate(quantity::l1_sector, subject);
+  const std::vector<AxisReach> reaches = sector_reach(recording, subject);
+  if (reaches.empty()) return inherit_failure(estimate, split_after(recording, subject).failure);
+  estimate = shape_from(estimate, reaches, pairs);
+  const std::optional<Coord> shape = shape_in(estimate);
+  if (!shape) return estimate;
+
+  if (subject.texel_bytes < link_bytes && (*shape)[0] == link_texels(subject.texel_bytes))
+    return undetermined(estimate,
+                        "it is no wider than the 4 bytes of one link, which are read together");
+  if (const auto map = sector_map(recording, subject)) {
+    cite(estimate, select(recording, subject, Sweep::sector_map));
+    if (map_mismatch(*map, *shape) > most_map_mismatch)
+      return undetermined(estimate, "the axes suggest " + format_shape(*shape) +
+                                        ", but the map of neighbours is no such box");
+  }
+  return estimate;
+}
+
 }  // namespace
 
 std::vector<AxisReach> sector_reach(const IndexedRecording& recording, const Subject& subject) {
@@ -73,25 +95,7 @@ std::optional<SectorMap> sector_map(const IndexedRecording& recording, const Sub
 }
 
 std::optional<Estimate> estimate_sector(const IndexedRecording& recording, const Subject& subject) {
-  const Runs pairs = select(recording, subject, Sweep::sector);
-  if (pairs.empty()) return std::nullopt;
-  Estimate estimate = new_estimate(quantity::l1_sector, subject);
-  const std::vector<AxisReach> reaches = sector_reach(recording, subject);
-  if (reaches.empty()) return inherit_failure(estimate, split_after(recording, subject).failure);
-  estimate = shape_from(estimate, reaches, pairs);
-  const std::optional<Coord> shape = shape_in(estimate);
-  if (!shape) return estimate;
-
-  if (subject.texel_bytes < link_bytes && (*shape)[0] == link_texels(subject.texel_bytes))
-    return undetermined(estimate,
-                        "it is no wider than the 4 bytes of one link, which are read together");
-  if (const auto map = sector_map(recording, subject)) {
-    cite(estimate, select(recording, subject, Sweep::sector_map));
-    if (map_mismatch(*map, *shape) > most_map_mismatch)
-      return undetermined(estimate, "the axes suggest " + format_shape(*shape) +
-                                        ", but the map of neighbours is no such box");
-  }
-  return estimate;
+  return recording.once<work_out_sector>(subject);
 }
 
 Estimator estimator_of(Parts<Probe::sector> /*parts*/) {

@@ -77,6 +77,60 @@ Estimates estimate_sets(const IndexedRecording& recording, const Subject& subjec
   return {found->sets, found->hash, found->ways};
 }
 
+std::optional<FoundSets> work_out_sets(const IndexedRecording& recording, const Subject& subject) {
+  const Runs search = select(recording, subject, Sweep::set_search);
+  if (search.empty()) return std::nullopt;
+  FoundSets f{new_estimate(quantity::l1_sets, subject), new_estimate(quantity::l1_ways, subject),
+              new_estimate(quantity::l1_set_hash, subject), map_of_sets(recording, subject)};
+  const auto neither = [&](const Estimate& failure) {
+    f.sets = inherit_failure(f.sets, failure);
+    f.hash = inherit_failure(f.hash, failure);
+    return f;
+  };
+  cite(f.ways, search);
+  if (f.map.group.empty()) {
+    const Estimate capacity = dense_capacity(recording, subject);
+    if (capacity.status != Status::ok)
+      f.ways = inherit_failure(f.ways, capacity);
+    else if (!search.lost.empty())
+      f.ways = disturbed(f.ways, search.lost);
+    else
+      f.ways = undetermined(f.ways, "no group of up to 65 lines was seen to evict each other");
+    return neither(f.ways);
+  }
+  const double ways = f.map.ways();
+  f.ways = found(f.ways, ways, {ways, ways});
+  const Runs bits = lists_in(recording, subject, Sweep::set_bits, f.map.base);
+  const Runs checks = lists_in(recording, subject, Sweep::set_check, f.map.base);
+  cite(f.sets, bits);
+  cite(f.sets, checks);
+  f.hash.evidence = f.sets.evidence;
+  for (const Runs* runs : {&bits, &checks})
+    if (!runs->lost.empty()) return neither(disturbed({}, runs->lost));
+  const std::string fault = f.map.places_lines()
+                                ? fault_of(f.map, checks, split_after(recording, subject).strays)
+                                : "the lines of a set do not differ by sums of their coordinates' "
+                                  "bits; the hash is not linear, depends on physical pages, or "
+                                  "is hidden by noise";
+  if (!fault.empty()) {
+    f.map.modulus = 0;
+    f.map.differences.reset();
+    return neither(undetermined({}, fault));
+  }
+  f.hash.details = {{"within", listed_extent(f.map.base)},
+                    {"fresh_groups", static_cast<double>(checks.quiet.size())}};
+  const double sets = f.map.sets();
+  if (f.map.modulus != 0) {
+    f.hash = undetermined(f.hash, "it is no sum of bits: line n belongs to set n modulo " +
+                                      std::to_string(f.map.modulus));
+  } else {
+    f.hash.status = Status::ok;
+    f.hash.value = f.map.sums.empty() ? "none" : sums_text(f.map.sums, f.map.base);
+  }
+  f.sets = found(f.sets, sets, {sets, sets});
+  return f;
+}
+
 }  // namespace
 
 Runs lists_in(const IndexedRecording& recording, const Subject& subject, Sweep sweep,
@@ -130,57 +184,7 @@ SetMap map_of_sets(const IndexedRecording& recording, const Subject& subject) {
 }
 
 std::optional<FoundSets> find_sets(const IndexedRecording& recording, const Subject& subject) {
-  const Runs search = select(recording, subject, Sweep::set_search);
-  if (search.empty()) return std::nullopt;
-  FoundSets f{new_estimate(quantity::l1_sets, subject), new_estimate(quantity::l1_ways, subject),
-              new_estimate(quantity::l1_set_hash, subject), map_of_sets(recording, subject)};
-  const auto neither = [&](const Estimate& failure) {
-    f.sets = inherit_failure(f.sets, failure);
-    f.hash = inherit_failure(f.hash, failure);
-    return f;
-  };
-  cite(f.ways, search);
-  if (f.map.group.empty()) {
-    const Estimate capacity = dense_capacity(recording, subject);
-    if (capacity.status != Status::ok)
-      f.ways = inherit_failure(f.ways, capacity);
-    else if (!search.lost.empty())
-      f.ways = disturbed(f.ways, search.lost);
-    else
-      f.ways = undetermined(f.ways, "no group of up to 65 lines was seen to evict each other");
-    return neither(f.ways);
-  }
-  const double ways = f.map.ways();
-  f.ways = found(f.ways, ways, {ways, ways});
-  const Runs bits = lists_in(recording, subject, Sweep::set_bits, f.map.base);
-  const Runs checks = lists_in(recording, subject, Sweep::set_check, f.map.base);
-  cite(f.sets, bits);
-  cite(f.sets, checks);
-  f.hash.evidence = f.sets.evidence;
-  for (const Runs* runs : {&bits, &checks})
-    if (!runs->lost.empty()) return neither(disturbed({}, runs->lost));
-  const std::string fault = f.map.places_lines()
-                                ? fault_of(f.map, checks, split_after(recording, subject).strays)
-                                : "the lines of a set do not differ by sums of their coordinates' "
-                                  "bits; the hash is not linear, depends on physical pages, or "
-                                  "is hidden by noise";
-  if (!fault.empty()) {
-    f.map.modulus = 0;
-    f.map.differences.reset();
-    return neither(undetermined({}, fault));
-  }
-  f.hash.details = {{"within", listed_extent(f.map.base)},
-                    {"fresh_groups", static_cast<double>(checks.quiet.size())}};
-  const double sets = f.map.sets();
-  if (f.map.modulus != 0) {
-    f.hash = undetermined(f.hash, "it is no sum of bits: line n belongs to set n modulo " +
-                                      std::to_string(f.map.modulus));
-  } else {
-    f.hash.status = Status::ok;
-    f.hash.value = f.map.sums.empty() ? "none" : sums_text(f.map.sums, f.map.base);
-  }
-  f.sets = found(f.sets, sets, {sets, sets});
-  return f;
+  return recording.once<work_out_sets>(subject);
 }
 
 Estimator estimator_of(Parts<Probe::sets> /*parts*/) {

@@ -17,25 +17,8 @@ StrayShare strays_among(const Histogram& hits, std::uint32_t threshold_cycles) {
           share_interval(slow, total(hits))};
 }
 
-}  // namespace
-
-std::optional<std::uint32_t> split_between(const Histogram& fast, const Histogram& slow) {
-  if (fast.empty() || slow.empty()) return std::nullopt;
-  const double fast_from = quantile(fast, mode_edge);
-  const double fast_to = quantile(fast, 1 - mode_edge);
-  const double slow_from = quantile(slow, mode_edge);
-  // A gap as wide as the fast mode leaves the midpoint 2.5 deviations from a normal mode's centre.
-  if (slow_from - fast_to <= fast_to - fast_from || slow_from < least_slowdown * fast_to)
-    return std::nullopt;
-  return static_cast<std::uint32_t>((fast_to + slow_from) / 2);
-}
-
-Runs latency_runs(const IndexedRecording& recording, const Subject& subject, Level level) {
-  return filter(select(recording, subject, Sweep::latency),
-                [&](const Run& run) { return run.experiment.level == level; });
-}
-
-Split split_after(const IndexedRecording& recording, const Subject& subject, Level level) {
+template <Level level>
+Split work_out_split(const IndexedRecording& recording, const Subject& subject) {
   const Level next = level == Level::l1 ? Level::l2 : Level::dram;
   const Runs fast = latency_runs(recording, subject, level);
   const Runs slow = latency_runs(recording, subject, next);
@@ -61,6 +44,29 @@ Split split_after(const IndexedRecording& recording, const Subject& subject, Lev
           (level == Level::l1 && !is_texture(subject.path) ? ", as when a path bypasses l1; try ldg"
                                                            : ""));
   return split;
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> split_between(const Histogram& fast, const Histogram& slow) {
+  if (fast.empty() || slow.empty()) return std::nullopt;
+  const double fast_from = quantile(fast, mode_edge);
+  const double fast_to = quantile(fast, 1 - mode_edge);
+  const double slow_from = quantile(slow, mode_edge);
+  // A gap as wide as the fast mode leaves the midpoint 2.5 deviations from a normal mode's centre.
+  if (slow_from - fast_to <= fast_to - fast_from || slow_from < least_slowdown * fast_to)
+    return std::nullopt;
+  return static_cast<std::uint32_t>((fast_to + slow_from) / 2);
+}
+
+Runs latency_runs(const IndexedRecording& recording, const Subject& subject, Level level) {
+  return filter(select(recording, subject, Sweep::latency),
+                [&](const Run& run) { return run.experiment.level == level; });
+}
+
+Split split_after(const IndexedRecording& recording, const Subject& subject, Level level) {
+  return level == Level::l1 ? recording.once<work_out_split<Level::l1>>(subject)
+                            : recording.once<work_out_split<Level::l2>>(subject);
 }
 
 }  // namespace texprobe::analysis

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <any>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <mutex>
 #include <span>
+#include <typeindex>
 #include <vector>
 
 #include "texprobe/recording.hpp"
@@ -42,9 +46,28 @@ struct IndexedRecording {
     }
   }
 
+  /// `find(*this, subject)`, which only the first call works out. Threads may call it together.
+  template <auto find>
+  [[nodiscard]] auto once(const Subject& subject) const {
+    using Result = decltype(find(*this, subject));
+    std::unique_lock lock{mutex_};
+    std::any& known = known_[{typeid(std::integral_constant<decltype(find), find>), subject}];
+    if (!known.has_value()) {
+      lock.unlock();
+      Result result = find(*this, subject);
+      lock.lock();
+      known = std::move(result);
+    }
+    return std::any_cast<Result>(known);
+  }
+
   const Source& source;
   std::span<const Run> runs;
   std::vector<Stretch> stretches;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<std::type_index, Subject>, std::any> known_;
 };
 
 }  // namespace texprobe
