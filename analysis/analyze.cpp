@@ -77,14 +77,13 @@ void withhold(Estimates& estimates) {
   }
 }
 
-Estimates estimate_all(const Recording& recording, const AnalysisOptions& options,
-                       ForEach for_each) {
+Estimates estimate_all(const Recording& recording, const IndexedRecording& indexed,
+                       const AnalysisOptions& options, ForEach for_each) {
   Estimates all = recording.curve.empty()
                       ? Estimates{}
                       : estimate_from_curve(recording.curve, options.first_level);
   const std::vector estimators = collect<Probe>([](auto probe) { return estimator_of(probe); });
   const std::vector<Subject> subjects = chased_subjects(recording);
-  const IndexedRecording indexed{recording};
   std::vector<Estimates> by_subject(subjects.size());
   for_each(subjects.size(), [&](std::size_t i) {
     std::vector<Conclusion> conclusions;
@@ -111,8 +110,7 @@ Estimates estimate_all(const Recording& recording, const AnalysisOptions& option
   return all;
 }
 
-void add_pictures(Results& results, const Subject& subject) {
-  const IndexedRecording recording{results.recording};
+void add_pictures(Results& results, const IndexedRecording& recording, const Subject& subject) {
   if (const auto map = sector_map(recording, subject)) results.sector_maps[subject] = *map;
   const std::optional<FoundSets> sets = find_sets(recording, subject);
   if (!sets || sets->sets.status != Status::ok) return;
@@ -145,11 +143,15 @@ Recording settled_part(Recording recording) {
   return recording;
 }
 
-Findings findings_of(const Recording& recording, const AnalysisOptions& options, ForEach for_each) {
-  Findings findings{recording.source,
-                    recording.unfinished ? estimate_all(settled_part(recording), options, for_each)
-                                         : estimate_all(recording, options, for_each),
-                    {}};
+Findings findings_of(const Recording& recording, const IndexedRecording& indexed,
+                     const AnalysisOptions& options, ForEach for_each) {
+  Findings findings{recording.source, {}, {}};
+  if (recording.unfinished) {
+    const Recording settled = settled_part(recording);
+    findings.estimates = estimate_all(settled, settled, options, for_each);
+  } else {
+    findings.estimates = estimate_all(recording, indexed, options, for_each);
+  }
   findings.warnings = warnings_about(recording, findings.estimates);
   return findings;
 }
@@ -157,14 +159,16 @@ Findings findings_of(const Recording& recording, const AnalysisOptions& options,
 }  // namespace
 
 Findings analyze(const Recording& recording, const AnalysisOptions& options) {
-  return findings_of(recording, options, in_turn);
+  return findings_of(recording, recording, options, in_turn);
 }
 
 Results results_of(const Recording& recording, const AnalysisOptions& options, ForEach for_each) {
-  Results results{recording, findings_of(recording, options, for_each), tabulate(recording), {}};
+  const IndexedRecording indexed{recording};
+  Results results{
+      recording, findings_of(recording, indexed, options, for_each), tabulate(recording), {}};
   const std::vector<Subject> subjects = chased_subjects(recording);
   std::vector parts(subjects.size(), Results{recording, {}, {}, {}});
-  for_each(subjects.size(), [&](std::size_t i) { add_pictures(parts[i], subjects[i]); });
+  for_each(subjects.size(), [&](std::size_t i) { add_pictures(parts[i], indexed, subjects[i]); });
   for (Results& part : parts) {
     results.sector_maps.merge(part.sector_maps);
     results.set_pictures.merge(part.set_pictures);

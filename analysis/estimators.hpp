@@ -17,7 +17,8 @@ Estimate with_latency(Estimate estimate, const Histogram& with_strays, double ti
 Estimate latency_of(Estimate estimate, const IndexedRecording& recording, const Runs& runs,
                     Level level);
 
-/// `l2.sector` and `l2.line`. Each is a lower bound while every pair tried belongs together.
+/// Each of these is a lower bound while every pair tried belongs together.
+Estimate estimate_l2_fetch(const IndexedRecording& recording, const Subject& subject);
 Estimate estimate_l2_sector(const IndexedRecording& recording, const Subject& subject);
 Estimate estimate_l2_line(const IndexedRecording& recording, const Subject& subject);
 

@@ -34,7 +34,8 @@ Estimate from_pairs(Estimate estimate, const Runs& runs,
       return undetermined(estimate, "texels " + in_tenths(bytes) +
                                         " bytes apart belong together only some of the time");
   }
-  if (bytes == 0) return undetermined(estimate, "no number of scattered texels overflowed L2");
+  if (bytes == 0)
+    return undetermined(estimate, "no number of scattered texels overflowed L2, or none was tried");
   return at_least(estimate, 2 * bytes, 2 * bytes, {}, "every pair tried belongs together");
 }
 
@@ -44,7 +45,8 @@ Estimates estimate_l2(const IndexedRecording& recording, const Subject& subject,
   const Runs by_sm = select(recording, subject, Sweep::l2_sm);
   if (by_sm.empty()) return {};
   if (is_linear(subject.path))
-    estimates = {estimate_l2_sector(recording, subject), estimate_l2_line(recording, subject)};
+    estimates = {estimate_l2_sector(recording, subject), estimate_l2_fetch(recording, subject),
+                 estimate_l2_line(recording, subject)};
   for (const auto& [sm, runs] :
        group_by(by_sm, [](const Run& run) { return run.experiment.sm.value_or(0); })) {
     estimates.push_back(
@@ -63,19 +65,31 @@ std::optional<Estimate> without_l1_sector(const Estimate& estimate,
   return std::nullopt;
 }
 
+/// What a miss in L2 brings in, with CUDA's limit on that `lowered` or as usual.
+Estimate from_cold_pairs(const Estimate& estimate, const IndexedRecording& recording,
+                         const Subject& subject, bool lowered) {
+  if (const auto failure = without_l1_sector(estimate, recording, subject)) return *failure;
+  const Split split = split_after(recording, subject, Level::l2);
+  if (!split.cycles) return inherit_failure(estimate, split.failure);
+  const Runs runs = filter(select(recording, subject, Sweep::l2_sector), [&](const Run& run) {
+    return (run.experiment.l2_fetch_bytes != 0) == lowered;
+  });
+  // A cold pair goes to DRAM once if it comes in together, and twice if not.
+  return from_pairs(estimate, runs, [&](const Runs& pairs) {
+    return pairing_at((2 * miss_share(pairs, *split.cycles)) - 1);
+  });
+}
+
 }  // namespace
 
 double scatter_cycles(const Histogram& fetches) { return trimmed_mean(fetches, 0.05); }
 
 Estimate estimate_l2_sector(const IndexedRecording& recording, const Subject& subject) {
-  const Estimate sector = new_estimate(quantity::l2_sector, subject);
-  if (const auto failure = without_l1_sector(sector, recording, subject)) return *failure;
-  const Split split = split_after(recording, subject, Level::l2);
-  if (!split.cycles) return inherit_failure(sector, split.failure);
-  // A cold pair goes to DRAM once if it shares a sector, and twice if not.
-  return from_pairs(sector, select(recording, subject, Sweep::l2_sector), [&](const Runs& pairs) {
-    return pairing_at((2 * miss_share(pairs, *split.cycles)) - 1);
-  });
+  return from_cold_pairs(new_estimate(quantity::l2_sector, subject), recording, subject, true);
+}
+
+Estimate estimate_l2_fetch(const IndexedRecording& recording, const Subject& subject) {
+  return from_cold_pairs(new_estimate(quantity::l2_fetch, subject), recording, subject, false);
 }
 
 Estimate estimate_l2_line(const IndexedRecording& recording, const Subject& subject) {
@@ -99,7 +113,7 @@ Estimate estimate_l2_line(const IndexedRecording& recording, const Subject& subj
 
 Estimator estimator_of(Parts<Probe::l2> /*parts*/) {
   return {{Sweep::l2_sector, Sweep::l2_line, Sweep::l2_sm},
-          {quantity::l2_sector, quantity::l2_line, quantity::l2_sm_latency},
+          {quantity::l2_sector, quantity::l2_fetch, quantity::l2_line, quantity::l2_sm_latency},
           estimate_l2,
           nullptr,
           {quantity::l2_latency}};

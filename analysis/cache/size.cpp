@@ -121,12 +121,16 @@ Estimates estimate_capacities(const IndexedRecording& recording, const Subject& 
   return estimates;
 }
 
-}  // namespace
-
-Estimate dense_capacity(const IndexedRecording& recording, const Subject& subject) {
+Estimate work_out_capacity(const IndexedRecording& recording, const Subject& subject) {
   for (const Estimate& estimate : estimate_capacities(recording, subject, {}))
     if (!key::stride.is_in(estimate) && !key::walk.is_in(estimate)) return estimate;
   return undetermined({}, "the recording lacks the size sweep");
+}
+
+}  // namespace
+
+Estimate dense_capacity(const IndexedRecording& recording, const Subject& subject) {
+  return recording.once<work_out_capacity>(subject);
 }
 
 Estimator estimator_of(Parts<Probe::size> /*parts*/) {

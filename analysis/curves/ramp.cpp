@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "evidence/verdicts.hpp"
+#include "route.hpp"
 
 namespace texprobe::analysis {
 namespace {
@@ -121,8 +122,11 @@ Ramp ramp_of(const Runs& runs, std::uint32_t threshold_cycles, std::uint64_t uni
        group_by(runs, [](const Run& run) { return run.experiment.footprint_bytes; })) {
     const Histogram fetches = pooled(group);
     if (fetches.empty()) continue;
-    ramp.push_back({footprint / unit_bytes, count_above(fetches, threshold_cycles), total(fetches),
-                    positions_of(group.quiet)});
+    std::uint64_t misses = count_above(fetches, threshold_cycles);
+    // The kernel's own constants can make one line miss in every lap. A line too many makes two.
+    if (const Chase e{group.any().experiment()}; e.path == Path::constant)
+      misses -= std::min(misses, total(fetches) / places_in_footprint(e));
+    ramp.push_back({footprint / unit_bytes, misses, total(fetches), positions_of(group.quiet)});
   }
   return ramp;
 }

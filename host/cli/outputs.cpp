@@ -10,6 +10,7 @@
 
 #include "document/document.hpp"
 #include "files.hpp"
+#include "parallel.hpp"
 #include "terminal/results_text.hpp"
 #include "texprobe/formats.hpp"
 
@@ -128,9 +129,15 @@ bool Outputs::keeps_recording() const {
 void Outputs::write(const std::function<std::string(Content)>& text_of, std::ostream& out,
                     const std::string& otherwise) const {
   std::string failures = failure_;
-  for (const auto& [content, name, due] : destinations_) {
+  std::vector<std::string> texts(destinations_.size());
+  in_parallel(texts.size(), [&](std::size_t i) {
+    if (destinations_[i].content != Content::recording)
+      texts[i] = text_of(destinations_[i].content);
+  });
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const auto& [content, name, due] = destinations_[i];
     if (content == Content::recording) continue;
-    const std::string text = text_of(content);
+    const std::string& text = texts[i];
     if (name == "-") {
       out << text;
       continue;

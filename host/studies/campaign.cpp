@@ -23,6 +23,9 @@ constexpr std::size_t most_alone = 32;
 
 constexpr std::chrono::seconds progress_interval{2};
 
+/// Copying all the runs takes longer than the shortest studies do.
+constexpr std::chrono::seconds save_interval{1};
+
 std::span<const Experiment> next_batch(std::span<const Experiment> rest) {
   std::size_t count = 0;
   for (std::size_t alone = 0; count < std::min(batch_size, rest.size()) && alone < most_alone;
@@ -94,7 +97,9 @@ void Campaign::pool(std::size_t position) {
 
 void Campaign::end_study() {
   settle();
-  if (!save_ || !std::exchange(unsaved_, false)) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (!save_ || now < next_save_ || !std::exchange(unsaved_, false)) return;
+  next_save_ = now + save_interval;
   Recording so_far = *recording_;
   so_far.runs.insert(so_far.runs.end(), earlier_.begin(), earlier_.end());
   save_(std::move(so_far));

@@ -41,7 +41,8 @@ class Campaign {
 
   /// Notes that no search is under way. So does turning from one subject's chases to another's.
   void settle() { settled_runs_ = recording_->runs.size(); }
-  /// Has `save` called after each study that measured something, with all the runs there are.
+  /// Has `save` called with all the runs there are, after each study that measured something,
+  /// unless it was called within the last second.
   void after_each_study(std::function<void(Recording)> save) { save_ = std::move(save); }
   void end_study();
   [[nodiscard]] std::size_t settled_runs() const { return settled_runs_; }
@@ -68,6 +69,7 @@ class Campaign {
   std::function<void()> checkpoint_;
   std::function<void(Recording)> save_;
   bool unsaved_ = false;
+  std::chrono::steady_clock::time_point next_save_;
   std::optional<std::uint32_t> sm_;
   std::list<Run> earlier_;
   std::vector<std::pair<std::function<bool(const Experiment&)>, std::string>> ruled_out_;

@@ -237,6 +237,7 @@ inline constexpr KeyedQuantity dram_latency{"dram.latency", "cycles"};
 inline constexpr KeyedQuantity l2_far_latency{"l2.far_latency", "cycles"};
 inline constexpr KeyedQuantity l2_capacity{"l2.capacity", "bytes"};
 inline constexpr KeyedQuantity l2_sector{"l2.sector", "bytes"};
+inline constexpr KeyedQuantity l2_fetch{"l2.fetch", "bytes"};
 inline constexpr KeyedQuantity l2_line{"l2.line", "bytes"};
 inline constexpr KeyedQuantity l2_sm_latency{"l2.sm_latency", "cycles", key::sm};
 inline constexpr KeyedQuantity tlb_reach{"tlb.reach", "bytes", key::tlb};

@@ -115,6 +115,8 @@ struct Experiment {
 
   /// The SM that must run the chase, counted from 0 in the order of their ids.
   std::optional<std::uint32_t> sm{};
+  /// If not zero, the value of `cudaLimitMaxL2FetchGranularity` during the chase.
+  std::uint32_t l2_fetch_bytes = 0;
 
   bool operator==(const Experiment&) const = default;
 };

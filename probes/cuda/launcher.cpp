@@ -12,6 +12,25 @@ namespace {
 /// Reading this many times L2's size leaves nothing else in it, even if replacement is not LRU.
 constexpr std::uint64_t scrub_factor = 3;
 
+/// Limits what this process's misses in L2 bring in, for as long as it lives. 0 changes nothing.
+class FetchLimit {
+ public:
+  explicit FetchLimit(std::uint32_t bytes) {
+    if (bytes == 0) return;
+    check(cudaDeviceGetLimit(&usual_.emplace(), cudaLimitMaxL2FetchGranularity),
+          "cudaDeviceGetLimit");
+    check(cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, bytes), "cudaDeviceSetLimit");
+  }
+  FetchLimit(const FetchLimit&) = delete;
+  FetchLimit& operator=(const FetchLimit&) = delete;
+  ~FetchLimit() {
+    if (usual_) cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, *usual_);
+  }
+
+ private:
+  std::optional<std::size_t> usual_;
+};
+
 }  // namespace
 
 std::vector<std::uint32_t> reachable_sms(const Gpu& gpu) {
@@ -47,6 +66,7 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const C
   for (const Launch& each : {launches.prepare_l2, launches.reset_l1, launches.chase}) ready(each);
   const ImageView image = images_->get(plan.image);
   if (is_listed(first)) return run_lists(launches, image, members);
+  const FetchLimit limit{first.l2_fetch_bytes};
   Stage stage = set_stage(image, members, plan.origins);
   if (first.rival) {
     const std::uint32_t bytes = std::ranges::max(members, {}, &Chase::rival_bytes).rival_bytes;

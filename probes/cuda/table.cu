@@ -12,21 +12,24 @@ __constant__ std::array<std::uint32_t, chased_table_bytes(Path::constant) / link
     constant_links;
 extern __shared__ std::uint32_t shared_links[];  // NOLINT(*-avoid-c-arrays)
 
-__device__ std::uint32_t word_at(const std::uint32_t* table, std::uint32_t bytes) {
-  return *reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(table) + bytes);
-}
-
 template <class T>
 struct Constant : ByOffset<T> {
   __device__ static T load(const ImageView& /*image*/, std::uint32_t at) {
-    return word_at(constant_links.data(), at);
+    return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(constant_links.data()) + at);
   }
 };
 
+/// The address is complete before the load, or the timed interval would hold an addition too.
 template <class T>
 struct Shared : ByOffset<T> {
+  __device__ static std::uint32_t locate(const ImageView& image, std::uint32_t link) {
+    return static_cast<std::uint32_t>(__cvta_generic_to_shared(shared_links)) +
+           ByOffset<T>::locate(image, link);
+  }
   __device__ static T load(const ImageView& /*image*/, std::uint32_t at) {
-    return word_at(shared_links, at);
+    T link = 0;
+    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(link) : "r"(at) : "memory");
+    return link;
   }
 };
 

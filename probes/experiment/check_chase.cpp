@@ -30,30 +30,38 @@ void check_places(const Chase& e) {
   const std::uint32_t link = link_texels(e.texel_bytes);
   for (std::size_t axis = 0; axis < e.stride.size(); ++axis) {
     const std::uint64_t most = axis < axes_of(e.path) ? max_image_bytes / 4 : 1;
-    demand(e.stride[axis] > 0 && e.stride[axis] <= most,
-           "--stride " + format_shape(e.stride) + " does not suit " + name_of(e.path));
-    demand(e.partner[axis] < e.stride[axis] && e.neighbours[axis] <= e.stride[axis],
-           "a partner lies outside its place of " + format_shape(e.stride) + " texels");
+    demand(e.stride[axis] > 0 && e.stride[axis] <= most, [&] {
+      return "--stride " + format_shape(e.stride) + " does not suit " + name_of(e.path);
+    });
+    demand(e.partner[axis] < e.stride[axis] && e.neighbours[axis] <= e.stride[axis], [&] {
+      return "a partner lies outside its place of " + format_shape(e.stride) + " texels";
+    });
   }
-  demand((e.stride[0] | e.partner[0] | e.neighbours[0]) % link == 0,
-         "--stride " + std::to_string(e.stride[0]) + " must be a multiple of " +
-             std::to_string(link) + " texels, which together hold one link");
+  demand((e.stride[0] | e.partner[0] | e.neighbours[0]) % link == 0, [&] {
+    return "--stride " + std::to_string(e.stride[0]) + " must be a multiple of " +
+           std::to_string(link) + " texels, which together hold one link";
+  });
   demand(e.neighbours == Coord{} || volume(e.neighbours) / link >= 2,
-         "a box of " + format_shape(e.neighbours) + " texels holds no neighbour");
+         [&] { return "a box of " + format_shape(e.neighbours) + " texels holds no neighbour"; });
   demand(
       std::uint64_t{e.stride[0]} * e.stride[1] <= e.footprint_bytes && places_in_footprint(e) > 0,
-      "--footprint " + format_bytes(e.footprint_bytes) + " is smaller than one step of the walk");
+      [&] {
+        return "--footprint " + format_bytes(e.footprint_bytes) +
+               " is smaller than one step of the walk";
+      });
   const std::uint64_t all = places_in_footprint(e);
   const std::uint64_t visited = e.places == 0 ? all : std::min<std::uint64_t>(all, e.places);
-  demand(e.partner_lag > 0 && visited % e.partner_lag == 0,
-         "the partners' lag must divide the " + std::to_string(visited) + " places");
+  demand(e.partner_lag > 0 && visited % e.partner_lag == 0, [&] {
+    return "the partners' lag must divide the " + std::to_string(visited) + " places";
+  });
 }
 
 void check_work(const Chase& e) {
   const std::uint32_t most = e.keep == Keep::ordered ? max_ordered_samples : max_timed_fetches;
-  demand(e.timed_fetches <= most, "a warp can keep " + std::to_string(most) +
-                                      " timed fetches, not " + std::to_string(e.timed_fetches) +
-                                      "; lower --footprint or raise --stride");
+  demand(e.timed_fetches <= most, [&] {
+    return "a warp can keep " + std::to_string(most) + " timed fetches, not " +
+           std::to_string(e.timed_fetches) + "; lower --footprint or raise --stride";
+  });
   if (e.warps == 0) throw InputError("--warps must be at least 1");
   if (e.keep == Keep::ordered && e.warps != 1) throw InputError("ordered samples need one warp");
   const Route route{e};
@@ -61,13 +69,16 @@ void check_work(const Chase& e) {
   demand(chained <= max_chained_fetches && e.window_cycles <= max_window_cycles &&
              chained * route.lanes() <= max_lane_fetches / e.warps &&
              std::uint64_t{route.length()} * route.lanes() <= max_chain_texels,
-         "a walk over --footprint " + format_bytes(e.footprint_bytes) +
-             " could hold the GPU for over 200 ms; lower it or raise --stride");
+         [&] {
+           return "a walk over --footprint " + format_bytes(e.footprint_bytes) +
+                  " could hold the GPU for over 200 ms; lower it or raise --stride";
+         });
   demand(!e.broken_timer || (e.texel_bytes == link_bytes && !e.rival),
          "--broken-timer needs --texel-bytes 4");
   if (!e.rival) return;
-  demand(is_linear(*e.rival) && is_linear(e.path) && e.texel_bytes == link_bytes,
-         "a rival and its victim must be " + linear_paths_text() + ", with 4-byte texels");
+  demand(is_linear(*e.rival) && is_linear(e.path) && e.texel_bytes == link_bytes, [&] {
+    return "a rival and its victim must be " + linear_paths_text() + ", with 4-byte texels";
+  });
 }
 
 void check_list(const Chase& e) {
@@ -76,16 +87,20 @@ void check_list(const Chase& e) {
     const double texels = 1.0 * e.image[axis] * e.stride[axis];
     const bool pads = e.period != 0 && axis == index_of(e.axis);
     bytes *= texels + (pads ? std::floor(texels / e.period) * e.padding : 0);
-    demand(axis < axes_of(e.path) || 1.0 * e.image[axis] * e.stride[axis] == 1,
-           name_of(e.path) + " cannot read an image of " + format_shape(listed_extent(e)));
+    demand(axis < axes_of(e.path) || 1.0 * e.image[axis] * e.stride[axis] == 1, [&] {
+      return name_of(e.path) + " cannot read an image of " + format_shape(listed_extent(e));
+    });
   }
-  demand(bytes > 0 && bytes < max_image_bytes && bytes == static_cast<double>(e.footprint_bytes),
-         "a list's image must be its footprint, and under " + format_bytes(max_image_bytes));
+  demand(
+      bytes > 0 && bytes < max_image_bytes && bytes == static_cast<double>(e.footprint_bytes), [&] {
+        return "a list's image must be its footprint, and under " + format_bytes(max_image_bytes);
+      });
   demand(e.spread == 0 && e.warps == 1 && e.level == Level::l1 && e.keep == Keep::ordered &&
              !e.rival && !e.broken_timer && e.warm_fetches == 0 && e.window_cycles == 0,
          "a list is for one lane, which times every fetch");
-  demand(e.timed_fetches > 0 && e.timed_fetches <= max_listed_fetches,
-         "a list makes from 1 to " + std::to_string(max_listed_fetches) + " fetches");
+  demand(e.timed_fetches > 0 && e.timed_fetches <= max_listed_fetches, [&] {
+    return "a list makes from 1 to " + std::to_string(max_listed_fetches) + " fetches";
+  });
   const std::uint64_t count = listed_count(e);
   demand(count <= UINT32_MAX && e.places <= count,
          "a list has fewer places than are taken from it");
@@ -115,38 +130,45 @@ void check_image(const Chase& e, const Device& device) {
   for (const Axis axis : all_of<Axis>()) {
     const std::uint64_t extent =
         is_listed(e) ? listed_extent(e)[index_of(axis)] : Route{e}.extent(index_of(axis));
-    demand(extent <= limit[index_of(axis)],
-           asked + " exceeds this device's limit for " + name_of(e.path) + " (" +
-               std::to_string(limit[index_of(axis)]) + " texels of " + format_bytes(e.texel_bytes) +
-               " along " + name_of(axis) + ")");
+    demand(extent <= limit[index_of(axis)], [&] {
+      return asked + " exceeds this device's limit for " + name_of(e.path) + " (" +
+             std::to_string(limit[index_of(axis)]) + " texels of " + format_bytes(e.texel_bytes) +
+             " along " + name_of(axis) + ")";
+    });
     bytes *= std::bit_ceil(extent);
   }
   const std::uint64_t most = std::min(max_chain_bytes(e), device.source().memory_bytes);
-  demand(bytes <= most, asked + " spans " + format_bytes(bytes) + " on " + name_of(e.path) +
-                            ", and an image can span " + format_bytes(most));
+  demand(bytes <= most, [&] {
+    return asked + " spans " + format_bytes(bytes) + " on " + name_of(e.path) +
+           ", and an image can span " + format_bytes(most);
+  });
 }
 
 }  // namespace
 
 void check_lanes(const Chase& e) {
   demand(index_of(e.axis) < axes_of(e.path),
-         "--axis " + name_of(e.axis) + " does not exist on " + name_of(e.path));
+         [&] { return "--axis " + name_of(e.axis) + " does not exist on " + name_of(e.path); });
   demand(e.spread != 0 || e.offset() == 0, "--offset needs a spread");
   if (e.spread == 0) return;
   demand(e.spread <= max_image_bytes / link_bytes,
-         "--spread " + std::to_string(e.spread) + " is wider than any image");
-  demand(e.texel_bytes >= link_bytes,
-         "--texel-bytes " + std::to_string(e.texel_bytes) +
-             " is too small for a whole warp, where each lane's texel must hold its next "
-             "coordinate; use 4, 8 or 16");
+         [&] { return "--spread " + std::to_string(e.spread) + " is wider than any image"; });
+  demand(e.texel_bytes >= link_bytes, [&] {
+    return "--texel-bytes " + std::to_string(e.texel_bytes) +
+           " is too small for a whole warp, where each lane's texel must hold its next "
+           "coordinate; use 4, 8 or 16";
+  });
   if (e.stride != Coord{1, 1, 1}) throw InputError("--stride applies to one lane, not to a spread");
 }
 
 void check_chase(const Chase& e, const Device* device) {
   check_texel_bytes(e.texel_bytes);
-  demand(e.footprint_bytes <= max_chain_bytes(e),
-         "--footprint " + format_bytes(e.footprint_bytes) + " exceeds the " +
-             format_bytes(max_chain_bytes(e)) + " that a chain can address");
+  demand(e.footprint_bytes <= max_chain_bytes(e), [&] {
+    return "--footprint " + format_bytes(e.footprint_bytes) + " exceeds the " +
+           format_bytes(max_chain_bytes(e)) + " that a chain can address";
+  });
+  demand(e.l2_fetch_bytes == 0 || (e.l2_fetch_bytes <= 128 && e.level == Level::dram),
+         "l2_fetch_bytes is at most 128, and for a chase through DRAM");
   check_lanes(e);
   demand(is_listed(e) || (e.image == Coord{} && e.slow_cycles == 0 && e.period == 0),
          "only a list has an image, slow_cycles or a period");
@@ -156,12 +178,14 @@ void check_chase(const Chase& e, const Device* device) {
   if (!is_listed(e)) check_work(e);
   if (device == nullptr) return;
   const Source& source = device->source();
-  demand(e.warps <= source.max_warps, "--warps " + std::to_string(e.warps) + " exceeds the " +
-                                          std::to_string(source.max_warps) +
-                                          " that an SM of this device holds");
-  demand(!e.sm || *e.sm < source.sm_count, "--sm " + std::to_string(e.sm.value_or(0)) +
-                                               " does not exist; this device has SMs 0 to " +
-                                               std::to_string(source.sm_count - 1));
+  demand(e.warps <= source.max_warps, [&] {
+    return "--warps " + std::to_string(e.warps) + " exceeds the " +
+           std::to_string(source.max_warps) + " that an SM of this device holds";
+  });
+  demand(!e.sm || *e.sm < source.sm_count, [&] {
+    return "--sm " + std::to_string(e.sm.value_or(0)) +
+           " does not exist; this device has SMs 0 to " + std::to_string(source.sm_count - 1);
+  });
   granted_carveout(e.carveout_bytes, source);
 }
 

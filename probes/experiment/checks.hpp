@@ -1,7 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "kinds.hpp"
@@ -90,8 +92,13 @@ constexpr Path path_of(Method method) {
 }
 constexpr bool is_image_texture(Path path) { return is_texture(path) && axes_of(path) > 1; }
 
-inline void demand(bool holds, const std::string& fault) {
-  if (!holds) throw InputError(fault);
+inline void demand(bool holds, std::string_view fault) {
+  if (!holds) throw InputError(std::string{fault});
+}
+
+/// The same for a check of every run, whose message would cost more than the check does.
+void demand(bool holds, const std::invocable auto& fault) {
+  if (!holds) throw InputError(fault());
 }
 
 std::vector<Path> paths_where(bool (*holds)(Path));

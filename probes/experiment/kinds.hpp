@@ -32,7 +32,7 @@ struct WholeGpu : Experiment {
       Experiment::carveout_bytes, Experiment::rival_bytes, Experiment::warm_fetches,
       Experiment::window_cycles, Experiment::timed_fetches, Experiment::keep,
       Experiment::broken_timer, Experiment::listed, Experiment::image, Experiment::slow_cycles,
-      Experiment::period, Experiment::padding, Experiment::sm;
+      Experiment::period, Experiment::padding, Experiment::sm, Experiment::l2_fetch_bytes;
 };
 
 inline std::optional<Chase> as_chase(const Experiment& e) {

@@ -185,6 +185,7 @@ inline constexpr std::tuple fields{path,
                                    Row<&E::period>{{"period", is_chase}},
                                    Row<&E::padding>{{"padding", is_chase}},
                                    sm,
+                                   Row<&E::l2_fetch_bytes>{{"l2_fetch_bytes", is_chase}},
                                    method,
                                    direction,
                                    memory};

@@ -103,6 +103,39 @@ float time_lines(char* memory, std::size_t bytes, unsigned sm) {
   return last_cycles();
 }
 
+/// Each warp reads columns of 32 texels, 4 rows apart, at random places of a 2048 by 1024 array of
+/// zeros. A column starts at a multiple of 128, plus `first`, plus a random number below `choices`.
+__global__ void columns(cudaTextureObject_t texture, unsigned first, unsigned choices) {
+  unsigned random = (threadIdx.x / 32 * 7919) + 1;
+  unsigned zero = 0;
+  __syncthreads();
+  const long long start = clock64();
+  for (int i = 0; i < steps; ++i) {
+    random = (random * 1664525) + 1013904223;
+    const unsigned top = (random >> 29U << 7U) + first + ((random >> 11U) & (choices - 1));
+    zero = tex2D<unsigned>(texture, static_cast<float>(((random >> 18U) % 2048) + zero),
+                           static_cast<float>((top + (threadIdx.x % 32 * 4)) % 1024));
+  }
+  __syncthreads();
+  cycles = static_cast<float>(clock64() - start + zero) / steps / 32;
+}
+
+void print_column_costs(const void* zeros) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<unsigned>();
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeArray;
+  cudaMallocArray(&resource.res.array.array, &format, 2048, 1024);
+  cudaMemcpy2DToArray(resource.res.array.array, 0, 0, zeros, 8192, 8192, 1024, cudaMemcpyDefault);
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t texture = 0;
+  cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+  for (const auto& [first, choices] : {std::pair{0, 1}, {1, 1}, {2, 1}, {4, 1}, {0, 4}, {0, 128}}) {
+    for (int i = 0; i < 2; ++i) columns<<<1, 1024>>>(texture, first, choices);
+    std::printf("spread 128 along y, offset %d to %d: %.1f cycles\n", first, first + choices - 1,
+                last_cycles());
+  }
+}
+
 /// By the host's clock.
 double copy_rate(void* to, const void* from, std::size_t bytes) {
   std::array<double, 9> rates{};
@@ -131,6 +164,8 @@ int main() {
   cudaGetDeviceProperties(&gpu, 0);
   const std::size_t most = std::min(32768 * mib, gpu.totalGlobalMem / 2);
   char* const memory = allocated<char>(most);
+  cudaMemset(memory, 0, 8 * mib);
+  print_column_costs(memory);
   std::printf("L2 by SM:");
   for (int sm = 0; sm < gpu.multiProcessorCount; ++sm)
     std::printf(" %.0f", time_lines(memory, 8 * mib, sm));

@@ -14,6 +14,9 @@ constexpr std::uint32_t pair_fetches = 512;
 /// Twice the longest line that a cache is known to have.
 constexpr std::uint32_t furthest_pair_bytes = 1024;
 
+/// The least limit that CUDA has for what a miss in L2 brings in.
+constexpr std::uint32_t least_fetch_bytes = 32;
+
 /// Scattered texels overflow L2 once they are this much slower than a few are.
 constexpr double overflowing = 1.25;
 
@@ -70,9 +73,10 @@ void measure_l2_shapes(Campaign& campaign, const Subject& subject) {
   // L1 would serve a partner that lies within its own sector.
   const std::optional<Coord> l1_sector = measure_sector(campaign, subject);
   if (!l1_sector) return;
-  widen_pairs(campaign, Sweep::l2_sector,
-              scattered(campaign, subject, Level::dram, pair_fetches / 2), (*l1_sector)[0],
-              analysis::estimate_l2_sector);
+  Chase cold = scattered(campaign, subject, Level::dram, pair_fetches / 2);
+  widen_pairs(campaign, Sweep::l2_sector, cold, (*l1_sector)[0], analysis::estimate_l2_fetch);
+  cold.l2_fetch_bytes = least_fetch_bytes;
+  widen_pairs(campaign, Sweep::l2_sector, cold, (*l1_sector)[0], analysis::estimate_l2_sector);
   const std::optional<std::uint32_t> control = find_l2_control(campaign, subject);
   if (!control) return;
   Chase pairs = scattered(campaign, subject, Level::l2, *control);

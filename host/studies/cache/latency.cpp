@@ -92,6 +92,7 @@ Chase reference(const Campaign& campaign, const Subject& subject, Level level) {
     e.footprint_bytes = second_constant_bytes;
     e.walk = Walk::random;
     e.warm_fetches = Route{e}.length();
+    e.window_cycles = chain_window_cycles;
   } else {
     // L2 is flushed before a walk through DRAM, so one that the path's limit shortens still misses.
     e.footprint_bytes =

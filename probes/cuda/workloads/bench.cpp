@@ -6,6 +6,7 @@
 
 #include "checks.hpp"
 #include "content.hpp"
+#include "lists.hpp"
 
 namespace texprobe::gpu {
 namespace {
@@ -25,6 +26,9 @@ constexpr double same_time = 1.01;
 /// Launches this long agree so well that the pilots will do.
 constexpr double long_launch_ns = 2'000'000;
 
+/// The launch before the timed ones needs only this fraction of their passes.
+constexpr std::uint32_t lead_fraction = 4;
+
 constexpr unsigned checked_threads = 5;
 
 }  // namespace
@@ -35,24 +39,27 @@ Measurement Bench::time(std::uint64_t operations, const std::function<void(std::
   Measurement m;
   m.passes = 1;
   m.clock_before_mhz = clock_->wake();
-  const auto queue = [&] { launch(m.passes); };
   // Short pilots, which also warm the caches, lead up to the real thing. An interruption only adds
   // time, so the fastest launch decides, and the real thing must bear the pilots out.
-  for (std::size_t count = pilot_launches;;) {
-    m.launch_ns = time_launches(count, queue);
+  for (;;) {
+    append(m.launch_ns,
+           time_launches(m.launch_ns.empty() ? pilot_launches : timed_launches - pilot_launches,
+                         launch, m.passes, 1 + (m.passes / lead_fraction)));
     const double fastest_ns = std::ranges::min(m.launch_ns);
     if (fastest_ns < long_enough * launch_ns && m.passes < most_passes) {
       m.passes = static_cast<std::uint32_t>(
           std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
-    } else if (std::exchange(count, timed_launches) == timed_launches ||
+      m.launch_ns.clear();
+    } else if (m.launch_ns.size() == timed_launches || rearrange ||
                (brief && fastest_ns > long_launch_ns) ||
-               (!rearrange && std::ranges::max(m.launch_ns) < same_time * fastest_ns)) {
+               std::ranges::max(m.launch_ns) < same_time * fastest_ns) {
       break;
     }
   }
+  if (rearrange) m.launch_ns.clear();
   for (std::uint32_t i = 0; rearrange && i < timed_launches; ++i) {
     rearrange(i);
-    m.launch_ns[i] = time_launches(1, queue).front();
+    append(m.launch_ns, time_launches(1, launch, m.passes, m.passes));
   }
   m.operations = operations * m.passes;
   m.launch_us = std::ranges::max(m.launch_ns) / 1000;
@@ -75,12 +82,13 @@ void Bench::check_sums(const WholeGpu& e, const Launch& plan,
 }
 
 std::vector<std::uint32_t> Bench::time_launches(std::size_t count,
-                                                const std::function<void()>& launch) {
+                                                const std::function<void(std::uint32_t)>& launch,
+                                                std::uint32_t passes, std::uint32_t lead_passes) {
   while (events_.size() <= count)
     check(cudaEventCreate(events_.emplace_back().put()), "cudaEventCreate");
   for (std::size_t i = 0; i <= count; ++i) {
     // The first launch is not timed. It keeps the GPU busy while the host queues the next.
-    launch();
+    launch(i == 0 ? lead_passes : passes);
     check(cudaEventRecord(events_[i].get()), "cudaEventRecord");
   }
   finish();

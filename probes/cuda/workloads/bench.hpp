@@ -84,7 +84,9 @@ class Bench {
   HostImages host_images;
 
  private:
-  std::vector<std::uint32_t> time_launches(std::size_t count, const std::function<void()>& launch);
+  std::vector<std::uint32_t> time_launches(std::size_t count,
+                                           const std::function<void(std::uint32_t)>& launch,
+                                           std::uint32_t passes, std::uint32_t lead_passes);
 
   std::vector<Event> events_;
   Clock* clock_;

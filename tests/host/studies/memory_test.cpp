@@ -36,6 +36,18 @@ TEST(constant_memory, gives_the_first_cache_and_a_bound_on_the_second) {
   }
 }
 
+TEST(constant_memory, is_no_smaller_for_one_line_that_misses_in_every_lap) {
+  Recording recording = record("noise=0", "size", on({Path::constant}));
+  for (texprobe::Run& run : recording.runs) {
+    if (run.sweep != Sweep::size || run.experiment.footprint_bytes > 2 * kib) continue;
+    const std::uint64_t laps = run.experiment.timed_fetches / run.experiment.warm_fetches;
+    Histogram& times = run.measurement.histograms.front();
+    times.begin()->second -= laps;
+    times[106] += laps;
+  }
+  EXPECT_EQ(ok_number(estimate_of(recording, "l1.capacity")), 2048);
+}
+
 TEST(shared_memory, costs_a_cycle_for_each_word_that_its_busiest_bank_gives) {
   const Findings findings = analyze(record(
       "hit=69", "spread", on({Path::shared}).with(setting::spread, {1, 96, 128, 192, 1024, 1056})));
@@ -51,6 +63,7 @@ TEST(l2, has_the_sector_and_the_line_of_the_model) {
     const Findings findings = analyze(
         record("l2=4MiB,sector=" + std::to_string(sector) + ",line=" + std::to_string(line), "l2"));
     EXPECT_EQ(ok_number(estimate_of(findings, "l2.sector")), sector);
+    EXPECT_EQ(ok_number(estimate_of(findings, "l2.fetch")), sector);
     EXPECT_EQ(ok_number(estimate_of(findings, "l2.line")), line);
   }
 }

@@ -11,6 +11,8 @@ constexpr std::uint32_t map_width = 12;
 std::string l2_answer(const Findings& findings) {
   const std::string range = sm_range_sentence(findings);
   return sentence(pick(findings, quantity::l2_sector), "L2's sector", "L2's sector is {}") +
+         sentence(pick(findings, quantity::l2_fetch), "What a miss brings in",
+                  "By default a miss in it brings in {}") +
          sentence(pick(findings, quantity::l2_line), "L2's line", "L2's line is {}") +
          (range.empty() ? range_sentence(pick(findings, quantity::l2_sm_latency), "L2's latency")
                         : range);

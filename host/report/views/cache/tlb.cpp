@@ -20,9 +20,12 @@ std::string tlb_answer(const Findings& findings) {
     in_dram += number_in(label(penalty->details, "cycles_in_dram_latency"));
   }
   const Estimate* const dram = ok_estimate(findings, quantity::dram_latency, subject);
-  return answer + (dram == nullptr ? ""
-                                   : fmt::format("That makes about {:.0f} of the {} from DRAM. ",
-                                                 in_dram, stated(*dram)));
+  return answer +
+         (dram == nullptr
+              ? ""
+              : fmt::format(
+                    "Of the {} that a fetch from DRAM takes, about {:.0f} are translation. ",
+                    stated(*dram), in_dram));
 }
 
 void plot_walks(Terminal& terminal, const Results& results) {
