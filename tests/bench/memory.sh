@@ -13,7 +13,7 @@ for probe in "size --path constant" "latency --path shared" "l2 --path global" "
 done
 
 by_launch() {
-  awk -F'","' '/^"[0-9]/ { gsub(/[",]/, "", $NF); gsub(/"/, "", $1); row[$1] = row[$1] " " $NF; last = $1 }
+  awk -F'","' '/^"[0-9]/ { gsub(/[",]/, "", $NF); gsub(/"/, "", $1); row[$1] = row[$1] " " $NF; last = $1 + 0 }
                END { for (i = 0; i <= last; ++i) print " ", row[i] }'
 }
 

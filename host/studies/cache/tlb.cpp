@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -74,6 +76,12 @@ void study_tlb(Campaign& campaign, const Axes& axes) {
       std::min(most_walked_lines, std::bit_floor(source.l2_bytes / 4 / walked_line_bytes));
   // Links count texels, so the widest reach the furthest.
   for (const Subject& subject : subjects_of(axes, {Path::global, Path::array2d}, {16})) {
+    if (memory_of(subject.path) == Memory::deep_array) {
+      const char* const why = "array3d mixes its slices in each page, so the memory that a walk spans is unknown; use array2d";
+      demand(axes.of(setting::path).size() > 1, why);
+      spdlog::info("left out: {}", why);
+      continue;
+    }
     measure_references(campaign, subject, Level::dram);
     std::vector<Chase> batch;
     for (const std::uint64_t bytes : axes.of(setting::footprint))

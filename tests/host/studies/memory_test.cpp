@@ -105,6 +105,10 @@ TEST(tlb, is_not_found_where_there_is_none) {
       EXPECT_FALSE(e.name.starts_with("tlb.") && e.status == Status::ok) << model;
 }
 
+TEST(tlb, is_not_sought_in_a_3d_array_whose_pages_hold_several_slices) {
+  EXPECT_THAT(refusal([] { record("", "tlb", on({Path::array3d})); }), HasSubstr("use array2d"));
+}
+
 TEST(tlb, is_undetermined_where_the_latency_jumps_as_no_tlb_makes_it) {
   Recording recording = record("", "tlb", on({Path::global}));
   for (texprobe::Run& run : recording.runs)
