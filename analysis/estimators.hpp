@@ -13,6 +13,9 @@ namespace texprobe::analysis {
 Estimate with_latency(Estimate estimate, const Histogram& with_strays, double timer_cycles,
                       const StrayShare& strays);
 
+/// Times in a wide bin stand at its middle. Those errors cancel only if the times span many bins.
+double binning_margin(const Histogram& fetches);
+
 /// Concludes `estimate` with the latency of `runs`, whose data lay in `level`.
 Estimate latency_of(Estimate estimate, const IndexedRecording& recording, const Runs& runs,
                     Level level);

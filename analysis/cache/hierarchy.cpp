@@ -15,6 +15,9 @@ constexpr double same_level = 0.05;
 /// Trimming more than this would hide the first fetches that the next level serves.
 constexpr double outlier_trim = 0.005;
 
+/// Translation that slows a fetch by more than this could make most of the step to the next level.
+constexpr double most_translation = 1.1;
+
 constexpr std::size_t most_lost = 2;
 
 std::uint64_t footprint_of(const Run& run) { return run.experiment.footprint_bytes; }
@@ -64,6 +67,11 @@ Estimates read_plateaus(const IndexedRecording& recording, const Subject& subjec
   if (is_at(Level::dram, curve[near.last]))
     return neither(
         undetermined(capacity, "DRAM is too little slower than L2 for the step to show"));
+  const Runs few = select(recording, subject, Sweep::translation);
+  if (!few.quiet.empty() && mean_of(pooled(few)) > most_translation * curve[near.first].cycles)
+    return neither(undetermined(capacity,
+                                "a few lines over as much memory are slow too, so the "
+                                "step may be a TLB's; see `probe tlb`"));
   const std::optional<Plateau> far = next_plateau(curve, near);
   Estimate end = on_any_pages(plateau_end(capacity, curve, near), recording.source.kind);
   // A process that is always there spoils the longest runs first.

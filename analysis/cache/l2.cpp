@@ -47,6 +47,9 @@ Estimates estimate_l2(const IndexedRecording& recording, const Subject& subject,
   if (is_linear(subject.path))
     estimates = {estimate_l2_sector(recording, subject), estimate_l2_fetch(recording, subject),
                  estimate_l2_line(recording, subject)};
+  for (Estimate& shape : estimates)
+    if (shape.status == Status::lower_bound)
+      shape = undetermined(shape, "no pair tried lay apart, so something else hides the misses");
   for (const auto& [sm, runs] :
        group_by(by_sm, [](const Run& run) { return run.experiment.sm.value_or(0); })) {
     estimates.push_back(

@@ -20,15 +20,6 @@ constexpr double timer_margin_cycles = 1;
 constexpr double chain_margin_cycles = 4;
 constexpr double chain_margin_share = 0.05;
 
-/// Times in a wide bin stand at its middle. Those errors cancel only if the times span many bins.
-double binning_margin(const Histogram& fetches) {
-  constexpr std::uint32_t many_bins = 4;
-  const std::uint32_t first = bin_of(quantile(fetches, latency_trim));
-  const std::uint32_t last = bin_of(quantile(fetches, 1 - latency_trim));
-  if (last < exact_bins || last - first >= many_bins) return 0;
-  return (cycles_of_bin(last + 1) - cycles_of_bin(last)) / 2.0;
-}
-
 /// Holds a timed latency to the untimed chain's, which no fault of the timer can touch.
 Estimate checked_by_chain(Estimate estimate, const Runs& runs) {
   const std::optional<double> cost = cost_of(runs);
@@ -61,6 +52,14 @@ Estimates estimate_latencies(const IndexedRecording& recording, const Subject& s
 }
 
 }  // namespace
+
+double binning_margin(const Histogram& fetches) {
+  constexpr std::uint32_t many_bins = 4;
+  const std::uint32_t first = bin_of(quantile(fetches, latency_trim));
+  const std::uint32_t last = bin_of(quantile(fetches, 1 - latency_trim));
+  if (last < exact_bins || last - first >= many_bins) return 0;
+  return (cycles_of_bin(last + 1) - cycles_of_bin(last)) / 2.0;
+}
 
 Estimate latency_of(Estimate estimate, const IndexedRecording& recording, const Runs& runs,
                     Level level) {

@@ -17,7 +17,8 @@ constexpr double least_tlb_rise = 2;
 /// A level is fitted up to this many times the footprint at which it shows. The next lies further.
 constexpr double fitted_span = 4;
 
-/// The points must follow the fitted rise to within this share of its penalty.
+/// A TLB holds whole pages, and a walk takes each line once, so a rise may stray from its ideal
+/// shape by this share. The reach and the penalty are no surer than that.
 constexpr double most_tlb_misfit = 0.08;
 
 /// With more strays than this, a mean says more about them than about a TLB.
@@ -88,19 +89,28 @@ std::size_t count_before_rise(std::span<const MeanPoint> points, double rise_cyc
   return count;
 }
 
-/// Concludes the two estimates of one level. `dram_bytes` is the footprint of `dram.latency`, or 0.
-Estimates with_rises(const Estimate& reach, const std::vector<Rise>& rises, double dram_bytes) {
+/// What is known of the walks beside their means.
+struct Walks {
+  /// A mean's standard deviation, and what the histogram's bins may add to it.
+  double noise_cycles = 0;
+  double binning_cycles = 0;
+  /// The footprint of `dram.latency`, or 0.
+  double dram_bytes = 0;
+};
+
+/// Concludes the two estimates of one level.
+Estimates with_rises(const Estimate& reach, const std::vector<Rise>& rises, const Walks& walks) {
   const Rise& best = rises.front();
   const auto [nearest, furthest] = std::ranges::minmax(rises, {}, &Rise::reach_bytes);
   const auto [least, most] = std::ranges::minmax(rises, {}, &Rise::penalty_cycles);
-  const double step = std::exp2(1.0 / reaches_per_doubling);
-  // Where one reach fits best by far, a penalty is still no surer than the points are.
-  const double margin = std::max(1.0, most_tlb_misfit * best.penalty_cycles / 2);
+  const double step = 1 + most_tlb_misfit;
+  const double margin =
+      std::max(1.0, most_tlb_misfit * best.penalty_cycles) + (2 * walks.binning_cycles);
   Estimate penalty = renamed(reach, quantity::tlb_penalty);
-  if (dram_bytes > 0)
+  if (walks.dram_bytes > 0)
     penalty.details = {
         {"cycles_in_dram_latency",
-         rounded(best.penalty_cycles * missing_share(best.reach_bytes, dram_bytes), 1)}};
+         rounded(best.penalty_cycles * missing_share(best.reach_bytes, walks.dram_bytes), 1)}};
   return {
       found(reach, std::round(best.reach_bytes),
             {std::floor(nearest.reach_bytes / step), std::ceil(furthest.reach_bytes * step)}),
@@ -113,20 +123,23 @@ Estimates without_penalty(const Estimate& reach) {
 }
 
 /// Each level's rise is taken out of `curve`, which leaves the next one's.
-Estimates read_levels(const Subject& subject, std::vector<MeanPoint> curve, double noise,
-                      double dram_bytes) {
+Estimates read_levels(const Subject& subject, std::vector<MeanPoint> curve, const Walks& walks) {
   Estimates estimates;
+  double least_rise = least_tlb_rise + (4 * walks.noise_cycles);
   std::span rest{curve};
   for (std::uint32_t level = 1;; ++level) {
     Estimate reach = new_estimate(quantity::tlb_reach, subject, level);
-    const std::size_t flat = count_before_rise(rest, least_tlb_rise + (4 * noise));
+    const std::size_t flat = count_before_rise(rest, least_rise);
     if (rest.size() < flat + 3) {
       cite_points(reach, rest);
       // A rise that is only beginning may have started a doubling earlier.
       const double bytes = rest[flat - 1].footprint_bytes / (flat == rest.size() ? 1 : 2);
-      append(estimates, without_penalty(at_least(reach, bytes, bytes, {},
-                                                 "the footprints tried show no further level, "
-                                                 "and there may be none")));
+      append(estimates,
+             without_penalty(at_least(
+                 reach, bytes, bytes, {},
+                 "from " + format_bytes(static_cast<std::uint64_t>(rest.front().footprint_bytes)) +
+                     " on, the footprints show no further level, "
+                     "and there may be none")));
       return estimates;
     }
     std::size_t end = flat + 3;
@@ -134,13 +147,18 @@ Estimates read_levels(const Subject& subject, std::vector<MeanPoint> curve, doub
            rest[end].footprint_bytes <= fitted_span * rest[flat].footprint_bytes)
       ++end;
     cite_points(reach, rest.first(end));
-    const std::vector<Rise> rises = fitting_rises(rest.first(end), noise);
-    if (rises.empty()) {
-      append(estimates, without_penalty(
-                            undetermined(reach, "the latency does not rise as a TLB's misses do")));
+    const std::vector<Rise> rises = fitting_rises(rest.first(end), walks.noise_cycles);
+    // Without two points before it, a rise fits any smaller reach with a larger penalty.
+    if (rises.empty() ||
+        std::ranges::min(rises, {}, &Rise::reach_bytes).reach_bytes < rest[1].footprint_bytes) {
+      append(estimates,
+             without_penalty(undetermined(
+                 reach, rises.empty() ? "the latency does not rise as a TLB's misses do"
+                                      : "the latency rises from the smallest footprints on")));
       return estimates;
     }
-    append(estimates, with_rises(reach, rises, dram_bytes));
+    append(estimates, with_rises(reach, rises, walks));
+    least_rise += (2 * most_tlb_misfit * rises.front().penalty_cycles) + (2 * walks.binning_cycles);
     rest = rest.subspan(end - 2);
     for (MeanPoint& p : rest)
       p.cycles -= rises.front().penalty_cycles *
@@ -163,19 +181,22 @@ Estimates estimate_tlbs(const IndexedRecording& recording, const Subject& subjec
 
   std::vector<MeanPoint> curve;
   std::vector<double> deviations;
+  Walks walks;
   for (const auto& [footprint, group] :
        group_by(runs, [](const Run& run) { return run.experiment.footprint_bytes; })) {
     const Histogram fetches = pooled(group);
     const Interval mean = trimmed_mean_interval(fetches, most_tlb_strays);
     curve.push_back({static_cast<double>(footprint), trimmed_mean(fetches, most_tlb_strays),
                      positions_of(group.quiet)});
+    walks.binning_cycles = std::max(walks.binning_cycles, binning_margin(fetches));
     deviations.push_back((mean.high - mean.low) / 2 / z95);
   }
   if (curve.size() < 5) return without_penalty(undetermined(first, "it needs five footprints"));
   const Runs dram = latency_runs(recording, subject, Level::dram);
-  return read_levels(
-      subject, curve, median(deviations),
-      dram.empty() ? 0 : static_cast<double>(dram.any().experiment().footprint_bytes));
+  if (!dram.empty())
+    walks.dram_bytes = static_cast<double>(dram.any().experiment().footprint_bytes);
+  walks.noise_cycles = median(deviations);
+  return read_levels(subject, curve, walks);
 }
 
 }  // namespace

@@ -16,6 +16,11 @@ Labels conditions_of(const Estimate& estimate, const Source& source, bool keep_f
   Labels given = estimate.given;
   if (!keep_footprint)
     std::erase_if(given, [](const auto& one) { return one.first == key::footprint.name; });
+  // The SM that a user chose is one more thing to compare across, as a driver or a card is.
+  if (!matches(estimate, quantity::l2_sm_latency))
+    std::erase_if(given, [](const auto& one) { return one.first == key::sm.name; });
+  if (matches(estimate, estimate.name, {key::path(Path::shared)}))
+    std::erase_if(given, [](const auto& one) { return one.first == key::carveout.name; });
   for (auto& [key, value] : given)
     if (key == key::carveout.name && !source.carveouts.empty() &&
         value == Value{1.0 * source.carveouts.front()})

@@ -72,10 +72,10 @@ void probe(const Study& study, Campaign& campaign, const Axes& axes) {
            "--path " + name_of(path) + " is for the probes " +
                joined(all_studies(), [&](const Study& s) { return takes(s) ? s.name : ""; }));
   }
-  const std::vector<std::uint32_t> sms = axes.of(setting::sm);
-  demand(sms.size() <= 1 || study.name == Parts<Probe::l2>::name,
-         "--sm takes one SM here; `probe l2` compares several");
-  if (!sms.empty()) campaign.keep_to_sm(sms.front());
+  if (axes.has(setting::sm) && study.name != Parts<Probe::l2>::name) {
+    demand(axes.of(setting::sm).size() == 1, "--sm takes one SM here; `probe l2` compares several");
+    campaign.keep_to_sm(axes.of(setting::sm).front());
+  }
   study.run(campaign, axes);
 }
 

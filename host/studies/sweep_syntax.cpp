@@ -81,6 +81,9 @@ std::vector<Amount> parse_amounts(const Setting& s, const std::string& text) {
     } else if ((s.unit == Unit::count_or_max && item == "max") ||
                (s.unit == Unit::count_or_any && item == "any")) {
       find_or_add(amounts, {Amount::max});
+    } else if (s.unit == Unit::count_or_any &&
+               item.find_first_of("0123456789") == std::string::npos) {
+      throw InputError("'" + item + "' is neither a number nor any");
     } else {
       add_numbers(item,
                   s.unit == Unit::texels && item.find_first_of("bBkKmMgG") != std::string::npos);

@@ -168,18 +168,21 @@ enum class Sweep : std::uint8_t {
   l2_sm,
   tlb,
   staging,
-  link
+  link,
+  /// A few lines over more memory than L2 seems to hold, which only translation can slow.
+  translation
 };
 
 template <>
 struct Names<Sweep> {
   static constexpr auto noun = "sweep";
   static constexpr std::array values{
-      "latency",  "size",      "spread",      "occupancy",  "sector",  "sector_map", "line",
-      "sparse",   "hierarchy", "replacement", "reuse",      "sharing", "custom",     "bandwidth",
-      "rate",     "broadcast", "store",       "handles",    "classic", "advise",     "set_search",
-      "set_bits", "set_check", "policy",      "data_store", "hand",    "reclaim",    "trace",
-      "offset",   "l2_sector", "l2_line",     "l2_sm",      "tlb",     "staging",    "link"};
+      "latency",    "size",      "spread",     "occupancy",   "sector",    "sector_map",
+      "line",       "sparse",    "hierarchy",  "replacement", "reuse",     "sharing",
+      "custom",     "bandwidth", "rate",       "broadcast",   "store",     "handles",
+      "classic",    "advise",    "set_search", "set_bits",    "set_check", "policy",
+      "data_store", "hand",      "reclaim",    "trace",       "offset",    "l2_sector",
+      "l2_line",    "l2_sm",     "tlb",        "staging",     "link",      "translation"};
 };
 
 /// The conditions under which an estimate holds.

@@ -113,8 +113,8 @@ void check_table(const Chase& e, const Device* device) {
          path + " takes no list, --offset or --broken-timer");
   demand(e.level <= furthest_level(e.path), path + " has no --level " + name_of(e.level));
   demand(Route{e}.extent(0) * link_bytes <= chased_table_bytes(e.path),
-         path + " has " + format_bytes(chased_table_bytes(e.path)) +
-             " for a chase; lower --footprint or --spread");
+         path + " has " + format_bytes(chased_table_bytes(e.path)) + " for a chase; lower " +
+             (e.spread == 0 ? "--footprint" : "--spread"));
   demand(e.path != Path::shared || device == nullptr ||
              e.carveout_bytes == device->source().carveouts.back(),
          path + " always has the largest carve-out");
@@ -149,7 +149,6 @@ void check_image(const Chase& e, const Device& device) {
 void check_lanes(const Chase& e) {
   demand(index_of(e.axis) < axes_of(e.path),
          [&] { return "--axis " + name_of(e.axis) + " does not exist on " + name_of(e.path); });
-  demand(e.spread != 0 || e.offset() == 0, "--offset needs a spread");
   if (e.spread == 0) return;
   demand(e.spread <= max_image_bytes / link_bytes,
          [&] { return "--spread " + std::to_string(e.spread) + " is wider than any image"; });

@@ -27,7 +27,7 @@ void check_stream(const WholeGpu& e) {
   demand(e.stride[0] >= 1 && std::uint64_t{e.stride[0]} * e.texel_bytes <= max_stream_stride_bytes,
          "a stream's --stride is at most " + format_bytes(max_stream_stride_bytes) +
              "; `probe spread` goes further");
-  demand(w.offset != any_offset, "a stream's --offset is a number of texels");
+  demand(w.offset != any_offset, "--offset any is for `probe spread`; give a number of texels");
   demand(w.lanes == warp_lanes || e.stride[0] == 1, "--lanes and --stride do not combine");
   demand(axes_of(e.path) == 1 || (e.stride[0] == 1 && w.offset == 0 && w.lanes == warp_lanes),
          "--lanes, --stride and --offset apply to global, ldg and tex1d; `probe spread` covers "
@@ -79,7 +79,8 @@ void check_render_buffer(const WholeGpu& e) {
 void check_staging(const WholeGpu& e) {
   const Workload& w = e.workload;
   const std::string method = "--method " + name_of(w.method);
-  demand(e.path == path_of(w.method), method + " has --path " + name_of(path_of(w.method)));
+  demand(e.path == path_of(w.method),
+         "`probe staging` reads tex1d by the method texture, and global by the others");
   demand(e.texel_bytes >= 4, "a tile has --texel-bytes 4, 8 or 16");
   demand(e.level != Level::l1, "a tile comes from --level l2 or dram");
   demand(e.stride[0] >= 1 && e.stride[0] <= 4 * warp_lanes, "a tile's --stride is from 1 to 128");

@@ -14,7 +14,7 @@ struct Chase : Experiment {
   /// `e` must be a chase.
   explicit Chase(const Experiment& e) : Experiment{e} {}
 
-  [[nodiscard]] constexpr std::uint32_t offset() const { return workload.offset; }
+  [[nodiscard]] constexpr std::uint32_t offset() const { return spread == 0 ? 0 : workload.offset; }
   constexpr void set_offset(std::uint32_t texels) { workload.offset = texels; }
 
  private:

@@ -57,24 +57,28 @@ constexpr bool runs(const E& e) {
   return e.workload.kernel == Of;
 }
 
-constexpr bool has_offset(const E& e) { return whole_gpu(e) || e.workload.offset != 0; }
+constexpr bool has_offset(const E& e) {
+  return whole_gpu(e) || (e.spread != 0 && e.workload.offset != 0);
+}
+constexpr bool has_footprint(const E& e) { return is_chase(e) || runs<Kernel::link>(e); }
 constexpr bool has_sm(const E& e) { return e.sm.has_value(); }
 
 constexpr bool has_format(const E& e) {
   return own_source(e) || e.workload.kernel == Kernel::format_rate;
 }
 
-inline constexpr Row<&E::path> path{
-    {"path", always, "path",
-     "how the kernel reads memory; all is every one but constant and shared"}};
+inline constexpr Row<&E::path> path{{"path", always, "path",
+                                     "how the kernel reads memory; all is every one but constant "
+                                     "and shared, which only some probes take"}};
 inline constexpr Row<&E::texel_bytes> texel_bytes{
     {"texel_bytes", always, "texel-bytes", "the size of a texel. Choose from 1, 2, 4, 8, 16."}};
-inline constexpr Row<&E::footprint_bytes> footprint{{"footprint_bytes", is_chase, "footprint",
+inline constexpr Row<&E::footprint_bytes> footprint{{"footprint_bytes", has_footprint, "footprint",
                                                      "bytes walked, such as 16KiB:512KiB:4KiB",
                                                      Unit::bytes}};
 inline constexpr Row<&E::stride, std::uint32_t> stride{
     {"stride", always, "stride",
-     "texels between fetches along x; bytes if a unit is given, as in 128B", Unit::texels}};
+     "texels between fetches along x, or between lanes; bytes if a unit is given, as in 128B",
+     Unit::texels}};
 inline constexpr Row<&E::walk> walk{{"walk", is_chase, "walk", "the order of the fetches"}};
 inline constexpr Row<&E::spread> spread{
     {"spread", always, "spread", "texels across which a warp's 32 lanes lie, such as 1:1024:x2"}};
@@ -100,7 +104,8 @@ inline constexpr auto offset = [] {
   return row;
 }();
 inline constexpr Row<&E::sm, std::uint32_t> sm{
-    {"sm", has_sm, "sm", "the SM that runs the chases, from 0", Unit::count, 0}};
+    {"sm", has_sm, "sm", "the one SM that runs the chases, from 0; only l2 takes several",
+     Unit::count, 0}};
 inline constexpr Row<&W::filter> filter{
     {"filter", whole_gpu, "filter",
      "whether the hardware interpolates; gather is tex2Dgather, and manual is for advise alone"}};

@@ -35,7 +35,8 @@ std::string lack_of(const Setting& s, const Experiment& wanted,
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < shown; ++i) {
     const std::size_t place = shown == 1 ? 0 : i * (values.size() - 1) / (shown - 1);
-    texts.push_back(label_text(s.name, *std::next(values.begin(), static_cast<int>(place))));
+    const Value& value = *std::next(values.begin(), static_cast<int>(place));
+    texts.push_back(value == Value{} ? "none" : label_text(s.name, value));
   }
   const std::size_t more = values.size() - shown;
   return "the recording has " + std::string{s.option == nullptr ? s.name : s.option} + " " +

@@ -32,7 +32,9 @@ double window(Path path, const char* axis) {
 TEST(h100, every_path_and_texel_size_holds_about_241_kib) {
   int checked = 0;
   for (const Estimate& capacity : h100().estimates) {
-    if (!matches(capacity, "l1.capacity", {{"carveout_bytes", 8192.0}})) continue;
+    if (!matches(capacity, "l1.capacity", {{"carveout_bytes", 8192.0}}) ||
+        key::path.of(capacity) == Path::constant)
+      continue;
     EXPECT_NEAR(ok_number(capacity), 241 * kib, 2 * kib);
     EXPECT_LE(high_of(capacity) - low_of(capacity), 512);
     ++checked;
@@ -77,7 +79,7 @@ TEST(h100, the_best_stream_reaches_the_reference_and_none_beats_its_level) {
       {"l1", 2 * port_gb_s}, {"l2", port_gb_s}, {"dram", gpu.peak_dram_gb_s}};
   double best = 0;
   for (const Estimate& rate : h100().estimates) {
-    if (rate.unit != "GB/s") continue;
+    if (rate.unit != "GB/s" || matches(rate, "link.bandwidth")) continue;
     EXPECT_LT(ok_number(rate), limits.at(label(rate.given, "level")));
     if (matches(rate, "bandwidth.read", {{"level", "dram"}}))
       best = std::max(best, ok_number(rate));
@@ -91,6 +93,36 @@ TEST(h100, shared_memory_conflicts_follow_from_32_banks_of_4_bytes) {
         ok_number(on_h100("table.cost", Path::shared, {{"spread", 32.0}, {"stride", stride}})),
         cycles, 0.03 * cycles);
   }
+}
+
+TEST(h100, constant_memory_and_l2_have_the_shapes_that_mt4g_publishes) {
+  EXPECT_EQ(ok_number(on_h100("l1.capacity", Path::constant)), 2048);
+  EXPECT_EQ(ok_shape(on_h100("l1.line", Path::constant)), (Coord{16, 1, 1}));
+  EXPECT_EQ(on_h100("l2.capacity", Path::constant).value, Value{65536.0});
+  EXPECT_EQ(ok_number(on_h100("l2.sector", Path::tex1d)), 32);
+  EXPECT_EQ(ok_number(on_h100("l2.line", Path::tex1d)), 128);
+}
+
+TEST(h100, latencies_and_the_tlb_are_those_of_the_plain_kernels) {
+  const auto expect_holds = [](const Estimate& e, double plain) {
+    EXPECT_LE(low_of(e), plain) << e.name;
+    EXPECT_GE(high_of(e), plain) << e.name;
+  };
+  expect_holds(on_h100("l1.latency", Path::shared), 23);
+  expect_holds(on_h100("l1.latency", Path::constant), 28);
+  for (const Path path : {Path::global, Path::array2d}) {
+    expect_holds(estimate_of(h100(), "tlb.reach", {key::path(path)}), 256 * mib);
+    expect_holds(estimate_of(h100(), "tlb.penalty", {key::path(path)}), 10);
+  }
+}
+
+TEST(h100, a_tile_is_stored_one_word_a_cycle_when_all_lanes_meet_in_a_bank) {
+  const double word_gb_s = 4e-3 * h100().source.sm_count * h100().source.peak_clock_mhz;
+  const auto rate = [](std::uint32_t stride) {
+    return ok_number(on_h100("staging.bandwidth", Path::global, {key::stride(stride)}));
+  };
+  EXPECT_NEAR(rate(32), word_gb_s, word_gb_s / 10);
+  EXPECT_NEAR(rate(33), rate(1), rate(1) / 20);
 }
 
 TEST(h100, many_texture_objects_have_two_cliffs_that_one_3d_texture_lacks) {

@@ -111,6 +111,7 @@ std::string value_with_unit(const Estimate& estimate) {
   const bool implied =
       estimate.unit == "bytes" || estimate.unit == "share" || estimate.unit == "ways";
   const bool named = estimate.low != Value{} && !implied;
+  if (estimate.unit == "cycles" && brief(estimate) == "1") return "1 cycle";
   return brief(estimate) + (named ? " " + estimate.unit : "");
 }
 

@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::uint32_t histogram_bins = 48;
 
+/// Two histograms share the chart of an edge, and a report has a hundred of those.
+constexpr std::uint32_t edge_bins = 24;
+
 /// A GPU's hits all take the same time, and their one bar needs an axis around it.
 constexpr double least_axis_cycles = 24;
 
@@ -24,11 +27,10 @@ struct Bins {
 
   // Above 255 cycles the recorder's own bins are a 32nd of an octave, and finer ones would be
   // combed.
-  explicit Bins(const Histogram& all)
+  Bins(const Histogram& all, std::uint32_t count)
       : from{analysis::quantile(all, 0.005)},
         to{analysis::quantile(all, 0.995)},
-        width{
-            std::max(1 + ((to - from) / histogram_bins), to < 256 ? 1 : std::bit_floor(to) / 32)} {}
+        width{std::max(1 + ((to - from) / count), to < 256 ? 1 : std::bit_floor(to) / 32)} {}
 
   /// Adds a row for each bin of each warp, which ends with `more`.
   void add_rows(Rows& rows, const Measurement& m, const std::vector<Value>& more = {}) const {
@@ -97,10 +99,15 @@ Chart histograms_chart(const Results& results) {
     const Measurement& m = run.measurement;
     if (point.disturbed || m.histograms.size() != run.experiment.warps || point.fetches == 0)
       continue;
+    // A characterization keeps these warps apart only for the chart of the window's edge.
+    const Experiment& e = run.experiment;
+    if (results.recording.study == "characterize" && e.warps > 1 &&
+        (e.spread != warp_lanes || e.axis != Axis::x || run.sweep == Sweep::offset))
+      continue;
     std::optional<Panel> panel = panel_for(run);
     if (!panel || std::ranges::count(chart.panels, panel->label, &Panel::label) > 0) continue;
     panel->one_run = true;
-    const Bins bins{pooled(m)};
+    const Bins bins{pooled(m), histogram_bins};
     bins.add_rows(panel->data, m);
     const double middle = ((bins.from + bins.to) / 2.0) - m.timer_cycles;
     panel->marks = {{std::max(0.0, std::floor(middle - (least_axis_cycles / 2)))},
@@ -128,7 +135,7 @@ Chart edge_chart(const Results& results) {
     Histogram both = pooled(measured(inside->second));
     add_to(both, pooled(measured(beyond->second)));
     if (both.empty()) continue;
-    const Bins bins{both};
+    const Bins bins{both, edge_bins};
     const double limit = number_in(label(window->details, "tolerance")) *
                          number_in(label(window->details, "contiguous_cost_cycles"));
     Panel& panel = chart.panel(conditions_text(window->given), window->given);
@@ -136,7 +143,7 @@ Chart edge_chart(const Results& results) {
       std::string side;
       if (spread == inside->first) side = fmt::format("spread {}, inside", spread);
       if (spread == beyond->first) side = fmt::format("spread {}, beyond", spread);
-      if (!side.empty()) bins.add_rows(panel.data, measured(point), {side});
+      if (!side.empty()) bins.add_rows(panel.data, measured(point), {1.0 * spread});
       panel.marks.push_back({1.0 * spread, analysis::rounded(*point.cost_cycles, 2),
                              analysis::rounded(limit, 2), side});
     }

@@ -92,6 +92,7 @@ void advise(Campaign& campaign, const Workload& pattern, const Axes& axes) {
   time_variants(campaign, pattern, axes.of(setting::path));
   Axes windows = axes.with(setting::path, paths_for(pattern, axes.of(setting::path)))
                      .with(setting::level, {Level::l1, Level::l2})
+                     .with(setting::offset, {0})
                      .with(setting::warps, {std::min(32U, campaign.source().max_warps)});
   windows.characterizing = true;
   study_of(Parts<Probe::spread>{}).run(campaign, windows);

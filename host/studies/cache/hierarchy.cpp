@@ -55,17 +55,25 @@ void measure_hierarchy(Campaign& campaign, const Subject& subject, const Axes& a
   base.timed_fetches = point_fetches;
 
   measure_points(campaign, base, axes.of(setting::footprint, usual_footprints(base, campaign)));
+  const auto capacity = [&] {
+    return analysis::estimator_of(Parts<Probe::hierarchy>{})
+        .from_chases(campaign.recording(), subject, {})
+        .front();
+  };
   for (int i = 0; i < refinements && !axes.has(setting::footprint); ++i) {
-    const Estimate capacity = analysis::estimator_of(Parts<Probe::hierarchy>{})
-                                  .from_chases(campaign.recording(), subject, {})
-                                  .front();
-    const std::uint64_t next_bytes = count_in(label(capacity.details, "next_footprint_bytes"));
+    const Estimate end = capacity();
+    const std::uint64_t next_bytes = count_in(label(end.details, "next_footprint_bytes"));
     if (next_bytes == 0) break;
     std::vector<std::uint64_t> footprints =
-        quarter_points(count_in(capacity.value) / kib, next_bytes / kib);
+        quarter_points(count_in(end.value) / kib, next_bytes / kib);
     for (std::uint64_t& footprint : footprints) footprint *= kib;
     measure_points(campaign, base, footprints);
   }
+  const std::uint64_t beyond_bytes = 2 * count_in(capacity().high);
+  if (beyond_bytes == 0 || subject.path == Path::constant) return;
+  Chase few = reference(campaign, subject, Level::l2);
+  few.footprint_bytes = std::min(std::bit_ceil(beyond_bytes), largest_footprint(campaign, subject));
+  if (campaign.device().can_answer(few)) campaign.measure(Sweep::translation, std::vector{few});
 }
 
 Study study_of(Parts<Probe::hierarchy> /*parts*/) {

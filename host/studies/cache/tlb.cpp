@@ -14,8 +14,14 @@ namespace {
 constexpr std::uint64_t most_walked_lines = 32768;
 constexpr std::uint64_t walked_line_bytes = 128;
 
-/// Their mean is good to a third of a cycle. Half as many come first, to fill the TLBs.
+/// Over fewer pages than this holds, misses come in steps and not along a curve.
+constexpr std::uint64_t least_walked_bytes = most_walked_lines * walked_line_bytes;
+
+/// The mean of this many is good to a third of a cycle. Half as many come first, to fill the TLBs.
 constexpr std::uint32_t tlb_fetches = 4096;
+
+/// An array lies in bands of about this many rows, so higher places would skip whole pages.
+constexpr std::uint64_t most_place_rows = 128;
 
 /// A characterization needs no more memory for this than for its streams.
 constexpr std::uint64_t most_characterized_bytes = gib;
@@ -33,7 +39,8 @@ Chase spread_over(const Campaign& campaign, const Subject& subject, std::uint64_
     // A ragged image would touch more pages than it fills, so a place is a power of two wide, and
     // an even number of rows high. A tiled line is at most 8 rows high, and 32 bytes wide.
     const std::uint64_t across = std::max<std::uint64_t>(
-        32, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(place * subject.texel_bytes))));
+        {32, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(place * subject.texel_bytes))),
+         std::bit_ceil(place / most_place_rows)});
     e.stride = {static_cast<std::uint32_t>(across / e.texel_bytes),
                 static_cast<std::uint32_t>(std::max<std::uint64_t>(8, place / across / 2 * 2)), 1};
     e.flat = axes_of(subject.path) == 3;
@@ -59,7 +66,7 @@ bool is_possible(const Chase& e, const Device& device) {
 std::vector<Chase> usual_walks(const Campaign& campaign, const Subject& subject,
                                std::uint64_t lines, std::uint64_t most_bytes) {
   std::vector<Chase> walks;
-  for (std::uint64_t bytes = lines * walked_line_bytes; bytes <= most_bytes;
+  for (std::uint64_t bytes = least_walked_bytes; bytes <= most_bytes;
        bytes += std::bit_floor(bytes) / 2) {
     const Chase e = spread_over(campaign, subject, lines, bytes);
     // A replay of a characterization has none of the larger ones.
@@ -76,19 +83,24 @@ void study_tlb(Campaign& campaign, const Axes& axes) {
       std::min(most_walked_lines, std::bit_floor(source.l2_bytes / 4 / walked_line_bytes));
   // Links count texels, so the widest reach the furthest.
   for (const Subject& subject : subjects_of(axes, {Path::global, Path::array2d}, {16})) {
-    if (memory_of(subject.path) == Memory::deep_array) {
-      const char* const why = "array3d mixes its slices in each page, so the memory that a walk spans is unknown; use array2d";
+    if (const Memory memory = memory_of(subject.path);
+        memory == Memory::deep_array || memory == Memory::pitched) {
+      const std::string why =
+          "a walk on " + name_of(subject.path) +
+          " does not touch the pages that it spans evenly; use global or array2d";
       demand(axes.of(setting::path).size() > 1, why);
       spdlog::info("left out: {}", why);
       continue;
     }
     measure_references(campaign, subject, Level::dram);
-    std::vector<Chase> batch;
+    const std::uint64_t most_bytes =
+        axes.characterizing ? most_characterized_bytes : source.memory_bytes;
+    // The smallest walks show where the user's own start from.
+    std::vector<Chase> batch =
+        usual_walks(campaign, subject, lines,
+                    axes.has(setting::footprint) ? 6 * least_walked_bytes : most_bytes);
     for (const std::uint64_t bytes : axes.of(setting::footprint))
       batch.push_back(spread_over(campaign, subject, lines, bytes));
-    if (batch.empty())
-      batch = usual_walks(campaign, subject, lines,
-                          axes.characterizing ? most_characterized_bytes : source.memory_bytes);
     campaign.measure(Sweep::tlb, batch);
   }
 }

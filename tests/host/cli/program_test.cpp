@@ -40,7 +40,8 @@ TEST_F(program, characterize_recovers_the_model_to_the_line_and_analyze_agrees) 
   std::vector<int> capacities;
   int windows = 0;
   for (const auto& estimate : findings["estimates"]) {
-    if (estimate["name"] == "l1.capacity" && estimate["given"]["carveout_bytes"] == 0)
+    if (estimate["name"] == "l1.capacity" && estimate["given"]["carveout_bytes"] == 0 &&
+        estimate["given"]["path"] != "constant")
       capacities.push_back(estimate["value"]);
     if (estimate["name"] == "locality.window" && estimate.contains("value")) ++windows;
   }
@@ -195,7 +196,13 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"probe spread --device model --warps 65", "--warps 65 exceeds the 64"},
         {"probe spread --device model --texel-bytes 1", "use 4, 8 or 16"},
         {"probe classic --device model --path array2d", "use global, ldg or tex1d"},
-        {"probe size --device model --path constant", "use it with `probe broadcast`"},
+        {"probe sets --device model --path constant", "is for the probes size, latency"},
+        {"probe size --device model --sm 1,2", "--sm takes one SM"},
+        {"probe spread --device model --offset ANY", "neither a number nor any"},
+        {"probe spread --device model --path shared --level l2", "shared has no --level"},
+        {"probe latency --device model --path constant --level dram", "no --level dram"},
+        {"probe staging --device model --method tensor --stride 32", "copies whole tiles"},
+        {"probe store --device model --target gl --path global", "takes --path surface"},
         {"probe bandwidth --lanes 33", "--lanes: '33' is not a whole number from 1 to 32"},
         {"probe bandwidth --device model --stride 64", "--stride is at most 128 B"},
         {"probe bandwidth --device model --transfer write --level l1 --path global",

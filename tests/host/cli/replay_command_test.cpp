@@ -54,5 +54,34 @@ TEST_F(program, a_whole_gpu_probe_replays_the_part_of_its_grid_that_was_recorded
   }
 }
 
+TEST_F(program, a_replay_gives_the_sms_that_it_has_and_names_the_footprint_that_it_lacks) {
+  EXPECT_EQ(texprobe("probe l2 --sm 45,46 --device replay:builtin:h100").status, 0);
+  EXPECT_THAT(
+      texprobe("probe link --path array2d --footprint 1MiB --device replay:builtin:h100").log,
+      ::testing::HasSubstr("but not 1 MiB"));
+}
+
+TEST_F(program, recordings_of_two_sms_can_be_compared) {
+  for (const std::string sm : {"0", "15"})
+    texprobe("probe latency --path global --device model:far=100 --record " + sm + ".json --sm " +
+             sm);
+  EXPECT_THAT(texprobe("compare 0.json 15.json").out,
+              ::testing::HasSubstr("2 of 3 estimates differ"));
+}
+
+TEST_F(program, a_characterization_without_the_later_probes_still_replays) {
+  Recording earlier = formats::load_recording("builtin:h100");
+  std::erase_if(earlier.runs, [](const texprobe::Run& run) {
+    return run.sweep >= Sweep::offset || needs_opengl(run.experiment.workload.kernel) ||
+           (is_chase(run.experiment) && !goes_through_l1(run.experiment.path));
+  });
+  std::ofstream{"earlier.json"} << formats::recording_to_json(earlier);
+  const Outcome replayed =
+      texprobe("characterize --path tex1d,surface,constant --device replay:earlier.json");
+  EXPECT_EQ(replayed.status, 0) << replayed.log;
+  EXPECT_THAT(replayed.log, ::testing::HasSubstr("left out: the recording lacks it on constant"));
+  EXPECT_EQ(texprobe("probe spread --device replay:earlier.json").status, 0);
+}
+
 }  // namespace
 }  // namespace texprobe::cli

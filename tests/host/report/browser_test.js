@@ -75,8 +75,8 @@ async function checkRealReport(browser) {
     await visit(
         browser, 'h100.html', {viewport: {width, height: 900}, colorScheme}, async (page) => {
           assert.deepEqual(await drawnCharts(page), [
-            'density', 'ramps', 'histograms', 'hierarchy', 'shapes', 'sets', 'twin', 'edge',
-            'spread', 'occupancy', 'bandwidth', 'stores', 'handles'
+            'density', 'ramps', 'histograms', 'hierarchy', 'sms', 'tlb', 'shapes', 'sets', 'twin',
+            'edge', 'spread', 'occupancy', 'bandwidth', 'stores', 'handles', 'staging', 'link'
           ]);
           const before = await page.innerHTML('#chart-histograms .chart');
           for (const [name, choice] of [

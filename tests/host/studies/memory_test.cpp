@@ -1,6 +1,7 @@
 // The probes of constant and shared memory, of L2 and of the TLBs, on models whose answers are
 // known.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>
@@ -105,8 +106,38 @@ TEST(tlb, is_not_found_where_there_is_none) {
       EXPECT_FALSE(e.name.starts_with("tlb.") && e.status == Status::ok) << model;
 }
 
-TEST(tlb, is_not_sought_in_a_3d_array_whose_pages_hold_several_slices) {
-  EXPECT_THAT(refusal([] { record("", "tlb", on({Path::array3d})); }), HasSubstr("use array2d"));
+TEST(tlb, is_not_sought_where_a_walk_would_touch_the_pages_unevenly) {
+  for (const Path path : {Path::pitch2d, Path::array3d})
+    EXPECT_THAT(refusal([&] { record("", "tlb", on({path})); }), HasSubstr("use global"));
+}
+
+TEST(tlb, has_no_wrong_value_and_no_second_level_on_random_models) {
+  Random random{17};
+  for (int draw = 0; draw < 60; ++draw) {
+    const std::uint64_t reach_mib = 2 * (1 + random.below(std::uint64_t{2} << random.below(9)));
+    const std::uint64_t penalty = 8 + random.below(300);
+    const std::string model =
+        fmt::format("l2={}MiB,miss={},noise={},tlb={}MiB,penalty={}", 2 << random.below(5),
+                    150 + random.below(400), 1 + random.below(15), reach_mib, penalty);
+    studies::Axes axes;
+    if (draw % 4 == 0) axes = axes.with(setting::footprint, {128 * mib, 512 * mib, gib, 2 * gib});
+    for (const Estimate& e : analyze(record(model, "tlb", axes)).estimates) {
+      if (!e.name.starts_with("tlb.") || e.value == Value{}) continue;
+      // A bound speaks only of levels beyond the smallest footprint.
+      if (e.status == Status::lower_bound && reach_mib < 8) continue;
+      SCOPED_TRACE(model + " " + e.name + " " + name_of(key::path.of(e)));
+      const auto truth = static_cast<double>(e.name == "tlb.reach" ? reach_mib * mib : penalty);
+      EXPECT_TRUE(key::tlb.of(e) == 1 ? low_of(e) <= truth : e.status != Status::ok);
+      EXPECT_TRUE(e.status != Status::ok || high_of(e) >= truth);
+    }
+  }
+}
+
+TEST(tlb, does_not_pass_for_the_end_of_l2) {
+  EXPECT_THAT(estimate_of(record("l2=32MiB,tlb=8MiB", "hierarchy"), "l2.capacity").reason,
+              HasSubstr("TLB"));
+  EXPECT_EQ(estimate_of(record("l2=32MiB,tlb=256MiB", "hierarchy"), "l2.capacity").status,
+            Status::ok);
 }
 
 TEST(tlb, is_undetermined_where_the_latency_jumps_as_no_tlb_makes_it) {

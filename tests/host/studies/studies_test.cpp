@@ -28,7 +28,7 @@ TEST(studies, a_characterization_keeps_each_warp_on_both_sides_of_a_windows_edge
       static_cast<std::uint32_t>(ok_number(estimate_of(recording, "locality.window")));
   std::map<std::uint32_t, std::size_t> histograms;
   for (const texprobe::Run& run : recording.runs)
-    if (run.experiment.warps == 32)
+    if (run.sweep == Sweep::spread && run.experiment.warps == 32)
       histograms[run.experiment.spread] = run.measurement.histograms.size();
   const std::uint32_t beyond = histograms.upper_bound(window)->first;
   ASSERT_GT(histograms.size(), 10);

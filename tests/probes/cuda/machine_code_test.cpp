@@ -56,8 +56,9 @@ std::vector<Kernel> kernels_in(const std::string& binary) {
     const std::string line = boost::trim_copy(std::string{buffer.data()});
     if (line.starts_with("code for ")) architecture = line.substr(line.rfind(' ') + 1);
     if (line.starts_with("Function : ")) {
-      const std::string name = boost::erase_all_copy(
+      std::string name = boost::erase_all_copy(
           boost::core::demangle(line.substr(line.rfind(' ') + 1).c_str()), "texprobe::gpu::");
+      boost::erase_all(name, "(anonymous namespace)::");
       const std::size_t start = name.find('<') + 1;
       wanted = !contains(name, "NoFetch");
       if (wanted)
@@ -173,7 +174,7 @@ TEST_F(machine_code, each_fetch_and_its_use_lie_between_the_clock_reads_and_noth
 }
 
 TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
-  const std::vector<Kernel> kernels = kernels_named("::read_kernel<");
+  const std::vector<Kernel> kernels = kernels_named(" read_kernel<");
   ASSERT_GE(kernels.size(), 8 * 5);  // Fetch types and the mixture, texel sizes.
   for (const Kernel& kernel : kernels) {
     const bool mixed = kernel.fetch.starts_with("Tex1d") && contains(kernel.name, "Global");

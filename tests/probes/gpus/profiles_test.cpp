@@ -29,11 +29,23 @@ Findings characterization(Device& device, const std::vector<Path>& paths = {}) {
 
 /// What the model was built with, for the estimates that show a parameter.
 std::optional<double> truth_of(const Estimate& e, const ModelParameters& p, const Gpu& gpu) {
-  const std::map<std::string_view, double> plain{{quantity::l1_latency, p.hit_cycles},
-                                                 {quantity::l2_latency, p.miss_cycles},
-                                                 {quantity::dram_latency, p.dram_cycles},
-                                                 {quantity::l2_capacity, p.l2_bytes},
-                                                 {quantity::l1_ways, p.ways}};
+  if (!goes_through_l1(key::path.of(e))) {
+    const std::map<std::string_view, double> tables{{quantity::l1_latency, p.hit_cycles / 3},
+                                                    {quantity::l2_latency, p.miss_cycles / 3},
+                                                    {quantity::l1_capacity, p.constant_bytes}};
+    return tables.contains(e.name) ? std::optional{tables.at(e.name)} : std::nullopt;
+  }
+  const std::map<std::string_view, double> plain{
+      {quantity::l2_sm_latency, p.miss_cycles},
+      {quantity::l2_sector, p.sector_bytes},
+      {quantity::l2_line, p.line_bytes},
+      // The model has no TLB, so any that is found is wrong.
+      {quantity::tlb_reach, 0},
+      {quantity::l1_latency, p.hit_cycles},
+      {quantity::l2_latency, p.miss_cycles},
+      {quantity::dram_latency, p.dram_cycles},
+      {quantity::l2_capacity, p.l2_bytes},
+      {quantity::l1_ways, p.ways}};
   if (matches(e, quantity::l1_capacity)) return gpu.sm.store_bytes - key::carveout.of(e);
   return plain.contains(e.name) ? std::optional{plain.at(e.name)} : std::nullopt;
 }
@@ -64,8 +76,9 @@ TEST_P(each_gpu, is_characterized_with_no_wrong_ok_and_nothing_disturbed) {
     if (e.status != Status::ok) continue;
     EXPECT_FALSE(gpu.sm.global_skips_l1 && key::path.of(e) == Path::global);
     if (matches(e, quantity::l1_sector) || matches(e, quantity::l1_line)) {
+      const std::uint32_t bytes = matches(e, quantity::l1_line) ? p.line_bytes : p.sector_bytes;
       EXPECT_EQ(volume(ok_shape(e)) * key::texel_bytes.of(e),
-                matches(e, quantity::l1_line) ? p.line_bytes : p.sector_bytes);
+                key::path.of(e) == Path::constant ? 64 : bytes);
     } else if (const auto truth = truth_of(e, p, gpu)) {
       EXPECT_LE(low_of(e), *truth);
       EXPECT_GE(high_of(e), *truth);
@@ -78,9 +91,9 @@ TEST_P(each_gpu, is_characterized_with_no_wrong_ok_and_nothing_disturbed) {
     }
     checked.insert(e.name);
   }
-  EXPECT_THAT(checked,
-              ::testing::IsSupersetOf({"l1.capacity", "l1.line", "l2.latency", "l2.capacity",
-                                       "dram.latency", "locality.window", "fetch.cost"}));
+  EXPECT_THAT(checked, ::testing::IsSupersetOf({"l1.capacity", "l1.line", "l2.latency",
+                                                "l2.capacity", "dram.latency", "l2.line",
+                                                "l2.sm_latency", "locality.window", "fetch.cost"}));
 }
 
 INSTANTIATE_TEST_SUITE_P(profiles, each_gpu,

@@ -9,13 +9,16 @@ namespace {
 constexpr std::uint32_t map_width = 12;
 
 std::string l2_answer(const Findings& findings) {
+  const Picked latencies = pick(findings, quantity::l2_sm_latency);
+  // Whatever spoils every latency spoils the rest too.
+  if (pick_ok(findings, quantity::l2_sm_latency).empty())
+    return range_sentence(latencies, "L2's latency");
   const std::string range = sm_range_sentence(findings);
   return sentence(pick(findings, quantity::l2_sector), "L2's sector", "L2's sector is {}") +
          sentence(pick(findings, quantity::l2_fetch), "What a miss brings in",
                   "By default a miss in it brings in {}") +
          sentence(pick(findings, quantity::l2_line), "L2's line", "L2's line is {}") +
-         (range.empty() ? range_sentence(pick(findings, quantity::l2_sm_latency), "L2's latency")
-                        : range);
+         (range.empty() ? range_sentence(latencies, "L2's latency") : range);
 }
 
 void plot_sms(Terminal& terminal, const Results& results) {
@@ -29,7 +32,7 @@ void plot_sms(Terminal& terminal, const Results& results) {
     const std::uint32_t sm = key::sm.of(*e);
     const std::string first = std::to_string(sm / map_width * map_width);
     if (table.back().front() != first) table.emplace_back(1 + map_width).front() = first;
-    table.back()[1 + (sm % map_width)] = fmt::format("{:.0f}", number_in(e->value));
+    table.back()[1 + (sm % map_width)] = brief(*e);
   }
   for (const auto& [subject, table] : maps) {
     terminal.heading("Cycles from each SM to L2, on " + conditions_text(subject));

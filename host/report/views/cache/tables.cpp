@@ -10,10 +10,13 @@ std::string constant_answer(const Findings& findings) {
     return sentence(pick(findings, name, {key::path(Path::constant)}), what, pattern);
   };
   using namespace quantity;
+  const Estimate* const line = ok_estimate(findings, l1_line, {key::path(Path::constant)});
   return say(l1_capacity, "The size of the first constant cache",
              "The first constant cache holds {}") +
-         say(l1_line, "The line of the first constant cache", "A line of it has {}") +
          say(l1_latency, "The latency of constant memory", "A hit in constant memory takes {}") +
+         (line == nullptr ? say(l1_line, "The line of constant memory", "")
+                          : fmt::format("A line has {} B. ",
+                                        volume(std::get<Coord>(line->value)) * link_bytes)) +
          say(l2_latency, "The second cache's latency", "The second cache answers in {}") +
          say(l2_capacity, "Its size", "It holds {}");
 }
@@ -23,7 +26,7 @@ std::string shared_answer(const Findings& findings) {
   return sentence(pick(findings, quantity::l1_latency, shared), "The latency of shared memory",
                   "A read of shared memory takes {}") +
          range_sentence(pick(findings, quantity::fetch_cost, shared),
-                        "With bank conflicts, the SM's cost for a warp's read");
+                        "As lanes meet in its banks, the SM's cost for a warp's read");
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ std::string tlb_answer(const Findings& findings) {
   const Labels subject = subject_in(*shown);
   const Picked penalties = pick_ok(findings, quantity::tlb_penalty, subject);
   if (penalties.empty())
-    return sentence({shown}, "The first TLB's reach", "Translation costs nothing more over {}");
+    return sentence({shown}, "The first TLB's reach", "No TLB missed, so the first reaches {}");
   std::string answer = "On " + given_text(*shown, key::path) + ", ";
   double in_dram = 0;
   for (const Estimate* const penalty : penalties) {
@@ -20,12 +20,10 @@ std::string tlb_answer(const Findings& findings) {
     in_dram += number_in(label(penalty->details, "cycles_in_dram_latency"));
   }
   const Estimate* const dram = ok_estimate(findings, quantity::dram_latency, subject);
-  return answer +
-         (dram == nullptr
-              ? ""
-              : fmt::format(
-                    "Of the {} that a fetch from DRAM takes, about {:.0f} are translation. ",
-                    stated(*dram), in_dram));
+  if (dram == nullptr) return answer;
+  return answer + fmt::format("Translation is {} of the {} measured for DRAM. ",
+                              in_dram < 1 ? "none" : fmt::format("about {:.0f}", in_dram),
+                              stated(*dram));
 }
 
 void plot_walks(Terminal& terminal, const Results& results) {

@@ -5,7 +5,8 @@ namespace {
 
 std::string staging_answer(const Findings& findings) {
   const Estimate* const shown =
-      typical(pick(findings, quantity::staging_bandwidth), {key::level(Level::l2), key::stride(1)});
+      typical(pick(findings, quantity::staging_bandwidth),
+              {key::level(Level::l2), key::stride(1), key::method(Method::load)});
   if (shown == nullptr) return "";
   const Level level = key::level.of(*shown);
   Picked plain = pick(findings, quantity::staging_bandwidth,
@@ -15,7 +16,7 @@ std::string staging_answer(const Findings& findings) {
   const Picked strides = pick_ok(findings, quantity::staging_bandwidth, like);
   return range_sentence(plain, "The rate into shared memory from " + level_text(level)) +
          (strides.size() < 2 ? ""
-                             : range_sentence(strides, "With bank conflicts, that of the method " +
+                             : range_sentence(strides, "With the stride, that of the method " +
                                                            given_text(*shown, key::method)));
 }
 

@@ -8,7 +8,8 @@ namespace {
 std::string rates_sentence(const Picked& rates, const std::string& what) {
   Picked to_dram = rates;
   std::erase_if(to_dram, [](const Estimate* e) { return key::level.of(*e) != Level::dram; });
-  return to_dram.empty() ? range_sentence(rates, what) : range_sentence(to_dram, what + " to DRAM");
+  return to_dram.empty() ? range_sentence(rates, what + " to L2")
+                         : range_sentence(to_dram, what + " to DRAM");
 }
 
 std::string store_answer(const Findings& findings) {

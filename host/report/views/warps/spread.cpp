@@ -15,15 +15,21 @@ std::string spread_answer(const Findings& findings) {
   const std::string limit =
       fmt::format("spread over {{}} along {} before a fetch costs {} times as much",
                   given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
-  const std::string aligned = sentence(pick(findings, quantity::locality_window, along),
-                                       "The locality window", "A warp can " + limit, shown->given);
-  const Picked misaligned = pick(findings, quantity::locality_offset_window, shown->given);
-  if (misaligned.empty()) return aligned;
-  const std::string offset = given_text(*typical(misaligned), key::offset);
-  const std::string start = offset == "any" ? "starts anywhere" : "starts at offset " + offset;
-  return aligned +
-         sentence({typical(misaligned)}, "The window of a warp that " + start,
-                  "A warp that " + start + " can " + (aligned.empty() ? limit : "spread over {}"));
+  std::string answer = sentence(pick(findings, quantity::locality_window, along),
+                                "The locality window", "A warp can " + limit, shown->given);
+  Labels like = shown->given;
+  std::erase_if(like, [](const auto& one) { return one.first == key::offset.name; });
+  const Picked misaligned = pick(findings, quantity::locality_offset_window, like);
+  if (misaligned.size() > 1)
+    return answer + range_sentence(misaligned, "The window of a misaligned warp");
+  for (const Estimate* const window : misaligned) {
+    const std::string offset = given_text(*window, key::offset);
+    const std::string warp =
+        offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
+    answer += sentence({window}, "The window of a " + warp,
+                       "A " + warp + " can " + (answer.empty() ? limit : "spread over {}"));
+  }
+  return answer;
 }
 
 void plot_spreads(Terminal& terminal, const Results& results) {
