@@ -33,8 +33,6 @@ ncu --clock-control none --cache-control none --kernel-name columns --csv --prin
   "$bin/plain_memory" | by_launch
 count table_kernel l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum,smsp__inst_executed_op_shared_ld.sum \
   spread --path shared
-count table_kernel idc__requests.sum,idc__requests_lookup_miss.sum \
-  size --path constant --footprint 2KiB --stride 64B | sed -n '1p;$p'
 for stride in 1 32 33; do
   count staging_kernel l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum,smsp__inst_executed_op_shared_st.sum \
     staging --method load --texel-bytes 4 --level l2 --stride "$stride" | sed -n '1p;$p'

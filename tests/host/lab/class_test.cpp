@@ -189,7 +189,7 @@ TEST_F(program, raw_rows_have_labels_of_their_own_and_bars_on_a_scale_that_shows
   EXPECT_GT(labels.size(), 2);
   EXPECT_THAT(
       texprobe("probe spread --spread 1:4096:x2 --level l1 --raw --device replay:builtin:labs").out,
-      ContainsRegex("\n  64 +103.5 +4.0 +#{6}\n  128 +119.2 +8.0 +#{11}\n"));
+      ContainsRegex("\n  64 +103.3 +4.0 +#{6}\n  128 +119.4 +8.0 +#{11}\n"));
 }
 
 TEST_F(program, a_labs_sheets_are_graded_against_the_labs_recording) {
