@@ -16,8 +16,8 @@ constexpr std::uint32_t edge_bins = 24;
 /// A GPU's hits all take the same time, and their one bar needs an axis around it.
 constexpr double least_axis_cycles = 24;
 
-/// About 1 MB of the page. The experiments beyond it are still in the recording.
-constexpr std::size_t most_histogram_rows = 50'000;
+/// About 1.5 MB of the page. The experiments beyond it are still in the recording.
+constexpr std::size_t most_histogram_rows = 75'000;
 
 /// Bins that hold the bulk of some fetches.
 struct Bins {
