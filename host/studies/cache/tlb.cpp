@@ -38,7 +38,7 @@ Chase spread_over(const Campaign& campaign, const Subject& subject, std::uint64_
   } else {
     // A ragged image would touch more pages than it fills, so a place is a power of two wide, and
     // an even number of rows high. A tiled line is at most 8 rows high, and 32 bytes wide.
-    const std::uint64_t across = std::max<std::uint64_t>(
+    const auto across = std::max<std::uint64_t>(
         {32, std::bit_floor(static_cast<std::uint64_t>(std::sqrt(place * subject.texel_bytes))),
          std::bit_ceil(place / most_place_rows)});
     e.stride = {static_cast<std::uint32_t>(across / e.texel_bytes),

@@ -62,9 +62,9 @@ TEST_F(program, a_replay_gives_the_sms_that_it_has_and_names_the_footprint_that_
 }
 
 TEST_F(program, recordings_of_two_sms_can_be_compared) {
-  for (const std::string sm : {"0", "15"})
-    texprobe("probe latency --path global --device model:far=100 --record " + sm + ".json --sm " +
-             sm);
+  const std::string probe = "probe latency --path global --device model:far=100 --record ";
+  texprobe(probe + "0.json --sm 0");
+  texprobe(probe + "15.json --sm 15");
   EXPECT_THAT(texprobe("compare 0.json 15.json").out,
               ::testing::HasSubstr("2 of 3 estimates differ"));
 }

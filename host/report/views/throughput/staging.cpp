@@ -9,8 +9,8 @@ std::string staging_answer(const Findings& findings) {
               {key::level(Level::l2), key::stride(1), key::method(Method::load)});
   if (shown == nullptr) return "";
   const Level level = key::level.of(*shown);
-  Picked plain = pick(findings, quantity::staging_bandwidth,
-                      {key::level(level), key::stride(key::stride.of(*shown))});
+  const Picked plain = pick(findings, quantity::staging_bandwidth,
+                            {key::level(level), key::stride(key::stride.of(*shown))});
   Labels like = shown->given;
   std::erase_if(like, [](const auto& one) { return one.first == key::stride.name; });
   const Picked strides = pick_ok(findings, quantity::staging_bandwidth, like);
