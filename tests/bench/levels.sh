@@ -14,7 +14,7 @@ attempt() {
   # An array's sector has two rows, so two warps look it up.
   [[ $* != *array2d* ]] || rows=2
   ncu --clock-control none --cache-control none --csv --print-units base --metrics "$metrics" \
-    --kernel-name "$kernel" --launch-skip 13 --launch-count 2 \
+    --kernel-name "$kernel" --launch-skip "$skip" --launch-count 2 \
     "$bin/texprobe" probe "$@" --level "$level" --quiet --json /dev/null |
     awk -F'","' -v label="$* --level $level" -v level="$level" -v rows="$rows" -v reads="${kernel/read_kernel/}" '
       /^"[0-9]/ { gsub(/[",]/, "", $NF); count[$(NF - 2)] += $NF }
@@ -32,7 +32,8 @@ attempt() {
 }
 
 profile() {
-  for _ in {1..10}; do
+  # Launches come in rounds of four, and it takes two to four rounds to reach their full length.
+  for skip in 9 5 13 9 5 13 9 5 13; do
     attempt "$@" && return
     [ $? -eq 2 ] || return 1
   done

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdint>
 #include <cstdio>
-#include <numeric>
 #include <random>
 #include <vector>
 
 namespace {
+
+/// The address of the next one.
+using Link = unsigned long long;
 
 constexpr std::size_t mib = std::size_t{1} << 20U;
 constexpr int steps = 4096;
@@ -52,26 +53,25 @@ float time_table(unsigned bytes) {
   return last_cycles();
 }
 
-__global__ void lay(std::uintptr_t* const* places, unsigned count) {
+__global__ void lay(Link* const* places, unsigned count) {
   const unsigned i = (blockIdx.x * blockDim.x) + threadIdx.x;
-  *places[i] = reinterpret_cast<std::uintptr_t>(places[(i + 1) % count]);
+  *places[i] = reinterpret_cast<Link>(places[(i + 1) % count]);
 }
 
 /// The first block to arrive on `sm` reads every place, and then follows the chain past L1.
-__global__ void global_chain(std::uintptr_t* const* places, unsigned count, unsigned sm,
-                             unsigned* taken) {
-  unsigned own = 0;
+__global__ void global_chain(Link* const* places, unsigned count, unsigned sm, unsigned* taken) {
+  unsigned own = 0;  // NOLINT(misc-const-correctness): the next line writes it.
   asm volatile("mov.u32 %0, %%smid;" : "=r"(own));
   if (__syncthreads_or(own == sm && threadIdx.x == 0 && atomicAdd(taken, 1) == 0 ? 1 : 0) == 0)
     return;
-  std::uintptr_t seen = 0;
+  Link seen = 0;
   for (unsigned i = threadIdx.x; i < count; i += blockDim.x) seen |= __ldcg(places[i]);
   if (__syncthreads_or(static_cast<int>(seen % 2)) != 0 || threadIdx.x != 0) return;
-  const std::uintptr_t* at = places[0];
+  const Link* at = places[0];
   long long start = 0;
   for (int i = 0; i < 2 * steps; ++i) {
     if (i == steps) start = clock64();
-    at = reinterpret_cast<const std::uintptr_t*>(__ldcg(at));  // NOLINT(*-no-int-to-ptr)
+    at = reinterpret_cast<const Link*>(__ldcg(at));  // NOLINT(*-no-int-to-ptr)
   }
   cycles = at == nullptr ? 0 : static_cast<float>(clock64() - start) / steps;
 }
@@ -86,14 +86,13 @@ T* allocated(std::size_t count) {
 /// 32,768 lines in random order, anywhere within `bytes`.
 float time_lines(char* memory, std::size_t bytes, unsigned sm) {
   constexpr unsigned count = 32768;
-  static auto* const on_gpu = allocated<std::uintptr_t*>(count);
+  static auto* const on_gpu = allocated<Link*>(count);
   static auto* const taken = allocated<unsigned>(1);
   std::mt19937_64 random{bytes};
-  std::vector<std::uintptr_t*> places(count);
+  std::vector<Link*> places(count);
   const std::size_t room = bytes / count / 128;
   for (std::size_t i = 0; i < count; ++i)
-    places[i] =
-        reinterpret_cast<std::uintptr_t*>(memory + (((i * room) + (random() % room)) * 128));
+    places[i] = reinterpret_cast<Link*>(memory + (((i * room) + (random() % room)) * 128));
   std::ranges::shuffle(places, random);
   cudaMemcpy(static_cast<void*>(on_gpu), static_cast<void*>(places.data()), count * sizeof(void*),
              cudaMemcpyDefault);
