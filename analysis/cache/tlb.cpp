@@ -132,8 +132,8 @@ Estimates read_levels(const Subject& subject, std::vector<MeanPoint> curve, cons
     const std::size_t flat = count_before_rise(rest, least_rise);
     if (rest.size() < flat + 3) {
       cite_points(reach, rest);
-      // A rise that is only beginning may have started a doubling earlier.
-      const double bytes = rest[flat - 1].footprint_bytes / (flat == rest.size() ? 1 : 2);
+      // A rise that is still too small to show may have started a doubling earlier.
+      const double bytes = rest[flat - 1].footprint_bytes / 2;
       append(estimates,
              without_penalty(at_least(
                  reach, bytes, bytes, {},

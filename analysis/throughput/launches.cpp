@@ -18,14 +18,12 @@ constexpr double l2_store_margin = 0.04;
 /// of several rhythms.
 constexpr double contended_margin = 0.12;
 
-/// A copy through the driver's own buffer runs at the pace of one core, which has other work too.
+/// The host's cores and memory have other work too, and a process cannot choose its part of them.
 constexpr double host_margin = 0.25;
 
 double repeat_margin(const Experiment& e) {
   const Workload& w = e.workload;
-  if (is_paced_by_host(w.kernel))
-    return w.kernel == Kernel::link && w.memory == HostMemory::pinned ? contended_margin
-                                                                      : host_margin;
+  if (is_paced_by_host(w.kernel)) return host_margin;
   if (w.binding == Binding::lane || w.order == Order::run || w.order == Order::column)
     return contended_margin;
   return e.level == Level::l2 && w.kernel != Kernel::read ? l2_store_margin : steady_margin;

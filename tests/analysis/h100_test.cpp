@@ -116,6 +116,19 @@ TEST(h100, latencies_and_the_tlb_are_those_of_the_plain_kernels) {
   }
 }
 
+TEST(h100, the_tlbs_reach_is_not_overstated_wherever_the_free_memory_ends) {
+  Recording recording = formats::load_recording("builtin:h100");
+  for (const std::uint64_t free_mib : {800, 520, 400, 260, 130}) {
+    std::erase_if(recording.runs, [&](const texprobe::Run& run) {
+      return run.sweep != Sweep::latency &&
+             (run.sweep != Sweep::tlb || run.experiment.footprint_bytes > free_mib * mib);
+    });
+    for (const Path path : {Path::global, Path::array2d})
+      EXPECT_LE(low_of(estimate_of(recording, "tlb.reach", {key::path(path)})), 256 * mib)
+          << free_mib;
+  }
+}
+
 TEST(h100, a_tile_is_stored_one_word_a_cycle_when_all_lanes_meet_in_a_bank) {
   const double word_gb_s = 4e-3 * h100().source.sm_count * h100().source.peak_clock_mhz;
   const auto rate = [](std::uint32_t stride) {

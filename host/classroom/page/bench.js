@@ -49,7 +49,8 @@ function showFigure(id, caption, note, command, draw) {
 
 function showViews({banner, device, here, curve, picture}) {
   const alone = here.spread === 0;
-  const tenths = (number) => number.toFixed(1);
+  // The terminal rounds an exact quarter down to the even digit, and toFixed would round it up.
+  const tenths = (number) => (number % 1 === 0.25 ? number - 0.05 : number).toFixed(1);
   say(document.getElementById('reading'),
       `${banner}. ` +
           (alone ? `${tenths(100 * here.slow_share)}% of the fetches miss, and a fetch takes ${
