@@ -12,12 +12,6 @@ namespace {
 /// Twice as many scattered texels must be this much slower, which is far beyond a mean's scatter.
 constexpr double least_l2_contrast = 1.1;
 
-/// Where pairs may lie between what they would show together, at 0, and apart, at 1.
-Pairing pairing_at(double position) {
-  if (position < 0.35) return Pairing::together;
-  return position > 0.65 ? Pairing::apart : Pairing::unclear;
-}
-
 /// Concludes `estimate` with the least distance in bytes at which `judge` finds the pairs apart.
 Estimate from_pairs(Estimate estimate, const Runs& runs,
                     const std::function<Pairing(const Runs&)>& judge) {
@@ -56,16 +50,6 @@ Estimates estimate_l2(const IndexedRecording& recording, const Subject& subject,
         latency_of(new_estimate(quantity::l2_sm_latency, subject, sm), recording, runs, Level::l2));
   }
   return estimates;
-}
-
-/// `estimate` with the failure of L1's sector, at which the pairs begin, if that failed.
-std::optional<Estimate> without_l1_sector(const Estimate& estimate,
-                                          const IndexedRecording& recording,
-                                          const Subject& subject) {
-  const std::optional<Estimate> sector = estimate_sector(recording, subject);
-  if (!sector) return undetermined(estimate, "the recording lacks the sector sweep");
-  if (sector->status != Status::ok) return inherit_failure(estimate, *sector);
-  return std::nullopt;
 }
 
 /// What a miss in L2 brings in, with CUDA's limit on that `lowered` or as usual.

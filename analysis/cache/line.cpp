@@ -12,10 +12,6 @@ namespace {
 /// The two controls must differ by this much, which is five deviations of a thousand fetches.
 constexpr double least_contrast = 0.12;
 
-/// Where a pair's miss share may lie between the two controls, at 0 and 1, to count as either.
-constexpr double together_below = 0.35;
-constexpr double apart_above = 0.65;
-
 /// A pair's two lines lie in different sets, and two single texels may not. Among fewer places
 /// than this, that lets pairs of lines miss as seldom as single ones.
 constexpr std::uint32_t least_places = 3;
@@ -89,9 +85,7 @@ std::vector<AxisReach> line_reach(const IndexedRecording& recording, const Subje
     const std::optional<double> once = single_misses(runs, places, cycles);
     const std::optional<double> twice = single_misses(runs, 2 * places, cycles);
     if (!once || !twice || *twice - *once < least_contrast) return Pairing::unclear;
-    const double position = (miss_share(pairs, cycles) - *once) / (*twice - *once);
-    if (position < together_below) return Pairing::together;
-    return position > apart_above ? Pairing::apart : Pairing::unclear;
+    return pairing_at((miss_share(pairs, cycles) - *once) / (*twice - *once));
   });
 }
 
@@ -100,9 +94,7 @@ std::optional<Estimate> estimate_line(const IndexedRecording& recording, const S
   if (runs.empty()) return std::nullopt;
   Estimate estimate = new_estimate(quantity::l1_line, subject);
   cite(estimate, runs);
-  const std::optional<Estimate> sector = estimate_sector(recording, subject);
-  if (!sector) return undetermined(estimate, "the recording lacks the sector sweep");
-  if (sector->status != Status::ok) return inherit_failure(estimate, *sector);
+  if (auto failure = without_l1_sector(estimate, recording, subject)) return failure;
   if (runs.lost.empty() && filter(runs, [](const Run& run) { return !is_single(run); }).empty())
     return undetermined(
         estimate, "no number of scattered texels was found that fits while twice as many do not");

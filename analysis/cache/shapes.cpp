@@ -6,6 +6,13 @@
 
 namespace texprobe::analysis {
 
+Pairing pairing_at(double position) {
+  constexpr double together_below = 0.35;
+  constexpr double apart_above = 0.65;
+  if (position < together_below) return Pairing::together;
+  return position > apart_above ? Pairing::apart : Pairing::unclear;
+}
+
 Runs pairs_at(const Runs& pairs, std::size_t axis, std::uint32_t distance) {
   Coord partner{};
   partner[axis] = distance;
@@ -28,6 +35,15 @@ Estimate shape_from(Estimate estimate, const std::vector<AxisReach>& reaches, co
                                                           : " were not tried"));
   }
   return found(std::move(estimate), shape);
+}
+
+std::optional<Estimate> without_l1_sector(const Estimate& estimate,
+                                          const IndexedRecording& recording,
+                                          const Subject& subject) {
+  const std::optional<Estimate> sector = estimate_sector(recording, subject);
+  if (!sector) return undetermined(estimate, "the recording lacks the sector sweep");
+  if (sector->status != Status::ok) return inherit_failure(estimate, *sector);
+  return std::nullopt;
 }
 
 std::optional<Coord> shape_in(const std::optional<Estimate>& estimate) {

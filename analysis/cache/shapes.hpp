@@ -13,6 +13,9 @@ namespace texprobe::analysis {
 
 enum class Pairing : std::uint8_t { untried, together, apart, unclear };
 
+/// Judges pairs by where they lie between what they would show together, at 0, and apart, at 1.
+Pairing pairing_at(double position);
+
 /// How far the pairs along one axis have come.
 struct AxisReach {
   /// The least distance not known to be `together`.
@@ -49,6 +52,11 @@ std::vector<AxisReach> sector_reach(const IndexedRecording& recording, const Sub
 
 /// `l1.sector`, if the recording has that sweep.
 std::optional<Estimate> estimate_sector(const IndexedRecording& recording, const Subject& subject);
+
+/// `estimate` with the failure of L1's sector, at which the pairs begin, if that failed.
+std::optional<Estimate> without_l1_sector(const Estimate& estimate,
+                                          const IndexedRecording& recording,
+                                          const Subject& subject);
 
 std::optional<SectorMap> sector_map(const IndexedRecording& recording, const Subject& subject);
 
