@@ -103,7 +103,7 @@ Estimates estimate_all(const Recording& recording, const IndexedRecording& index
   hold_to_steady_gpu(all, recording);
   hold_to_found_sets(all, recording);
   if (is_twin(recording.source)) hold_to_twin(all);
-  Estimates advice = estimate_advice(recording, all);
+  Estimates advice = estimate_advice(recording, all, options.max_error);
   hold_to_steady_gpu(advice, recording);
   append(all, advice);
   if (recording.source.sealed) withhold(all);

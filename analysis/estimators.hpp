@@ -49,7 +49,8 @@ Estimates windows_among(const IndexedRecording& recording, const Subject& subjec
                         const Runs& at_level, double tolerance, Chance chance);
 
 /// The `advise` estimates. Their reasons draw on the locality windows among those `known`.
-Estimates estimate_advice(const Recording& recording, const Estimates& known);
+Estimates estimate_advice(const Recording& recording, const Estimates& known, double max_error);
+std::vector<std::string> warnings_about_advice(const Recording& recording);
 
 /// Everything that an imported curve shows.
 Estimates estimate_from_curve(const std::vector<CurvePoint>& curve,
@@ -77,25 +78,5 @@ inline bool is_twin(const Source& source) {
 
 /// What a reader should know before trusting the estimates.
 std::vector<std::string> warnings_about(const Recording& recording, const Estimates& estimates);
-
-/// Adds the time of `control`, if any, after the `advise.best` that ends `estimates`. Where the two
-/// fastest variants both spend most of their time reading coordinates, their order says little of
-/// the image. Then it withdraws that verdict, and returns true.
-bool hold_to_list(Estimates& estimates, const Runs& control, const Estimate& first_us,
-                  const Estimate& second_us);
-
-void drop_rank(Estimate& variant);
-
-/// "2.1 times as fast as", or "8% faster than".
-std::string lead_text(double factor);
-
-/// The sectors that a warp of `e` touches, its span, and how that sits in the windows `known`.
-Labels locality_of(const WholeGpu& e, const Estimates& known);
-
-/// Why the times of a pattern's `run` say little about the paths, or nothing.
-std::string too_small(const Run& run, const Source& source);
-
-/// Sentences that set the `winner` against `other`, both with the details of `locality_of`.
-std::string explain(const Estimate& winner, const Estimate& other);
 
 }  // namespace texprobe::analysis

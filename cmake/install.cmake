@@ -49,6 +49,8 @@ set(CPACK_PACKAGE_FILE_NAME "texprobe-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PR
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+# `advise` loads NVRTC, by NVIDIA's name for its package or by Debian's.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cuda-nvrtc-13-0 | libnvrtc13 | libnvrtc12")
 # dpkg-shlibdeps would name this machine's glibc, whatever the program was linked with.
 if(CMAKE_CXX_COMPILER MATCHES "/\\.deps/portable/")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28)")

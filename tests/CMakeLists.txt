@@ -91,9 +91,16 @@ script_test(build.copes_with_an_unfit_toolkit_and_carries_ptx bash install/toolk
             "${PROJECT_BINARY_DIR}" ${CMAKE_CUDA_COMPILER})
 script_test(golden.results_are_unchanged bash golden/golden_test.sh ${program})
 add_executable(print_setup_code setup_code/print_setup_code.cpp)
-target_link_libraries(print_setup_code PRIVATE texprobe_report)
-script_test(setup_code.compiles bash setup_code/setup_code_test.sh $<TARGET_FILE:print_setup_code>
+target_link_libraries(print_setup_code PRIVATE texprobe_analysis texprobe_report)
+script_test(setup_code.compiles bash setup_code/setup_code_test.sh compile $<TARGET_FILE:print_setup_code>
             ${CMAKE_CUDA_COMPILER})
+script_test(gpu.printed_code_gives_the_right_samples bash setup_code/setup_code_test.sh run
+            $<TARGET_FILE:print_setup_code> ${CMAKE_CUDA_COMPILER})
+script_test(gpu.advice_keeps_the_results bash probes/cuda/advise_test.sh ${program})
+set_tests_properties(gpu.printed_code_gives_the_right_samples gpu.advice_keeps_the_results
+                     PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+script_test(compiling.finds_the_right_nvrtc_off_the_loaders_path bash probes/source/nvrtc_test.sh ${program}
+            "${CMAKE_CXX_COMPILER}" "${CUDAToolkit_LIBRARY_DIR}")
 add_executable(program_0_2_0 released/program_0_2_0.cpp)
 target_link_libraries(program_0_2_0 PRIVATE texprobe_library)
 script_test(released.files_and_programs_of_0_2_0_still_work bash released/released_test.sh

@@ -1,104 +1,166 @@
+// Ranks the variants of each search, and gives the estimates of `advise`.
+
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <span>
-#include <tuple>
 
-#include "advise/source_ranking.hpp"
+#include "advise/variants_found.hpp"
+#include "checks.hpp"
 #include "estimators.hpp"
-#include "throughput/launches.hpp"
-#include "variants.hpp"
 
 namespace texprobe::analysis {
 namespace {
 
-/// A pattern on one path with one filter.
-struct Variant {
-  Path path;
-  Filter filter;
-  Estimate throughput;
-  Estimate pass_us;
+/// Starting a launch takes a few microseconds, whatever it then does.
+constexpr double shortest_useful_pass_us = 10;
 
-  [[nodiscard]] bool ok() const { return throughput.status == Status::ok; }
-};
-
-Variant variant_of(const WholeGpu& e, const Runs& runs, const Estimates& known) {
-  const Workload& w = e.workload;
-  const Estimate blank =
-      new_estimate(quantity::advise_throughput, subject_of(e), w.kernel, w.extent, w.filter);
-  Variant variant{e.path, w.filter,
-                  from_launches(blank, runs,
-                                [](const Run& run, double ns) {
-                                  return static_cast<double>(run.measurement.operations) / ns;
-                                }),
-                  from_launches(blank, runs, microseconds_a_pass)};
-  Labels& details = variant.throughput.details = locality_of(e, known);
-  if (variant.ok()) {
-    details.insert(details.end(), {{"pass_us", variant.pass_us.value},
-                                   {"error", significant(runs.any().measurement().error, 2)}});
-  }
-  return variant;
+bool is_admitted(const Variant& v, double max_error) {
+  if (!v.is_timed()) return false;
+  return v.accuracy == Accuracy::exact || (v.accuracy == Accuracy::inexact && v.error <= max_error);
 }
 
-/// Sorts the fastest first. A variant shares the rank of the fastest whose interval its own meets.
+/// Puts those that may win first, and the fastest first among them and among the others. A variant
+/// shares the rank of the fastest whose interval its own meets. No error is worth a tie, so the
+/// most accurate of the first rank wins.
 void rank(std::vector<Variant>& variants) {
-  std::ranges::stable_sort(variants, std::greater{},
-                           [](const Variant& v) { return v.throughput.value; });
+  std::ranges::stable_sort(variants, {}, [](const Variant& v) {
+    return std::tuple{!v.is_timed(), !v.admitted, v.microseconds()};
+  });
   std::size_t leader = 0;
-  for (std::size_t i = 0; i < variants.size() && variants[i].ok(); ++i) {
-    if (variants[i].throughput.high < variants[leader].throughput.low) leader = i;
-    variants[i].throughput.details.emplace_back("rank", static_cast<double>(leader + 1));
+  for (std::size_t i = 0; i < variants.size() && variants[i].is_timed(); ++i) {
+    if (variants[i].time.low > variants[leader].time.high ||
+        variants[i].admitted != variants[leader].admitted)
+      leader = i;
+    variants[i].rank = leader + 1;
   }
+  const auto behind = std::ranges::find_if(variants, [](const Variant& v) { return v.rank != 1; });
+  std::ranges::stable_sort(variants.begin(), behind, {}, &Variant::cost_in_error);
 }
 
-/// `ranked` must not be empty.
-Estimate best_of(const std::vector<Variant>& ranked, const Recording& recording) {
-  const Estimate& first = ranked.front().throughput;
-  Estimate best = new_estimate(quantity::advise_best, {key::pattern(key::pattern.of(first)),
-                                                       key::size(key::size.of(first))});
-  for (const Variant& variant : ranked) cite(best, variant.throughput.evidence);
-  if (!ranked.back().ok()) return inherit_failure(best, ranked.back().throughput);
+/// The time of the run that reads the coordinates of `w` and nothing else, if there is one.
+std::optional<Estimate> list_time(const Recording& recording, const Workload& w) {
+  for (const auto& [e, runs] : launches_in(recording, Sweep::advise)) {
+    if (e.workload.kernel == Kernel::coordinates && e.workload.list == w.list)
+      return from_launches(
+          new_estimate(quantity::advise_list, {key::pattern(w.kernel), key::size(with_layers(w))}),
+          runs, microseconds_a_pass);
+  }
+  return std::nullopt;
+}
 
-  const auto behind = std::ranges::find_if(
-      ranked, [](const Variant& v) { return label(v.throughput.details, "rank") != Value{1.0}; });
+/// Concludes `estimate` with the first rank of `ranked`, unless its times do not tell.
+Estimate winner_of(Estimate estimate, const std::vector<Variant>& ranked,
+                   const std::optional<Estimate>& list, const Recording& recording) {
+  const Variant& first = ranked.front();
+  for (const Variant& v : ranked) cite(estimate, v.time.evidence);
+  if (list) cite(estimate, list->evidence);
+  if (recording.unfinished)
+    return undetermined(estimate, "the search stopped before it had timed every variant");
+  for (const Variant& v : ranked)
+    if (v.time.status == Status::disturbed) return inherit_failure(estimate, v.time);
+  if (!first.is_timed()) return inherit_failure(estimate, first.time);
+  if (!first.admitted) return undetermined(estimate, "no variant in full precision could be timed");
+  if (number_in(first.pass_us.value) < shortest_useful_pass_us)
+    return undetermined(estimate,
+                        "a pass takes under 10 us, which times the launches as much as the reads; "
+                        "make --size or --grid larger");
+  if (list && list->status != Status::ok) return inherit_failure(estimate, *list);
+  // Where the two fastest paths both spend most of their time reading coordinates, their order says
+  // little of the image.
+  const auto second = std::ranges::find_if(ranked, [&](const Variant& v) {
+    return v.admitted && variant_name(v.time) != variant_name(first.time);
+  });
+  if (list && 2 * number_in(list->value) > (second == ranked.end() ? first : *second).microseconds())
+    return undetermined(
+        estimate, "reading the coordinates alone takes " + in_tenths(number_in(list->value)) +
+                      " us, and the fastest variant " + in_tenths(first.microseconds()) +
+                      " us; work the coordinates out in a kernel, and give that to --source");
 
-  best.status = Status::ok;
-  best.value = joined(std::span{ranked.begin(), behind},
-                      [](const Variant& v) { return variant_name(v.throughput); });
-  best.details = {{"tied", static_cast<double>(behind - ranked.begin())}};
-  if (!too_small(recording.runs[first.evidence.front()], recording.source).empty()) return best;
-  // The question is texture or global, so the winner is set against the best of the other kind.
-  const auto loads = [](const Variant& v) { return is_plain_load(v.path); };
-  auto other = std::find_if(behind, ranked.end(),
-                            [&](const Variant& v) { return loads(v) != loads(ranked.front()); });
-  if (other == ranked.end()) other = behind;
-  if (other != ranked.end()) best.details.emplace_back("why", explain(first, other->throughput));
+  // Of a pattern, people ask only for the path.
+  std::vector<std::string> tied;
+  for (const Variant& v : ranked) {
+    if (v.rank == 1)
+      find_or_add(tied, (is_pattern(v.experiment.workload.kernel) ? variant_name
+                                                                  : full_variant_name)(v.time));
+  }
+  estimate.status = Status::ok;
+  estimate.value = is_pattern(first.experiment.workload.kernel) ? joined(tied) : tied.front();
+  estimate.details = {{"tied", static_cast<double>(tied.size())},
+                      {"variant", full_variant_name(first.time)},
+                      {"error", first.error}};
+  return estimate;
+}
+
+/// Adds what every estimate of one variant says of it. It has a rank only if there is a winner.
+Estimate described(Estimate estimate, const Variant& v, bool ranks) {
+  if (!v.is_timed()) return estimate;
+  append(estimate.details,
+         {{"pass_us", v.pass_us.value}, {"error", v.error}, {"accuracy", name_of(v.accuracy)}});
+  if (ranks)
+    append(estimate.details,
+           {{"rank", static_cast<double>(v.rank)}, {"admitted", v.admitted ? 1.0 : 0.0}});
+  return estimate;
+}
+
+Estimate time_of(const Variant& v, bool ranks) {
+  Estimate time = described(v.time, v, ranks);
+  if (!v.is_timed()) return time;
+  const Measurement& m = v.runs.any().measurement();
+  const WholeGpu& e = v.experiment;
+  append(time.details,
+         {{"samples", std::round(static_cast<double>(m.operations) / m.passes)},
+          {"sample_error", significant(m.sample_error, 2)},
+          {"memory_bytes", static_cast<double>(volume(extent_on_path(e)) * e.texel_bytes)}});
+  return time;
+}
+
+/// The best of `ranked` for each path and filter, in the widest format, and ranked anew.
+std::vector<Variant> best_of_each_path(const std::vector<Variant>& ranked) {
+  std::vector<std::string> names;
+  std::vector<Variant> best;
+  for (const Variant& v : ranked) {
+    const Workload& w = v.experiment.workload;
+    if (w.format == w.baseline_format && v.accuracy != Accuracy::different &&
+        find_or_add(names, variant_name(v.time)) == best.size())
+      best.push_back(v);
+  }
+  rank(best);
   return best;
 }
 
-/// The passes after which `variant`, on an array, has made up for the `copy`. It is set against the
-/// fastest variant that needs no copy and is at least as exact.
-std::optional<Estimate> repayment(const Variant& variant, const Estimate& copy,
-                                  const std::vector<Variant>& ranked) {
-  const auto rival = std::ranges::find_if(ranked, [&](const Variant& v) {
-    return !is_array(v.path) && (v.filter != Filter::linear || variant.filter == Filter::linear);
-  });
-  if (rival == ranked.end()) return std::nullopt;
-  Estimate passes = renamed(variant.throughput, quantity::advise_repay);
-  passes.details = {{"against", variant_name(rival->throughput)}};
-  for (const Estimate* premise : {&variant.pass_us, &rival->pass_us, &copy}) {
+Estimate of_path(const Quantity& quantity, const Variant& v) {
+  const Workload& w = v.experiment.workload;
+  return renamed(new_estimate(quantity::advise_throughput, subject_of(v.experiment), w.kernel,
+                              with_layers(w), w.filter),
+                 quantity);
+}
+
+/// The passes after which `v`, on an array, has made up for its `copy`. It is set against the
+/// fastest of `paths` that needs no copy, and uses the hardware's filter only if `v` does.
+std::optional<Estimate> repayment(const Variant& v, const Estimate& copy,
+                                  const std::vector<Variant>& paths) {
+  const auto filters = [](const Variant& x) { return key::filter.of(x.time) == Filter::linear; };
+  const Variant* rival = nullptr;
+  for (const Variant& other : paths) {
+    if (!is_array(other.experiment.path) && other.is_timed() && (filters(v) || !filters(other)) &&
+        (rival == nullptr || other.microseconds() < rival->microseconds()))
+      rival = &other;
+  }
+  if (rival == nullptr) return std::nullopt;
+  Estimate passes = of_path(quantity::advise_repay, v);
+  passes.details = {{"against", variant_name(rival->time)}};
+  const Estimate& ours = v.pass_us;
+  const Estimate& theirs = rival->pass_us;
+  for (const Estimate* premise : {&ours, &theirs, &copy}) {
     cite(passes, premise->evidence);
     if (premise->status != Status::ok) return inherit_failure(passes, *premise);
   }
-  const Estimate& ours = variant.pass_us;
-  const Estimate& theirs = rival->pass_us;
   if (ours.low > theirs.high) {
+    passes.status = Status::ok;
     passes.value = "never";
-    passes.low = passes.high = {};
     return passes;
   }
   if (ours.high >= theirs.low)
-    return undetermined(passes, "it ties with " + variant_name(rival->throughput));
+    return undetermined(passes, "it ties with " + variant_name(rival->time));
   const auto needed = [](const Value& cost, const Value& slow, const Value& fast) {
     return std::ceil(number_in(cost) / (number_in(slow) - number_in(fast)));
   };
@@ -106,54 +168,95 @@ std::optional<Estimate> repayment(const Variant& variant, const Estimate& copy,
                {needed(copy.low, theirs.high, ours.low), needed(copy.high, theirs.low, ours.high)});
 }
 
-/// The ranking of one pattern's `variants`, and those of the `copies` that are of its size.
-void add_advice(Estimates& estimates, std::vector<Variant> variants, const Estimates& copies,
-                const Runs& control, const Recording& recording) {
-  rank(variants);
-  estimates.push_back(best_of(variants, recording));
-  const Estimate& second = variants[variants.size() > 1 ? 1 : 0].pass_us;
-  const bool unranked = hold_to_list(estimates, control, variants.front().pass_us, second);
-  for (Variant& variant : variants)
-    if (unranked) drop_rank(variant.throughput);
-  for (const Variant& variant : variants) estimates.push_back(variant.throughput);
-  for (const Estimate& copy : copies) {
-    if (key::size.of(copy) != key::size.of(variants.front().throughput)) continue;
-    estimates.push_back(copy);
-    for (const Variant& variant : variants) {
-      if (unranked || key::path.of(copy) != variant.path) continue;
-      if (const auto passes = repayment(variant, copy, variants)) estimates.push_back(*passes);
-    }
+/// The throughput of each of `paths`. The question is texture or global, so `best` gets the first
+/// one's locality, set against that of the best of the other kind.
+Estimates throughputs_of(const std::vector<Variant>& paths, const Estimates& known, Estimate& best) {
+  Estimates speeds;
+  for (const Variant& v : paths) {
+    Estimate speed = from_launches(of_path(quantity::advise_throughput, v), v.runs,
+                                   [](const Run& run, double ns) {
+                                     return static_cast<double>(run.measurement.operations) / ns;
+                                   });
+    speed.details = locality_of(v.experiment, known);
+    speeds.push_back(described(speed, v, best.status == Status::ok));
   }
+  const auto other = std::ranges::find_if(paths, [&](const Variant& v) {
+    return v.admitted && v.rank > 1 &&
+           is_plain_load(v.experiment.path) != is_plain_load(paths.front().experiment.path);
+  });
+  if (best.status == Status::ok && other != paths.end() &&
+      other->experiment.workload.warp_sectors > 0 && other->experiment.workload.refill_every == 0)
+    best.details.emplace_back("locality",
+                              explain(speeds.front(), *(speeds.begin() + (other - paths.begin()))));
+  return speeds;
+}
+
+/// `advise.fastest`: the winner if any error would do.
+Estimate fastest_of(const Estimate& blank, std::vector<Variant> variants,
+                    const std::optional<Estimate>& list, const Recording& recording) {
+  for (Variant& v : variants) v.admitted = v.is_timed() && v.accuracy != Accuracy::different;
+  rank(variants);
+  return winner_of(renamed(blank, quantity::advise_fastest), variants, list, recording);
+}
+
+Estimates advice_on(std::vector<Variant> variants, const Recording& recording,
+                    const Estimates& known, double max_error) {
+  for (Variant& v : variants) v.admitted = is_admitted(v, max_error);
+  rank(variants);
+  const Workload& w = variants.front().experiment.workload;
+  const std::optional<Estimate> list = list_time(recording, w);
+  const Estimate blank =
+      new_estimate(quantity::advise_best, {key::pattern(w.kernel), key::size(with_layers(w))});
+  Estimate best = winner_of(blank, variants, list, recording);
+  if (best.status == Status::ok) {
+    const auto untimed = std::ranges::find_if_not(variants, &Variant::is_timed);
+    best.details.emplace_back("why", verdict_on({variants.begin(), untimed}));
+  }
+  const std::vector<Variant> paths = best_of_each_path(variants);
+  const Estimates speeds = throughputs_of(paths, known, best);
+
+  Estimates estimates{best, fastest_of(blank, variants, list, recording)};
+  if (list) estimates.push_back(*list);
+  for (const Variant& v : variants) estimates.push_back(time_of(v, best.status == Status::ok));
+  append(estimates, speeds);
+  for (const Variant& v : paths) {
+    if (!v.copy) continue;
+    find_or_add(estimates, *v.copy);
+    if (w.refill_every > 0 || (list && best.status != Status::ok)) continue;
+    if (const auto passes = repayment(v, *v.copy, paths)) estimates.push_back(*passes);
+  }
+  return estimates;
 }
 
 }  // namespace
 
-Estimates estimate_advice(const Recording& recording, const Estimates& known) {
-  std::map<std::tuple<Kernel, Coord, std::uint32_t, std::uint32_t, std::uint32_t>,
-           std::vector<Variant>>
-      patterns;
-  Estimates copies;
-  std::map<std::uint32_t, Runs> controls;
-  std::vector<Launches> of_sources;
-  for (const auto& [e, runs] : launches_in(recording, Sweep::advise)) {
-    const Workload& w = e.workload;
-    if (is_pattern(w.kernel)) {
-      patterns[{w.kernel, w.extent, w.reads, w.reach, w.list.digest}].push_back(
-          variant_of(e, runs, known));
-    } else if (w.kernel == Kernel::coordinates) {
-      controls[w.list.digest] = runs;
-    } else if (w.kernel == Kernel::source) {
-      of_sources.push_back({e, runs});
-    } else {
-      copies.push_back(from_launches(new_estimate(quantity::advise_copy, subject_of(e), w.extent),
-                                     runs, microseconds_a_pass));
+Estimates estimate_advice(const Recording& recording, const Estimates& known, double max_error) {
+  Estimates estimates;
+  for (std::vector<Variant>& variants : searches_in(recording))
+    append(estimates, advice_on(std::move(variants), recording, known, max_error));
+  return estimates;
+}
+
+std::vector<std::string> warnings_about_advice(const Recording& recording) {
+  std::vector<std::string> warnings;
+  const std::uint64_t room =
+      std::uint64_t{recording.source.sm_count} * recording.source.max_warps * warp_lanes;
+  for (const std::vector<Variant>& variants : searches_in(recording)) {
+    if (const std::string why = why_incomparable(variants); !why.empty()) warnings.push_back(why);
+    for (const Variant& v : variants) {
+      const Workload& w = v.experiment.workload;
+      if (!v.is_timed()) continue;
+      if (w.defines != w.baseline_defines && !v.runs.any().measurement().smooth_error)
+        find_or_add(warnings,
+                    "this recording compared the samples that the macros take, and not their "
+                    "results; run advise again to compare those");
+      if (is_pattern(w.kernel) && 2 * volume(w.grid) < room)
+        find_or_add(warnings, "the pattern's " + std::to_string(volume(w.grid)) +
+                                  " threads fill under half of this GPU, so the ranking reflects "
+                                  "latency and not throughput");
     }
   }
-  Estimates estimates;
-  for (const auto& [pattern, variants] : patterns)
-    add_advice(estimates, variants, copies, controls[std::get<4>(pattern)], recording);
-  append(estimates, rank_sources(of_sources, copies, controls));
-  return estimates;
+  return warnings;
 }
 
 }  // namespace texprobe::analysis

@@ -161,10 +161,7 @@ std::vector<std::string> warnings_about(const Recording& recording, const Estima
     warnings.push_back("a DRAM rate exceeds the nominal " + std::to_string(source.peak_dram_gb_s) +
                        " GB/s, so a cache served part of it");
   }
-  for (const Run& run : recording.runs) {
-    const std::string caveat = too_small(run, source);
-    if (!caveat.empty() && std::ranges::count(warnings, caveat) == 0) warnings.push_back(caveat);
-  }
+  append(warnings, warnings_about_advice(recording));
   warn_of_runs(recording.runs, warnings);
   return warnings;
 }

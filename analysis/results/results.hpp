@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "advice.hpp"
 #include "indexed_recording.hpp"
 #include "texprobe/analysis.hpp"
 
@@ -92,8 +93,5 @@ struct Estimator {
   /// The same for a lower bound, if that needs less.
   std::optional<std::vector<std::string_view>> premises_of_bounds{};
 };
-
-/// "global", or "array2d (linear)" for a variant of `advise` that interpolates.
-std::string variant_name(const Estimate& throughput);
 
 }  // namespace texprobe

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
 #include "handouts.hpp"
 #include "replay_device.hpp"
 #include "sweep_syntax.hpp"
@@ -69,7 +70,7 @@ Plan plan_for(const Command& command) {
   axes.broken_timer = command.options.contains("broken-timer");
   if (!pattern) return [=](studies::Campaign& campaign) { studies::probe(*study, campaign, axes); };
   return [=](studies::Campaign& campaign) {
-    studies::advise(campaign, studies::usual_pattern(*pattern), axes);
+    studies::advise(campaign, {studies::usual_pattern(*pattern)}, axes);
   };
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
 #include "command_line.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
@@ -116,8 +116,8 @@ void refuse_pattern_options(const CommandLine& line) {
 
 void run_advise(const Invocation& invocation) {
   CommandLine line{"advise PATTERN|--trace FILE|--source FILE [OPTIONS]",
-                   "Runs an access pattern over an image on every path that suits it, and ranks "
-                   "them. Choose from " +
+                   "Finds the fastest path, format and block that give the same results, for an "
+                   "access pattern or your own kernel. Choose from " +
                        joined(built_in_patterns(), name_of<Kernel>) + ".",
                    "advise rotate --size 1024x1024 --angles 90"};
   line.add("size", "W[xH[xD]]", "the image, in texels; for a pattern, one number is every side");
@@ -130,6 +130,7 @@ void run_advise(const Invocation& invocation) {
            "32 successive rows are the lanes of one fetch (the default), or successive rows are "
            "one thread's reads. Choose from warp, thread.");
   add_variant_options(line);
+  add_max_error(line);
   add_axis(line, setting::path);
   add_tolerance(line);
   add_device(line);
@@ -146,12 +147,13 @@ void run_advise(const Invocation& invocation) {
     refuse_pattern_options(line);
   else
     pattern = read_pattern(line, recording.seed, axes);
+  studies::Search search = read_search(line, pattern);
   const NamedDevice device = open_device(line);
-  const Plan usual = [&](studies::Campaign& campaign, const studies::Axes& chosen) {
-    studies::advise(campaign, *pattern, chosen);
+  add_compiler(search, line, device);
+  const Plan plan = [&](studies::Campaign& campaign, const studies::Axes& chosen) {
+    studies::advise(campaign, search, chosen);
   };
-  measure(device, asks_for_variants(line) ? variants_plan(line, device, pattern) : usual, axes,
-          std::move(recording), outputs, invocation);
+  measure(device, plan, axes, std::move(recording), outputs, invocation);
 }
 
 }  // namespace texprobe::cli

@@ -12,7 +12,7 @@ namespace {
 
 Results results_for(const CommandLine& line, const Recording& recording) {
   if (recording.curve.empty()) refuse_curve_options(line);
-  Results results = results_of(recording, analysis_options_for(line, recording), in_parallel);
+  Results results = results_of(recording, read_analysis_options(line, recording.options), in_parallel);
   results.file = line.operands().front();
   for (const std::string name : curve_option_names)
     if (const auto text = line.text(name))
@@ -30,6 +30,7 @@ void run_analyze(const Invocation& invocation) {
       "builtin:h200.",
       "analyze builtin:h100 --json findings.json"};
   add_tolerance(line);
+  add_max_error(line);
   add_curve_options(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
@@ -59,6 +60,7 @@ void run_report(const Invocation& invocation) {
                    "report builtin:h100 -o report.html"};
   Outputs::add_report_option(line, " (default report.html)");
   add_tolerance(line);
+  add_max_error(line);
   add_curve_options(line);
   Outputs::add_force_option(line);
   if (!line.parse(invocation, 1)) return;

@@ -29,7 +29,7 @@ Comparison compare_files(const CommandLine& line) {
   line.read_into(options.only, "only", split_list);
   // Windows are comparable only at one tolerance.
   const Recording first = load_input(line, line.operands().front());
-  const AnalysisOptions analysis = analysis_options_for(line, first);
+  const AnalysisOptions analysis = read_analysis_options(line, first.options);
   std::vector<Findings> findings(line.operands().size());
   std::vector<std::string> notes(findings.size());
   in_parallel(findings.size(), [&](std::size_t i) {

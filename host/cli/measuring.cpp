@@ -86,7 +86,7 @@ void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& a
   // What cannot be measured again is safe before anything else can fail.
   recording.limits = limits_for(recording.runs, *(stand_in ? *stand_in : device).device);
   const Outputs rest = outputs.save(recording, *invocation.out);
-  const AnalysisOptions options{.tolerance = axes.tolerance};
+  const AnalysisOptions& options = recording.options;
   if (!early_end) {
     keep_for_replay(device, recording);
     Results results = results_of(recording, options, in_parallel);

@@ -42,6 +42,16 @@ double parse_tolerance(const std::string& text) {
   return tolerance;
 }
 
+/// "0.01", or "1%".
+double parse_max_error(const std::string& text) {
+  const bool percent = text.ends_with('%');
+  const double share =
+      detail::read_number<double>(percent ? text.substr(0, text.size() - 1) + "e-2" : text)
+          .value_or(-1);
+  demand(share >= 0 && share <= 1e9, "'" + text + "' is not a share such as 0.01 or 1%");
+  return share;
+}
+
 }  // namespace
 
 void add_axis(CommandLine& line, const Setting& s) {
@@ -67,8 +77,14 @@ void add_tolerance(CommandLine& line) {
            "the recording's own)");
 }
 
-AnalysisOptions read_analysis_options(const CommandLine& line) {
-  AnalysisOptions options;
+void add_max_error(CommandLine& line) {
+  line.add("max-error", "SHARE",
+           "let a variant of advise win whose results are off by up to this share of the largest, "
+           "such as 0.01 or 1% (default 0, or the recording's own)");
+}
+
+AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions options) {
+  line.read_into(options.max_error, "max-error", parse_max_error);
   line.read_into(options.tolerance, "tolerance", parse_tolerance);
   line.read_into(options.first_level, "first-level", parse_first_level);
   return options;
@@ -107,14 +123,6 @@ Recording load_input(const CommandLine& line, const std::string& file) {
   return formats::load_recording_with(file, options);
 }
 
-AnalysisOptions analysis_options_for(const CommandLine& line, const Recording& recording) {
-  AnalysisOptions options = read_analysis_options(line);
-  const double recorded =
-      detail::read_number<double>(report::recorded_option(recording, "tolerance")).value_or(0);
-  if (!line.has("tolerance") && recorded > 1) options.tolerance = recorded;
-  return options;
-}
-
 void refuse_curve_options(const CommandLine& line) {
   for (const std::string name : curve_option_names)
     demand(!line.has(name), "--" + name + " is for another tool's curve, and not for a recording");
@@ -133,6 +141,7 @@ Recording start_recording(const CommandLine& line, const Invocation& invocation,
   recording.command_line = invocation.line;
   recording.study = study;
   recording.note = line.text("note").value_or("");
+  recording.options = read_analysis_options(line);
   line.read_into(recording.seed, "seed",
                  [](const std::string& text) { return parse_count(text, UINT64_MAX); });
   return recording;

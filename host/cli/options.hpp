@@ -23,7 +23,10 @@ studies::Axes read_axes(const CommandLine& line,
                         const std::vector<Setting>& settings = {setting::path});
 
 void add_tolerance(CommandLine& line);
-AnalysisOptions read_analysis_options(const CommandLine& line);
+void add_max_error(CommandLine& line);
+
+/// `options`, with those that were given in place of theirs.
+AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions options = {});
 
 /// "W", "WxH" or "WxHxD".
 Coord parse_size(const std::string& text);
@@ -34,9 +37,6 @@ void take_trace(studies::Axes& axes, const formats::Trace& trace, std::size_t mo
 /// Adds the options for what the file of a curve cannot say itself.
 void add_curve_options(CommandLine& line);
 inline constexpr std::array curve_option_names{"first-level", "clock", "size-unit", "column"};
-
-/// Without `--tolerance`, that of `recording` holds.
-AnalysisOptions analysis_options_for(const CommandLine& line, const Recording& recording);
 
 /// The recording or curve `file`, read with those options.
 Recording load_input(const CommandLine& line, const std::string& file);

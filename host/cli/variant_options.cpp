@@ -5,14 +5,11 @@
 #include <boost/crc.hpp>
 #include <regex>
 
-#include "advise/advise.hpp"
-#include "advise/source_search.hpp"
 #include "built_in.hpp"
 #include "compiler.hpp"
 #include "files.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
-#include "patterns.hpp"
 #include "user_text.hpp"
 
 namespace texprobe::cli {
@@ -43,17 +40,20 @@ std::vector<Macros> macro_sets(const std::vector<std::string>& words) {
 }
 
 /// As a size, but a side such as 512/VOXELS is divided by a macro, and rounded up.
-Coord parse_grid(std::string text, const Macros& macros) {
-  static const std::regex quotient{R"((\d{1,10})/([A-Za-z_]\w{0,99}?)(?=x\d|$))"};
-  for (std::smatch match; std::regex_search(text, match, quotient);) {
+void parse_grid(const std::string& text, const Macros& macros, studies::MacroSet& set) {
+  static const std::regex quotient{R"((\d{1,10})/([A-Za-z_]\w{0,99}?)(?=[xX]\d|$))"};
+  std::string sides = text;
+  for (std::smatch match; std::regex_search(sides, match, quotient);) {
     demand(macros.contains(match[2]), "no --define names " + match[2].str());
-    const std::uint64_t divisor = detail::within(
+    const std::string before = match.prefix().str();
+    const std::uint32_t divisor = detail::within(
         "the macro " + match[2].str(), [&] { return parse_positive(macros.at(match[2]), 65535); });
-    text = match.prefix().str() +
-           std::to_string((parse_positive(match[1].str()) + divisor - 1) / divisor) +
-           match.suffix().str();
+    const auto axis = std::ranges::count(before, 'x') + std::ranges::count(before, 'X');
+    set.items[std::min<std::size_t>(static_cast<std::size_t>(axis), 2)] *= divisor;
+    sides = before + std::to_string(((parse_positive(match[1].str()) - 1) / divisor) + 1) +
+            match.suffix().str();
   }
-  return parse_size(text);
+  set.grid = parse_size(sides);
 }
 
 template <class Read>
@@ -66,46 +66,21 @@ auto each_of(Read read) {
   };
 }
 
-/// Takes the image, the threads and the list from a `pattern` of texprobe's own.
-void adopt(studies::SourceSearch& search, const Workload& pattern) {
-  Workload& w = search.common;
-  w.extent = pattern.extent;
-  if (w.layers > 0) w.extent[2] = 1;
-  w.list = pattern.list;
-  if (w.list.threads > 0) w.reads = pattern.reads;
-  search.defines = {{"", with_pattern(pattern, nullptr, [](const auto& p) { return p.threads; })}};
-}
-
-studies::SourceSearch read_search(const CommandLine& line, const std::optional<Workload>& pattern) {
-  demand(!pattern || !(line.has("grid") || line.has("define")),
-         "--grid and --define apply to a --source");
-  demand(pattern || (line.has("grid") && line.has("size")),
-         "--source needs --grid, the number of threads, and --size, the image's texels");
-  studies::SourceSearch search;
-  Workload& w = search.common;
-  w.kernel = Kernel::source;
-  const auto positive = [](const std::string& text) { return parse_positive(text); };
-  line.read_into(w.extent, "size", parse_size);
-  line.read_into(w.layers, "layers", positive);
-  line.read_into(w.address, "address", from_name<Address>);
-  line.read_into(w.refill_every, "refill-every", positive);
-  search.formats = {Format::f32, Format::f16};
-  line.read_into(search.formats, "format", each_of([](const std::string& word) {
-                   for (const Format format : uncompressed_formats())
-                     if (name_of(format) == word) return format;
-                   throw InputError("choose from " +
-                                    joined(uncompressed_formats(), name_of<Format>) +
-                                    "; compressed formats are for `probe rate`");
-                 }));
-  line.read_into(search.blocks, "block", each_of(parse_size));
-  for (const Macros& macros : macro_sets(line.texts("define"))) {
-    auto& [defines, grid] = search.defines.emplace_back();
-    defines =
-        joined(macros, [](const auto& macro) { return macro.first + "=" + macro.second; }, " ");
-    line.read_into(grid, "grid", [&](const std::string& text) { return parse_grid(text, macros); });
+/// The text of the user's `file`. It notes in `w` which source that is, and if it interpolates.
+std::string read_source(const CommandLine& line, const std::string& file, Workload& w) {
+  const std::string text = source::with_own_headers(
+      file, [](const std::string& name) { return formats::read_text(name); });
+  for (const std::string& word : line.texts("define")) {
+    const std::string name = word.substr(0, word.find('='));
+    if (!source::mentions(text, name))
+      spdlog::warn("warning: {} does not use the macro {}", report::printable(file),
+                   report::printable(name));
   }
-  if (pattern) adopt(search, *pattern);
-  return search;
+  w.filter = source::interpolates(text) ? Filter::manual : Filter::point;
+  boost::crc_32_type digest;
+  digest.process_bytes(text.data(), text.size());
+  w.program.digest = digest.checksum();
+  return text;
 }
 
 /// Shows the compiler's lines as they are, and then ends with one line of texprobe's.
@@ -145,44 +120,55 @@ void add_variant_options(CommandLine& line) {
            "the image changes every N passes, so count the copy into an array");
 }
 
-bool asks_for_variants(const CommandLine& line) {
-  return std::ranges::any_of(std::array{"source", "grid", "define", "layers", "format", "address",
-                                        "block", "refill-every"},
-                             [&](const char* name) { return line.has(name); });
+studies::Search read_search(const CommandLine& line, const std::optional<Workload>& pattern) {
+  demand(!pattern || !(line.has("grid") || line.has("define")),
+         "--grid and --define apply to a --source");
+  demand(pattern || (line.has("grid") && line.has("size")),
+         "--source needs --grid, the number of threads, and --size, the image's texels");
+  studies::Search search{pattern.value_or(Workload{})};
+  Workload& w = search.common;
+  const auto positive = [](const std::string& text) { return parse_positive(text); };
+  line.read_into(w.layers, "layers", positive);
+  line.read_into(w.address, "address", from_name<Address>);
+  line.read_into(w.refill_every, "refill-every", positive);
+  line.read_into(search.formats, "format", each_of([](const std::string& word) {
+                   for (const Format format : uncompressed_formats())
+                     if (name_of(format) == word) return format;
+                   throw InputError("choose from " +
+                                    joined(uncompressed_formats(), name_of<Format>) +
+                                    "; compressed formats are for `probe rate`");
+                 }));
+  line.read_into(search.blocks, "block", each_of(parse_size));
+  if (pattern) {
+    if (w.layers > 0) w.extent[2] = 1;
+    return search;
+  }
+  w.kernel = Kernel::source;
+  line.read_into(w.extent, "size", parse_size);
+  for (const Macros& macros : macro_sets(line.texts("define"))) {
+    studies::MacroSet& set = search.macro_sets.emplace_back();
+    set.defines =
+        joined(macros, [](const auto& macro) { return macro.first + "=" + macro.second; }, " ");
+    detail::within("--grid", [&] { parse_grid(line.text("grid").value_or(""), macros, set); });
+  }
+  return search;
 }
 
-Plan variants_plan(const CommandLine& line, const NamedDevice& device,
-                   const std::optional<Workload>& pattern) {
-  studies::SourceSearch search = read_search(line, pattern);
-  const std::string file = pattern ? name_of(pattern->kernel) : line.text("source").value_or("");
-  const std::string text = pattern ? source::source_of(*pattern)
-                                   : source::with_own_headers(file, [](const std::string& name) {
-                                       return formats::read_text(name);
-                                     });
-  for (const std::string& word : line.texts("define")) {
-    const std::string name = word.substr(0, word.find('='));
-    if (!source::mentions(text, name))
-      spdlog::warn("warning: {} does not use the macro {}", report::printable(file),
-                   report::printable(name));
-  }
-  search.interpolates = pattern ? pattern->filter != Filter::point : source::interpolates(text);
-  boost::crc_32_type digest;
-  digest.process_bytes(text.data(), text.size());
-  search.common.program.digest = digest.checksum();
-
-  search.compile =
-      [file, replayed = device.name.starts_with("replay:"),
-       compiler = std::make_shared<source::Compiler>(
-           file, text, device.device->source().compute_capability)](std::span<WholeGpu> variants) {
-        try {
-          if (!replayed) compiler->add_code(variants);
-        } catch (const source::CompileError& error) {
-          report_fault(error, file);
-        }
-      };
-  return [search, pattern](studies::Campaign& campaign, const studies::Axes& chosen) {
-    studies::search_variants(campaign, search, chosen.of(setting::path));
-    if (pattern) studies::time_list(campaign, *pattern);
+void add_compiler(studies::Search& search, const CommandLine& line, const NamedDevice& device) {
+  Workload& w = search.common;
+  const Source& gpu = device.device->source();
+  const bool own = w.kernel == Kernel::source;
+  if (!own) check_pattern(w);
+  const std::string file = line.text("source").value_or(name_of(w.kernel));
+  const std::string text = own ? read_source(line, file, w) : source::source_of(w);
+  if (device.name.starts_with("replay:") || (!own && gpu.kind == SourceKind::simulated)) return;
+  search.compile = [file, compiler = std::make_shared<source::Compiler>(
+                              file, text, gpu.compute_capability)](std::span<WholeGpu> variants) {
+    try {
+      compiler->add_code(variants);
+    } catch (const source::CompileError& error) {
+      report_fault(error, file);
+    }
   };
 }
 

@@ -8,7 +8,7 @@
 /// which call `visit(name, field)`, so the two cannot disagree.
 namespace texprobe::formats {
 
-inline constexpr std::string_view recording_schema = "texprobe.recording/1";
+inline constexpr std::string_view recording_schema = "texprobe.recording/2";
 
 void visit_source(auto& source, auto visit) {
   visit("kind", source.kind);
@@ -40,6 +40,11 @@ void visit_provenance(auto& recording, auto visit) {
   visit("study", recording.study);
   visit("seed", recording.seed);
   visit("note", recording.note);
+}
+
+void visit_options(auto& options, auto visit) {
+  visit("tolerance", options.tolerance);
+  visit("max_error", options.max_error);
 }
 
 void visit_unfinished(auto& unfinished, auto visit) {
@@ -83,6 +88,9 @@ void visit_run(auto& run, auto visit) {
   visit("launch_ns", m.launch_ns);
   visit("error", m.error);
   visit("sample_error", m.sample_error);
+  visit("smooth_error", m.smooth_error);
+  visit("rounding_error", m.rounding_error);
+  visit("smooth_rounding_error", m.smooth_rounding_error);
   visit("unanswered", m.unanswered);
   visit("assumed", m.assumed);
 }

@@ -38,7 +38,7 @@ Columns columns_for(const std::vector<Run>& runs) {
   if (!std::ranges::all_of(runs, is_chase, &Run::experiment)) append(columns, whole_gpu_columns);
   for (const Setting& s : setting::all) {
     const bool chosen = s.option != nullptr || s.shown_for == setting::whole_gpu ||
-                        s.shown_for == setting::own_source;
+                        s.shown_for == setting::variant;
     if (chosen && std::ranges::count(columns, s.name) == 0 && tells_runs_apart(s, runs))
       columns.emplace_back(s.name);
   }

@@ -9,6 +9,7 @@
 #include "json_reading.hpp"
 #include "limits.hpp"
 #include "listing.hpp"
+#include "recording_1.hpp"
 #include "texprobe/detail/parsing.hpp"
 #include "texprobe/formats.hpp"
 
@@ -158,7 +159,8 @@ std::size_t values_in(const Measurement& m) {
   return values;
 }
 
-void read_series(const Json& series, std::vector<Run>& runs, std::size_t& copy_allowance) {
+void read_series(const Json& series, bool of_version_1, std::vector<Run>& runs,
+                 std::size_t& copy_allowance) {
   Run common;
   within("common", [&] { visit_run(common, reader_of(member(series, "common"))); });
   const std::size_t copies =
@@ -169,6 +171,7 @@ void read_series(const Json& series, std::vector<Run>& runs, std::size_t& copy_a
   copy_allowance -= copies;
   for_each_in(series, "runs", [&](const Json& fields) {
     visit_run(runs.emplace_back(common), reader_of(fields));
+    if (of_version_1) recording_1::add_launch(runs.back().experiment.workload);
     check_run(runs.back());
   });
 }
@@ -190,10 +193,16 @@ void read_unfinished(const Json& fields, Recording& recording) {
   if (unfinished.tolerance <= 1) throw InputError("tolerance must be above 1");
 }
 
+void read_options(const Json& fields, AnalysisOptions& options) {
+  visit_options(options, reader_of(fields));
+  demand(options.tolerance > 1, "tolerance must be above 1");
+  demand(options.max_error >= 0, "max_error must not be negative");
+}
+
 void check_schema(const Json& root) {
   std::string schema;
   if (root.is_object()) reader_of(root)("schema", schema);
-  if (schema == recording_schema) return;
+  if (schema == recording_schema || schema == recording_1::schema) return;
   if (schema.starts_with("texprobe.findings/"))
     throw InputError("these are findings; give the recording that they came from");
   if (schema.starts_with("texprobe.comparison/"))
@@ -221,9 +230,12 @@ Recording recording_from_json(std::string_view text) {
     visit_source(recording.source, reader_of(source));
   });
   visit_provenance(recording, reader_of(root));
+  const bool of_version_1 = root.at("schema").get<std::string>() == recording_1::schema;
   std::size_t copy_allowance = std::max(least_copy_allowance, text.size());
   for_each_in(root, "series",
-              [&](const Json& series) { read_series(series, recording.runs, copy_allowance); });
+              [&](const Json& series) { read_series(series, of_version_1, recording.runs, copy_allowance); });
+  if (root.contains("options"))
+    within("options", [&] { read_options(root.at("options"), recording.options); });
   if (root.contains("unfinished"))
     within("unfinished", [&] { read_unfinished(root.at("unfinished"), recording); });
   if (root.contains("limits")) {
@@ -239,6 +251,7 @@ Recording recording_from_json(std::string_view text) {
   if (recording.runs.empty() == recording.curve.empty())
     throw InputError("a recording holds either runs or a curve");
   discard(root);
+  if (of_version_1) recording_1::complete(recording);
   return recording;
 }
 

@@ -64,6 +64,9 @@ std::string recording_to_json(const Recording& recording) {
     if (name == "note" && recording.note.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });
+  OrderedJson options;
+  visit_options(recording.options, writer_of(options));
+  text += ",\n\"options\":" + text_of(options);
   if (recording.unfinished) {
     OrderedJson object;
     visit_unfinished(*recording.unfinished, writer_of(object));

@@ -4,8 +4,6 @@
 #include <array>
 #include <set>
 
-#include "advise/advise.hpp"
-
 #include "cache/steps.hpp"
 #include "estimators.hpp"
 #include "warps/warp_wide.hpp"
@@ -43,29 +41,6 @@ Chase small_chain(const Subject& subject) {
   e.warm_fetches = 5;
   e.timed_fetches = 45;
   return e;
-}
-
-/// Every pattern at a size that fills no block, and a list of each kind.
-std::vector<Workload> small_patterns() {
-  std::vector<Workload> patterns;
-  for (const Kernel kernel :
-       {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate, Kernel::raymarch}) {
-    Workload& w = patterns.emplace_back(usual_pattern(kernel));
-    w.extent = {45, 37, w.extent[2] > 1 ? 11U : 1U};
-    w.reach *= 3;
-  }
-  for (const Coord& extent : {Coord{9, 1, 1}, {9, 5, 1}, {9, 5, 3}}) {
-    for (const double share : {1.0, 0.3}) {
-      Workload& w = patterns.emplace_back(usual_pattern(Kernel::trace));
-      w.extent = extent;
-      w.filter = share == 1 ? Filter::point : Filter::manual;
-      w.reads = 64;
-      const std::vector<std::array<double, 3>> rows{
-          {0, 0, 0}, {share * (extent[0] - 1), share * (extent[1] - 1), share * (extent[2] - 1)}};
-      w.list = list_from_rows(w, rows, Mapping::warp);
-    }
-  }
-  return patterns;
 }
 
 void one_lane_chains_end_as_predicted(Device& device, const Paths& paths) {
@@ -134,7 +109,6 @@ void whole_gpu_kernels_compute_rightly(Device& device, const Paths& /*paths*/) {
       collect<Probe>([](auto probe) { return analysis::estimator_of(probe); });
   for (std::size_t i = 0; i < estimators.size(); ++i)
     if (estimators[i].from_whole_gpu != nullptr) all_studies()[i].run(campaign, axes);
-  for (const Workload& pattern : small_patterns()) time_variants(campaign, pattern, {});
 }
 
 /// The estimates of `wanted` quantities that `probe` gives over `axes`. Each must be `ok`.

@@ -10,16 +10,10 @@
 
 namespace texprobe {
 
-struct AnalysisOptions {
-  /// The locality window ends where the cost exceeds this multiple of a contiguous warp's.
-  double tolerance = 1.5;
-  /// The level of an imported curve's first plateau, `l1` or `l2`. Without it, the levels are named
-  /// only if that plateau is small enough for an L1.
-  std::optional<Level> first_level{};
-};
+/// A pure function: the same recording and options give the same findings.
+Findings analyze(const Recording& recording, const AnalysisOptions& options);
 
-/// A pure function: the same recording gives the same findings.
-Findings analyze(const Recording& recording, const AnalysisOptions& options = {});
+inline Findings analyze(const Recording& recording) { return analyze(recording, recording.options); }
 
 /// One run, or one footprint of an imported curve, as a row of figures.
 struct Point {

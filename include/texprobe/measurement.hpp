@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,13 +45,18 @@ struct Measurement {
   /// How often a launch repeats its work, and the lanes' fetches, stores or samples in all of it.
   std::uint32_t passes = 0;
   std::uint64_t operations = 0;
-  /// A pattern's largest difference from the CPU's result, on values from 0 to 1.
+  /// For a variant: its results' largest difference from the baseline's on an image of noise, as a
+  /// share of the largest result.
   double error = 0;
   /// Why nothing was measured, such as "not modelled", or too little free memory.
   std::string unanswered{};
-  /// For a user's source: one sample's largest error. `error` is then a share of the largest
-  /// result.
+  /// For a variant: one sample's largest error, on values from 0 to 1.
   double sample_error = 0;
+  /// As `error`, on a smooth image, if that was tried.
+  std::optional<double> smooth_error{};
+  /// The same two, for the baseline with the last bit of its coordinates and samples changed.
+  double rounding_error = 0;
+  double smooth_rounding_error = 0;
   /// The SM clock's rate just before the batch, if it differs from `clock_mhz`.
   std::uint32_t clock_before_mhz = 0;
   /// For a list with `slow_cycles`: a hexadecimal digit for every four fetches, the first in its

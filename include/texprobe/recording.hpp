@@ -53,6 +53,18 @@ struct ImageLimit {
   bool operator==(const ImageLimit&) const = default;
 };
 
+struct AnalysisOptions {
+  /// The locality window ends where the cost exceeds this multiple of a contiguous warp's.
+  double tolerance = 1.5;
+  /// The level of an imported curve's first plateau, `l1` or `l2`. Without it, the levels are named
+  /// only if that plateau is small enough for an L1.
+  std::optional<Level> first_level{};
+  /// A variant of `advise` may win with results that are off by this share of the largest.
+  double max_error = 0;
+
+  bool operator==(const AnalysisOptions&) const = default;
+};
+
 /// Everything measured, with its provenance. It holds no conclusions.
 struct Recording {
   Source source;
@@ -75,6 +87,8 @@ struct Recording {
   std::optional<Unfinished> unfinished{};
   /// Studies plan with these, so a replay needs them. Version 0.2.0 did not record them.
   std::vector<ImageLimit> limits{};
+  /// Those that it was made with, and is analyzed with unless others are given.
+  AnalysisOptions options{};
 
   bool operator==(const Recording&) const = default;
 };

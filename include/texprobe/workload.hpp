@@ -29,7 +29,7 @@ enum class Kernel : std::uint8_t {
   handles,
   /// Copies linear memory into an array.
   upload,
-  /// The access patterns. Each thread stores the mean of its samples of a float image.
+  /// The access patterns. Each thread stores the mean of its samples.
   stencil2d,
   stencil3d,
   rotate,
@@ -66,6 +66,11 @@ struct Names<Kernel> {
 constexpr bool is_pattern(Kernel kernel) {
   return kernel == Kernel::stencil2d || kernel == Kernel::stencil3d || kernel == Kernel::rotate ||
          kernel == Kernel::raymarch || kernel == Kernel::gather || kernel == Kernel::trace;
+}
+
+/// Whether `advise` compiles it when it runs.
+constexpr bool is_compiled(Kernel kernel) {
+  return is_pattern(kernel) || kernel == Kernel::coordinates || kernel == Kernel::source;
 }
 
 /// Whether the host's processor and its driver set the pace, which is far less even than a GPU's.
@@ -178,12 +183,23 @@ struct Names<HostMemory> {
 /// As an `offset`: each of a warp's fetches has its own.
 inline constexpr std::uint32_t any_offset = UINT32_MAX;
 
-/// A user's source. A recording keeps only `digest`, so nothing in one can ever be run.
-struct Program {
-  std::uint32_t digest = 0;
-  /// The machine code of this variant, and of the check of its results.
+/// A source as it is compiled to check results: with one set of macros, and with plain loads.
+struct PlainProgram {
   std::shared_ptr<const std::string> code;
-  std::shared_ptr<const std::string> check;
+  Coord grid{};
+  /// What the macros divide each side of the grid by, and so how many items a thread takes.
+  Coord items{1, 1, 1};
+};
+
+/// The source of a variant. A recording keeps only `digest`, so nothing in one can ever be run.
+struct Program {
+  /// 0 for one of texprobe's own patterns.
+  std::uint32_t digest = 0;
+  /// The machine code of this variant.
+  std::shared_ptr<const std::string> code;
+  /// With its own macros, to count its samples, and with those of the baseline.
+  PlainProgram plain;
+  PlainProgram baseline;
 
   bool operator==(const Program& other) const { return digest == other.digest; }
 };
@@ -228,7 +244,7 @@ struct Workload {
   double warp_sectors = 0;
   Coord warp_span{};
 
-  /// For a user's source. With 0 `layers`, the image takes no layer.
+  /// For a variant of `advise`. With 0 `layers`, the image takes no layer.
   Program program{};
   Format format = Format::f32;
   Address address = Address::clamp;
@@ -240,6 +256,10 @@ struct Workload {
   std::string defines{};
   /// The passes after which the image changes, and an array must be filled again; 0 for never.
   std::uint32_t refill_every = 0;
+  /// The baseline gives the results that every variant is held to. It has these macros, and filters
+  /// by hand. The image's values are those that this format can hold.
+  Format baseline_format = Format::f32;
+  std::string baseline_defines{};
 
   Method method = Method::load;
   Direction direction = Direction::upload;

@@ -19,16 +19,16 @@ if(TEXPROBE_HAS_CUDA)
     workloads/bench.cpp
     workloads/broadcast.cu
     workloads/content.cu
+    workloads/difference.cu
     workloads/handles.cu
     workloads/link.cpp
     workloads/opengl.cpp
-    workloads/pattern.cu
     workloads/rate.cu
-    workloads/reference.cpp
-    workloads/source.cpp
     workloads/staging.cu
     workloads/store.cu
     workloads/stream.cu
+    workloads/variant.cpp
+    workloads/watchdog.cu
     workloads/workloads.cpp)
   target_include_directories(texprobe_workloads PRIVATE .)
   target_link_libraries(texprobe_workloads PRIVATE texprobe_nvcc_options texprobe_source)

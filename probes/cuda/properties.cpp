@@ -3,6 +3,7 @@
 #include <cuda_occupancy.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <iomanip>
 #include <regex>
@@ -74,6 +75,8 @@ Coord smaller(const int* a, const int* b, std::size_t axes) {
 }  // namespace
 
 int count_gpus() {
+  // CUDA reads this as it starts. With it, every launch would wait for the host, and be timed so.
+  unsetenv("CUDA_LAUNCH_BLOCKING");  // NOLINT(concurrency-mt-unsafe): no other thread runs yet.
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0) return count;

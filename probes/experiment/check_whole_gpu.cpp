@@ -116,44 +116,6 @@ void check_handles(const WholeGpu& e) {
          "--binding " + name_of(w.binding) + " holds at most " + std::to_string(most) + " objects");
 }
 
-void check_pattern(const WholeGpu& e) {
-  const Workload& w = e.workload;
-  const std::string size = "--size " + format_shape(w.extent);
-  const bool listed =
-      w.kernel == Kernel::gather || w.kernel == Kernel::trace || w.kernel == Kernel::coordinates;
-  const bool stencil = w.kernel == Kernel::stencil2d || w.kernel == Kernel::stencil3d;
-  check_through_l1(e.path);
-  demand(e.texel_bytes == 4 && w.filter != Filter::gather, "a pattern reads single 4-byte floats");
-  demand(w.reads >= 1 && w.reads <= max_pattern_reads,
-         "a thread makes from 1 to " + std::to_string(max_pattern_reads) + " reads");
-  demand(!stencil || (w.reach >= 1 && w.reach <= max_stencil_radius),
-         "--radius must be from 1 to " + std::to_string(max_stencil_radius));
-  demand(!listed || (w.list.threads > 0 && w.list.threads % warp_lanes == 0),
-         "a list of coordinates must fill whole warps");
-  with_pattern(w, nullptr, [&]<class Pattern>(const Pattern& pattern) {
-    demand(volume(pattern.threads) * sizeof(float) <= max_workload_bytes,
-           size + " makes over " + format_bytes(max_workload_bytes) + " of results");
-    demand(axes_in(w.extent) == Pattern::axes, size + " does not have the " +
-                                                   std::to_string(Pattern::axes) + " axes of " +
-                                                   name_of(w.kernel));
-    demand(Pattern::interpolates == (w.filter != Filter::point),
-           name_of(w.kernel) + " cannot run with the filter " + name_of(w.filter));
-    demand(!Pattern::interpolates ||
-               *std::min_element(w.extent.begin(), w.extent.begin() + Pattern::axes) >= 2,
-           size + " has no two texels to interpolate between");
-    demand(suits(axes_of(e.path), Pattern::axes), name_of(e.path) + " cannot read an image with " +
-                                                      std::to_string(Pattern::axes) + " axes");
-  });
-  demand(w.filter == Filter::point || w.extent[0] <= max_pattern_side,
-         size + " is too wide for a float to hold a position between its texels");
-  demand(w.filter != Filter::linear || can_filter(e.path), name_of(e.path) + " cannot filter");
-  demand(std::max(w.extent[1], w.extent[2]) <= max_pattern_side,
-         size + " exceeds " + std::to_string(max_pattern_side) + " texels along y or z");
-  demand(samples_in_pass(w) <= max_pattern_samples,
-         size + " makes " + std::to_string(samples_in_pass(w)) +
-             " samples in one pass, and the limit is " + std::to_string(max_pattern_samples));
-}
-
 /// Only names and simple values, so that they are safe in a command and in a spreadsheet.
 bool are_defines(const std::string& text) {
   static const std::regex define{"[A-Za-z_]\\w*=[\\w.+-]+"};
@@ -163,12 +125,19 @@ bool are_defines(const std::string& text) {
           }));
 }
 
-void check_source(const WholeGpu& e) {
+void check_size(const Coord& extent, std::uint32_t texel_bytes) {
+  const double bytes = static_cast<double>(extent[0]) * extent[1] * extent[2] * texel_bytes;
+  demand(bytes > 0 && bytes <= max_workload_bytes, "--size " + format_shape(extent) +
+                                                       " must hold something, and at most " +
+                                                       format_bytes(max_workload_bytes));
+}
+
+void check_variant(const WholeGpu& e) {
   const Workload& w = e.workload;
   const std::string path = name_of(e.path);
   const bool deep = axes_in(w.extent) == 3;
-  check_path_among(e, "--source", [](Path p) { return is_linear(p) || is_texture(p); });
-  demand(!is_compressed(w.format) && w.filter != Filter::gather,
+  check_through_l1(e.path);
+  demand(!is_compressed(w.format) && !is_compressed(w.baseline_format) && w.filter != Filter::gather,
          "compressed formats and gather are for `probe rate`");
   demand(w.layers == 0 || !deep, "an image with three axes has no --layers");
   if (w.layers > 0) {
@@ -176,16 +145,17 @@ void check_source(const WholeGpu& e) {
     demand(axes_of(e.path) != 2 || !repeats(w.address),
            "layers that are stacked on " + path + " cannot " + name_of(w.address));
   } else {
-    demand(memory_of(e.path) != Memory::layered_array, path + " needs --layers");
+    demand(memory_of(e.path) != Memory::layered_array || deep, path + " needs --layers");
     demand(axes_of(e.path) == 1 || (axes_of(e.path) == 3) == deep,
-           path + " does not suit --size " + format_shape(w.extent));
+           path + " cannot read an image of --size " + format_shape(w.extent));
   }
-  demand(w.filter != Filter::linear || is_image_texture(e.path), path + " cannot filter");
+  demand(w.filter != Filter::linear || filters_in_hardware(e.path, w), path + " cannot filter");
   demand(e.texel_bytes == bytes_of(w.format),
          "a texel of " + name_of(w.format) + " has another size");
   demand(static_cast<double>(volume(w.extent)) * w.layers * e.texel_bytes <= max_workload_bytes,
          "--layers " + std::to_string(w.layers) + " of " + name_of(w.format) + " take over " +
              format_bytes(max_workload_bytes));
+  if (w.kernel != Kernel::source) check_pattern(w);
   const auto threads_in = [](const Coord& c) { return 1.0 * c[0] * c[1] * c[2]; };
   demand(threads_in(w.grid) >= 1 && threads_in(w.grid) * sizeof(float) <= max_workload_bytes,
          "--grid " + format_shape(w.grid) + " must have from 1 to 2^28 threads");
@@ -193,18 +163,48 @@ void check_source(const WholeGpu& e) {
          "--block " + format_shape(w.block) + " must have at most 1024 threads, and 64 along z");
   demand(w.grid[1] <= max_pattern_side * w.block[1] && w.grid[2] <= max_pattern_side * w.block[2],
          "--grid " + format_shape(w.grid) + " needs over 65535 blocks along y or z");
-  demand(are_defines(w.defines), "--define takes NAME=VALUE, where a value is a number or a name");
+  demand(are_defines(w.defines) && are_defines(w.baseline_defines), "--define takes NAME=VALUE, where a value is a number or a name");
 }
 
 }  // namespace
 
+void check_pattern(const Workload& w) {
+  const Coord sides = with_layers(w);
+  const std::string size = "--size " + format_shape(sides);
+  const bool listed =
+      w.kernel == Kernel::gather || w.kernel == Kernel::trace || w.kernel == Kernel::coordinates;
+  const bool stencil = w.kernel == Kernel::stencil2d || w.kernel == Kernel::stencil3d;
+  check_size(w.extent, 1);
+  demand(w.reads >= 1 && w.reads <= max_pattern_reads,
+         "a thread makes from 1 to " + std::to_string(max_pattern_reads) + " reads");
+  demand(!stencil || (w.reach >= 1 && w.reach <= max_stencil_radius),
+         "--radius must be from 1 to " + std::to_string(max_stencil_radius));
+  demand(!listed || (w.list.threads > 0 && w.list.threads % warp_lanes == 0),
+         "a list of coordinates must fill whole warps");
+  with_pattern(w, nullptr, [&]<class Pattern>(const Pattern& pattern) {
+    demand(volume(pattern.threads) * sizeof(float) <= max_workload_bytes,
+           size + " makes over " + format_bytes(max_workload_bytes) + " of results");
+    demand(axes_in(sides) == Pattern::axes, size + " does not have the " +
+                                                std::to_string(Pattern::axes) + " axes of " +
+                                                name_of(w.kernel));
+    demand(Pattern::interpolates == (w.filter != Filter::point),
+           name_of(w.kernel) + " cannot run with the filter " + name_of(w.filter));
+    demand(!Pattern::interpolates ||
+               *std::min_element(sides.begin(), sides.begin() + Pattern::axes) >= 2,
+           size + " has no two texels to interpolate between");
+  });
+  demand(w.filter == Filter::point || sides[0] <= max_pattern_side,
+         size + " is too wide for a float to hold a position between its texels");
+  demand(std::max(sides[1], sides[2]) <= max_pattern_side,
+         size + " exceeds " + std::to_string(max_pattern_side) + " texels along y or z");
+  demand(samples_in_pass(w) <= max_pattern_samples,
+         size + " makes " + std::to_string(samples_in_pass(w)) +
+             " samples in one pass, and the limit is " + std::to_string(max_pattern_samples));
+}
+
 void check_whole_gpu(const WholeGpu& e, const Device* device) {
   check_texel_bytes(e.texel_bytes);
-  const Coord& extent = e.workload.extent;
-  const double bytes = static_cast<double>(extent[0]) * extent[1] * extent[2] * e.texel_bytes;
-  demand(bytes > 0 && bytes <= max_workload_bytes, "--size " + format_shape(extent) +
-                                                       " must hold something, and at most " +
-                                                       format_bytes(max_workload_bytes));
+  check_size(e.workload.extent, e.texel_bytes);
   switch (e.workload.kernel) {
     case Kernel::read:
     case Kernel::write:
@@ -219,8 +219,7 @@ void check_whole_gpu(const WholeGpu& e, const Device* device) {
     case Kernel::link: check_link(e); break;
     case Kernel::handles: check_handles(e); break;
     case Kernel::upload: demand(is_array(e.path), name_of(e.path) + " is not an array"); break;
-    case Kernel::source: check_source(e); break;
-    default: check_pattern(e);
+    default: check_variant(e);
   }
   if (device == nullptr) return;
   const Coord limit = device->max_extent(e.path, e.texel_bytes);

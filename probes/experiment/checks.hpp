@@ -91,6 +91,10 @@ constexpr Path path_of(Method method) {
   return method == Method::texture ? Path::tex1d : Path::global;
 }
 constexpr bool is_image_texture(Path path) { return is_texture(path) && axes_of(path) > 1; }
+/// Whether the hardware can interpolate the image of `w` on `path`. It never mixes layers.
+constexpr bool filters_in_hardware(Path path, const Workload& w) {
+  return w.layers > 0 ? is_image_texture(path) : can_filter(path);
+}
 
 inline void demand(bool holds, std::string_view fault) {
   if (!holds) throw InputError(std::string{fault});
@@ -112,6 +116,8 @@ std::uint32_t granted_carveout(std::uint32_t asked_bytes, const Source& source);
 void check_texel_bytes(std::uint64_t texel_bytes);
 void check_through_l1(Path path);
 void check_lanes(const Chase& e);
+/// What one of texprobe's own patterns needs on any path.
+void check_pattern(const Workload& w);
 
 /// What must hold on any device, and with that what must hold on `device`, if there is one.
 void check_chase(const Chase& e, const Device* device = nullptr);

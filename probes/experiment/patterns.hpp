@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "pattern_threads.hpp"
+#include "variants.hpp"
 
 /// The pattern that a workload describes.
 namespace texprobe {
@@ -15,13 +16,6 @@ namespace texprobe {
 constexpr std::size_t axes_in(const Coord& extent) {
   if (extent[2] > 1) return 3;
   return extent[1] > 1 ? 2 : 1;
-}
-
-/// The image that the patterns read: noise from 0 to 1, by a texel's number in row order.
-constexpr float noise_at(std::uint32_t texel) {
-  std::uint32_t bits = (texel + 1) * 0x9E3779B1U;
-  bits = (bits ^ (bits >> 15U)) * 0x9E3779B1U;
-  return static_cast<float>(bits >> 8U) * 0x1p-24F;
 }
 
 template <std::size_t Axes>
@@ -78,11 +72,16 @@ auto with_pattern(const Workload& w, const std::uint32_t* list, auto use) {
   if (w.kernel == Kernel::stencil3d) return use(stencil_of<3>(w));
   if (w.kernel == Kernel::rotate) return use(rotation_of(w));
   if (w.kernel == Kernel::raymarch) return use(ray_march_of(w));
-  switch (axes_in(w.extent)) {
+  switch (axes_in(with_layers(w))) {
     case 1: return with_listed<1>(w, list, use);
     case 2: return with_listed<2>(w, list, use);
     default: return with_listed<3>(w, list, use);
   }
+}
+
+/// The threads of `w`'s pattern.
+inline Coord grid_of(const Workload& w) {
+  return with_pattern(w, nullptr, [](const auto& p) { return p.threads; });
 }
 
 /// The samples that all the threads of `w`'s pattern take in one pass.

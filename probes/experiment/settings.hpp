@@ -49,8 +49,7 @@ constexpr bool always(const E& /*e*/) { return true; }
 constexpr bool one_lane(const E& e) { return is_chase(e) && e.spread == 0; }
 constexpr bool whole_gpu(const E& e) { return !is_chase(e); }
 constexpr bool pattern(const E& e) { return is_pattern(e.workload.kernel); }
-
-constexpr bool own_source(const E& e) { return e.workload.kernel == Kernel::source; }
+constexpr bool variant(const E& e) { return is_compiled(e.workload.kernel); }
 
 template <Kernel Of>
 constexpr bool runs(const E& e) {
@@ -64,7 +63,7 @@ constexpr bool has_footprint(const E& e) { return is_chase(e) || runs<Kernel::li
 constexpr bool has_sm(const E& e) { return e.sm.has_value(); }
 
 constexpr bool has_format(const E& e) {
-  return own_source(e) || e.workload.kernel == Kernel::format_rate;
+  return variant(e) || e.workload.kernel == Kernel::format_rate;
 }
 
 inline constexpr Row<&E::path> path{{"path", always, "path",
@@ -178,12 +177,14 @@ inline constexpr std::tuple fields{path,
                                    Row<&W::warp_span>{{"warp_span"}},
                                    Row<&Program::digest>{{"source_digest"}},
                                    format,
-                                   Row<&W::address>{{"address", own_source}},
-                                   Row<&W::layers>{{"layers", own_source}},
-                                   Row<&W::grid>{{"grid", own_source}},
-                                   Row<&W::block>{{"block", own_source}},
-                                   Row<&W::defines>{{"defines", own_source}},
-                                   Row<&W::refill_every>{{"refill_every", own_source}},
+                                   Row<&W::address>{{"address", variant}},
+                                   Row<&W::layers>{{"layers", variant}},
+                                   Row<&W::grid>{{"grid", variant}},
+                                   Row<&W::block>{{"block", variant}},
+                                   Row<&W::defines>{{"defines", variant}},
+                                   Row<&W::refill_every>{{"refill_every", variant}},
+                                   Row<&W::baseline_format>{{"baseline_format"}},
+                                   Row<&W::baseline_defines>{{"baseline_defines"}},
                                    Row<&E::listed>{{"listed"}},
                                    Row<&E::image>{{"image"}},
                                    Row<&E::slow_cycles>{{"slow_cycles"}},

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include "texprobe/experiment.hpp"
 
-/// What the study, the compiler and the device must agree on about a variant of a user's source.
+/// What the study, the compiler and the device must agree on about a variant of `advise`.
 namespace texprobe {
 
 enum class Channel : std::uint8_t { f32, f16, unorm8, unorm16 };
@@ -68,6 +70,20 @@ constexpr bool is_normalized(Format format) {
   return channel == Channel::unorm8 || channel == Channel::unorm16;
 }
 
+/// The first of `formats` with the most bits in a channel, and then with the most channels.
+inline Format widest_of(const std::vector<Format>& formats) {
+  return std::ranges::max(formats, {}, [](Format format) {
+    return std::pair{channel_bytes_of(format), channels_of(format)};
+  });
+}
+
+/// Whether a variant stores its channels as the baseline does, and leaves no filtering to the
+/// hardware. Its samples are then the baseline's, up to rounding.
+constexpr bool has_full_precision(const Workload& w) {
+  return traits_of(w.format).channel == traits_of(w.baseline_format).channel &&
+         w.filter != Filter::linear;
+}
+
 /// Textures wrap and mirror only with normalized coordinates.
 constexpr bool repeats(Address address) {
   return address == Address::wrap || address == Address::mirror;
@@ -79,6 +95,11 @@ constexpr bool is_plain_load(Path path) { return is_linear(path) && !is_texture(
 /// The image's sides, with its layers, if any, as the third.
 constexpr Coord with_layers(const Workload& w) {
   return {w.extent[0], w.extent[1], std::max(w.extent[2], w.layers)};
+}
+
+/// The block that every variant is timed with first.
+constexpr Coord usual_block(const Coord& grid) {
+  return grid[1] > 1 || grid[2] > 1 ? Coord{32, 8, 1} : Coord{256, 1, 1};
 }
 
 }  // namespace texprobe

@@ -1,5 +1,5 @@
 texprobe_add_library(texprobe_source)
-target_link_libraries(texprobe_source PUBLIC texprobe_experiment PRIVATE texprobe_logging Threads::Threads
+target_link_libraries(texprobe_source PUBLIC texprobe_experiment PRIVATE texprobe_logging Boost::headers Threads::Threads
                       ${CMAKE_DL_LIBS})
 # Where NVRTC and headers such as cuda_fp16.h are looked for after the usual places.
 target_compile_definitions(texprobe_source PRIVATE TEXPROBE_TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"

@@ -1,7 +1,10 @@
 #include "compiler.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "checkable.hpp"
 #include "lists.hpp"
 #include "parallel.hpp"
 #include "patterns.hpp"
@@ -41,11 +44,8 @@ constexpr std::string_view constants = R"(#pragma once
 #define FLT_MIN 1.175494351e-38F
 #define FLT_EPSILON 1.192092896e-7F)";
 
-/// A kernel that reads its place in a block would change its work with the block, and a function
-/// that returns nothing would be timed as an empty one.
+/// A function that returns nothing would be timed as an empty one.
 constexpr std::string_view rules = R"(
-#define threadIdx use_thread_in_place_of_threadIdx
-#define blockIdx use_thread_in_place_of_blockIdx
 #pragma nv_diag_error implicit_return_from_non_void_function
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
 )";
@@ -68,88 +68,96 @@ constexpr std::array<EmbeddedFile, 12> usual_headers{
       "32; }"}}};
 
 std::string reader_of(const WholeGpu& e) {
-  if (axes_of(e.path) != 2) return name_of(e.path);
+  if (axes_of(e.path) != 2 || !is_texture(e.path)) return name_of(e.path);
   return e.workload.layers == 0 ? "flat" : "stacked";
 }
 
-/// The macros of `e`, or of the check of its results, which is the same for many variants.
-std::vector<std::string> macros_of(const WholeGpu& e, bool check) {
-  const Workload& w = e.workload;
-  const auto list = [](const Coord& sides) {
-    return joined(sides, [](std::uint32_t side) { return std::to_string(side); }, ",");
-  };
-  std::vector<std::string> macros{"IS_CHECK=" + std::to_string(check ? 1 : 0),
-                                  "READER=" + (check ? "exact" : reader_of(e)),
-                                  "FILTER=" + name_of(check ? Filter::manual : w.filter),
-                                  "KIND=" + (check ? "f32" : split(name_of(w.format), "x").front()),
-                                  "CHANNELS=" + std::to_string(channels_of(w.format)),
-                                  "ADDRESS=" + name_of(w.address),
-                                  "AXES=" + std::to_string(axes_in(w.extent)),
-                                  "LAYERS=" + std::to_string(w.layers),
-                                  "SIDES=" + list(with_layers(w)),
-                                  "GRID=" + list(w.grid)};
-  for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
-  for (const std::string& define : split(w.defines, " "))
-    if (!define.empty()) macros.push_back("-D" + define);
-  return macros;
-}
+std::string kind_of(Format format) { return split(name_of(format), "x").front(); }
 
 }  // namespace
 
 Compiler::Compiler(const std::string& file, const std::string& text,
-                   const std::string& compute_capability) {
+                   const std::string& compute_capability)
+    : file_{file} {
   std::string architecture = compute_capability.empty() ? "75" : compute_capability;
   std::erase(architecture, '.');
   architecture_ = static_cast<int>(parse_count(architecture, 1000));
   // The user's macros have short names, such as `width`, which texprobe's own code may use.
   unit_ = "#include \"image.cuh\"\n#include \"texprobe_defines\"" + std::string{rules} +
           line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
-          "#undef threadIdx\n#undef blockIdx\n#include \"texprobe_undefines\"\n#include "
-          "\"kernels.cuh\"\n";
+          "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
+}
+
+Compiler::Recipe Compiler::recipe_for(const WholeGpu& e, Part part, const std::string& defines,
+                                      const Coord& grid) {
+  const Workload& w = e.workload;
+  const bool own = part == Part::variant;
+  const auto list = [](const Coord& sides) {
+    return fmt::format("{},{},{}", sides[0], sides[1], sides[2]);
+  };
+  std::vector<std::string> macros{
+      std::array{"VARIANT", "PLAIN", "SURVEY"}[static_cast<std::size_t>(part)],
+      "READER=" + (own ? reader_of(e) : "plain"),
+      "FILTER=" + name_of(own ? w.filter : Filter::manual),
+      "KIND=" + kind_of(own ? w.format : w.baseline_format),
+      "BASELINE_KIND=" + kind_of(w.baseline_format),
+      "CHANNELS=" + std::to_string(channels_of(w.format)),
+      "ADDRESS=" + name_of(w.address),
+      "AXES=" + std::to_string(axes_in(w.extent)),
+      "LAYERS=" + std::to_string(w.layers),
+      "SIDES=" + list(with_layers(w)),
+      "GRID=" + list(grid),
+      "ONLY_COORDINATES=" + std::to_string(w.kernel == Kernel::coordinates ? 1 : 0)};
+  for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
+  return {part, macros, defines};
 }
 
 void Compiler::add_code(std::span<WholeGpu> variants) {
   struct Job {
-    const Options* macros;
+    const Recipe* recipe;
     std::shared_ptr<std::string> code;
-    const Workload* variant;
+    Format format;
   };
   std::vector<Job> jobs;
-  const auto code_for = [&](const WholeGpu& e, bool check) {
-    const auto [entry, is_new] = compiled_.try_emplace(macros_of(e, check));
-    if (is_new)
-      jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), &e.workload});
-    return entry->second;
-  };
   for (WholeGpu& e : variants) {
-    e.workload.program.check = code_for(e, true);
-    e.workload.program.code = code_for(e, false);
+    Workload& w = e.workload;
+    const auto code_for = [&](Part part, const std::string& defines, const Coord& grid) {
+      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(e, part, defines, grid));
+      if (is_new)
+        jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), w.format});
+      return entry->second;
+    };
+    if (w.kernel == Kernel::source) code_for(Part::survey, w.defines, w.grid);
+    w.program.code = code_for(Part::variant, w.defines, w.grid);
+    if (w.kernel == Kernel::coordinates) continue;
+    w.program.plain.code = code_for(Part::plain, w.defines, w.grid);
+    w.program.baseline.code = code_for(Part::plain, w.baseline_defines, w.program.baseline.grid);
   }
   in_parallel(jobs.size(), [&](std::size_t i) {
+    const auto& [recipe, code, format] = jobs[i];
     try {
-      *jobs[i].code = compile_with(*jobs[i].macros);
+      *code = compile_with(*recipe);
     } catch (CompileError& error) {
-      const Workload& w = *jobs[i].variant;
-      error.variant = joined(std::array{name_of(w.format), w.defines}, {}, " and ");
+      error.variant = joined(std::array{name_of(format), recipe->defines}, {}, " and ");
       throw;
     }
+    if (recipe->part == Part::survey) require_checkable(file_, *code);
   });
 }
 
-std::string Compiler::compile_with(const Options& macros) const {
-  Options options{"-std=c++20", "-default-device", target_option(architecture_),
-                  "-I/usr/local/cuda/include", std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
+std::string Compiler::compile_with(const Recipe& recipe) const {
+  std::vector<std::string> options{"-std=c++20", "-default-device",
+                                   target_option(architecture_, recipe.part == Part::survey),
+                                   "-I/usr/local/cuda/include",
+                                   std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
+  append(options, recipe.options);
   std::string defines;
   std::string undefines;
-  for (const std::string& macro : macros) {
-    if (macro.starts_with("-DTEXPROBE_")) {
-      options.push_back(macro);
-      continue;
-    }
-    const std::size_t equals = macro.find('=');
-    const std::string name = macro.substr(2, equals - 2);
-    defines += "#define " + name + " " + macro.substr(equals + 1) + "\n";
-    undefines += "#undef " + name + "\n";
+  for (const std::string& macro : split(recipe.defines, " ")) {
+    if (macro.empty()) continue;
+    const std::vector<std::string> parts = split(macro, "=");
+    defines += "#define " + parts.front() + " " + parts.back() + "\n";
+    undefines += "#undef " + parts.front() + "\n";
   }
   std::vector<EmbeddedFile> headers{{"texprobe_defines", defines},
                                     {"texprobe_undefines", undefines}};

@@ -1,9 +1,10 @@
 #include "nvrtc.hpp"
 
 #include <dlfcn.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <filesystem>
 #include <memory>
 
 #include "texprobe/units.hpp"
@@ -11,18 +12,38 @@
 namespace texprobe::source {
 namespace {
 
+/// NVRTC_ERROR_COMPILATION. Any other status is no fault of the source's.
+constexpr int faulty_source = 6;
+
+/// NVRTC asks the loader for its builtins by name, which finds them only on its own path, or if
+/// they are loaded already. So those that lie beside `library` are loaded here.
+void open_builtins(void* library) {
+  void* const version = dlsym(library, "nvrtcVersion");
+  Dl_info place{};
+  if (version == nullptr || dladdr(version, &place) == 0) return;
+  int major = 0;
+  int minor = 0;
+  reinterpret_cast<int (*)(int*, int*)>(version)(&major, &minor);
+  const std::filesystem::path folder = std::filesystem::path{place.dli_fname}.parent_path();
+  dlopen((folder / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor)).c_str(), RTLD_NOW);
+}
+
 /// It is loaded only now, so that every other command runs without it.
 void* open_nvrtc() {
-  // The build's own release comes first, since CUDA 13 has dropped the GPUs that need 12.
-  constexpr std::array names{"libnvrtc.so." TEXPROBE_TOOLKIT_MAJOR, "libnvrtc.so.13",
-                             "libnvrtc.so.12"};
-  for (const std::string folder : {"", "/usr/local/cuda/lib64/", TEXPROBE_TOOLKIT_LIBRARIES "/"}) {
-    for (const char* name : names)
-      if (void* const library = dlopen((folder + name).c_str(), RTLD_NOW)) return library;
+  // The build's own release comes first, since CUDA 13 has dropped the GPUs that need 12, and 12
+  // does not know the newest.
+  for (const char* release : {TEXPROBE_TOOLKIT_MAJOR, "13", "12"}) {
+    for (const char* folder : {"", TEXPROBE_TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"}) {
+      if (void* const library =
+              dlopen(fmt::format("{}libnvrtc.so.{}", folder, release).c_str(), RTLD_NOW)) {
+        open_builtins(library);
+        return library;
+      }
+    }
   }
   throw InputError(
-      "--source needs NVRTC, and libnvrtc.so.13 or .12 was not found; install the CUDA Toolkit, or "
-      "conda-forge's cuda-nvrtc, and put its lib folder on LD_LIBRARY_PATH");
+      "advise compiles its kernels with NVRTC, and libnvrtc.so.13 or .12 was not found; install the "
+      "CUDA Toolkit, or conda-forge's cuda-nvrtc, and put its lib folder on LD_LIBRARY_PATH");
 }
 
 /// Each function of NVRTC returns 0 for success.
@@ -50,7 +71,7 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-std::string target_option(int architecture) {
+std::string target_option(int architecture, bool ptx) {
   int count = 0;
   call("nvrtcGetNumSupportedArchs", &count);
   std::vector<int> known(static_cast<std::size_t>(count));
@@ -59,7 +80,7 @@ std::string target_option(int architecture) {
   if (known.empty())
     throw InputError("this NVRTC is too new for the GPU; put that of CUDA 12 on LD_LIBRARY_PATH");
   const int nearest = std::ranges::max(known);
-  return (nearest == architecture ? "-arch=sm_" : "-arch=compute_") + std::to_string(nearest);
+  return (nearest == architecture && !ptx ? "-arch=sm_" : "-arch=compute_") + std::to_string(nearest);
 }
 
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,
@@ -75,13 +96,17 @@ std::string compile(const std::string& text, std::span<const EmbeddedFile> heade
            pointers_to(bodies).data(), pointers_to(names).data()) != 0)
     throw RunError("nvrtcCreateProgram failed");
   const std::shared_ptr<void> owner{program, [](void* p) { call("nvrtcDestroyProgram", &p); }};
-  if (call("nvrtcCompileProgram", program, static_cast<int>(options.size()),
-           pointers_to(options).data()) == 0) {
+  const int status = call("nvrtcCompileProgram", program, static_cast<int>(options.size()),
+                          pointers_to(options).data());
+  if (status == 0) {
     const std::string code = output_of(program, "CUBIN");
     return code.empty() ? output_of(program, "PTX") : code;
   }
-  const std::string log = output_of(program, "ProgramLog");
-  throw CompileError(log.substr(0, log.find('\0')));
+  std::string log = output_of(program, "ProgramLog");
+  log.resize(std::min(log.size(), log.find('\0')));
+  if (status == faulty_source) throw CompileError(log);
+  throw InputError("this machine's NVRTC does not work (" + log.substr(0, log.find('\n')) +
+                   "); install it again, whole");
 }
 
 }  // namespace texprobe::source

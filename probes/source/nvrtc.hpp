@@ -16,12 +16,12 @@ struct CompileError : InputError {
   std::string variant;
 };
 
-/// The option that compiles for an `architecture` such as 75: to machine code, or to PTX for the
-/// driver if the GPU is newer than NVRTC. Throws InputError if it is older than NVRTC allows.
-std::string target_option(int architecture);
+/// The option that compiles for an `architecture` such as 75: to machine code, or to PTX if that
+/// is asked for or the GPU is newer than NVRTC. Throws InputError if it is older than NVRTC allows.
+std::string target_option(int architecture, bool ptx = false);
 
 /// The machine code of `text`, which may include the `headers`. Several threads may call this at
-/// once. Throws CompileError, or InputError if NVRTC is not installed.
+/// once. Throws CompileError, or InputError if NVRTC is missing or broken.
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,
                     const std::vector<std::string>& options);
 

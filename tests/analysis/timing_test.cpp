@@ -4,7 +4,6 @@
 
 #include <functional>
 
-#include "advise/advise.hpp"
 #include "altered_device.hpp"
 #include "model_device.hpp"
 #include "model_runs.hpp"
@@ -33,15 +32,6 @@ Recording timed(const char* study, std::function<double(const Experiment&)> laun
                 const studies::Axes& axes = {}) {
   AlteredDevice gpu = dictated_gpu(std::move(launch_ns));
   return record(gpu, study, axes);
-}
-
-Findings advice(Kernel kernel, std::function<double(const Experiment&)> launch_ns) {
-  AlteredDevice gpu = dictated_gpu(std::move(launch_ns));
-  Recording recording;
-  recording.source = gpu.source();
-  studies::Campaign campaign{gpu, recording};
-  studies::advise(campaign, studies::usual_pattern(kernel), {});
-  return analyze(recording);
 }
 
 TEST(bandwidth, counts_the_bytes_asked_for_and_a_copy_at_both_ends) {
@@ -112,42 +102,6 @@ TEST(handles, each_cliff_is_found_and_a_slow_climb_is_none) {
   EXPECT_THROW(estimate_of(findings, "handles.cliff", {{"cliff", 3.0}}), std::runtime_error);
   EXPECT_EQ(estimate_of(findings, "handles.cliff", {{"path", "array3d"}}).status,
             Status::lower_bound);
-}
-
-TEST(advice, calls_a_tie_a_tie) {
-  const Findings findings = advice(Kernel::stencil3d, [](const Experiment& e) {
-    if (is_array(e.path)) return 200'000;
-    if (e.path == Path::tex1d) return 110'000;
-    return e.path == Path::ldg ? 100'000 : 102'000;
-  });
-  EXPECT_EQ(estimate_of(findings, "advise.best").value, Value{"ldg, global"});
-  EXPECT_EQ(label(estimate_of(findings, "advise.throughput", {{"path", "tex1d"}}).details, "rank"),
-            Value{3.0});
-}
-
-TEST(advice, gives_no_reason_where_the_launches_decide) {
-  const Findings findings = advice(
-      Kernel::stencil2d, [](const Experiment& e) { return e.path == Path::ldg ? 2500 : 3000; });
-  EXPECT_THAT(findings.warnings, ::testing::Contains(HasSubstr("a pass takes under 10 us")));
-  EXPECT_EQ(label(estimate_of(findings, "advise.best").details, "why"), Value{});
-}
-
-TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
-  const Findings findings = advice(Kernel::rotate, [](const Experiment& e) {
-    if (e.workload.kernel == Kernel::upload) return 950'000;
-    if (e.workload.filter == Filter::linear) return e.path == Path::array2d ? 100'000 : 200'000;
-    return e.path == Path::array2d ? 900'000 : 400'000;
-  });
-  const auto repaid = [&](const char* path, const char* filter) {
-    return estimate_of(findings, "advise.repay", {{"path", path}, {"filter", filter}});
-  };
-  EXPECT_EQ(ok_number(repaid("array2d", "linear")), 10);
-  EXPECT_EQ(repaid("array2d", "manual").value, Value{"never"});
-  EXPECT_EQ(repaid("surface", "manual").status, Status::undetermined);
-  EXPECT_THAT(
-      std::get<std::string>(label(estimate_of(findings, "advise.best").details, "why")),
-      ::testing::AllOf(HasSubstr("array2d (linear) is 4 times as fast as global (manual)"),
-                       HasSubstr("1 fetch against 4"), HasSubstr("outside both its windows")));
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ SchemaJson schema_entry(const T& usual) {
   SchemaJson entry = SchemaJson::object();
   if constexpr (std::is_same_v<T, Path>)
     entry["$ref"] = "#/$defs/path";
+  else if constexpr (std::is_same_v<T, Format>)
+    entry["$ref"] = "#/$defs/format";
   else if constexpr (std::is_enum_v<T>)
     entry["enum"] = Names<T>::values;
   else if constexpr (std::is_same_v<T, bool>)
@@ -39,8 +41,9 @@ SchemaJson schema_entry(const T& usual) {
 
 TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
   const auto schema =
-      SchemaJson::parse(formats::read_file(TEXPROBE_ROOT "/schemas/recording-1.schema.json"));
+      SchemaJson::parse(formats::read_file(TEXPROBE_ROOT "/schemas/recording-2.schema.json"));
   EXPECT_EQ(schema["$defs"]["path"]["enum"], SchemaJson(Names<Path>::values));
+  EXPECT_EQ(schema["$defs"]["format"]["enum"], SchemaJson(Names<Format>::values));
   const auto holds = [](const SchemaJson& part) {
     return [&part](const std::string& name, const auto& usual) {
       SchemaJson wanted = schema_entry(usual);
@@ -60,6 +63,7 @@ TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
   const Recording recording;
   formats::visit_source(recording.source, has(schema["$defs"]["source"]));
   formats::visit_provenance(recording, has(schema));
+  formats::visit_options(recording.options, has(schema["properties"]["options"]));
   const Unfinished unfinished;
   formats::visit_unfinished(unfinished, has(schema["properties"]["unfinished"]));
   const CurvePoint point;

@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Compiles the code that `advise` prints for its winner.
-# Usage: setup_code_test.sh PRINT_SETUP_CODE [NVCC]
+# Compiles the code that `advise` prints for each kind of winner. With `run`, it also runs it, and
+# checks its samples.
+# Usage: setup_code_test.sh compile|run PRINT_SETUP_CODE [NVCC]
 set -euo pipefail
-[ -n "${2:-}" ] || exit 77
+[ -n "${3:-}" ] || exit 77
+[ "$1" = compile ] || nvidia-smi >/dev/null 2>&1 || exit 77
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"$1" >"$work/setup.cu"
-"$2" --Werror=all-warnings -Wno-deprecated-gpu-targets -c "$work/setup.cu" -o "$work/setup.o"
+"$2" >"$work/setup.cu"
+"$3" -std=c++20 --Werror=all-warnings -Wno-deprecated-gpu-targets -I"$(dirname "$0")" "$work/setup.cu" -o "$work/setup"
+[ "$1" = compile ] || "$work/setup"

@@ -142,14 +142,14 @@ Answer latency_answer(const Findings& findings) {
 }
 
 Answer advice_answer(const Estimate* best) {
-  Answer answer{key::pattern.of(*best) == Kernel::source
-                    ? "Which variant of the kernel is fastest?"
-                    : "Which path is fastest for " + given_text(*best, key::pattern) + "?",
-                brief(*best)};
+  Answer answer{"Which variant of " +
+                    (key::pattern.of(*best) == Kernel::source ? "the kernel"
+                                                              : given_text(*best, key::pattern)) +
+                    " should I use?",
+                best->status == Status::ok ? value_text(label(best->details, "variant"))
+                                           : brief(*best)};
   if (best->status != Status::ok)
     answer.sentences.push_back("It is " + stated_with_interval(*best) + ".");
-  if (number_in(label(best->details, "tied")) > 1 && key::pattern.of(*best) != Kernel::source)
-    answer.sentences.emplace_back("These tie: their intervals meet.");
   if (const Value why = label(best->details, "why"); why != Value{})
     answer.sentences.push_back(value_text(why));
   return answer;

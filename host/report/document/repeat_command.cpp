@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "recorded_option.hpp"
 #include "study.hpp"
 #include "views/view.hpp"
 

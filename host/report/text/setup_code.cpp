@@ -54,16 +54,20 @@ std::string resource_code(const Experiment& e) {
   const char* code = is_array(e.path) ? for_array : for_pitched;
   if (!is_array(e.path) && e.workload.layers > 0) code = for_stacked;
   if (is_linear(e.path)) code = for_linear;
+  const char* flags = is_texture(e.path) ? "" : ", cudaArraySurfaceLoadStore";
+  if (memory_of(e.path) == Memory::layered_array) flags = ", cudaArrayLayered";
   return fmt::format(fmt::runtime(code), fmt::arg("w", sides[0]), fmt::arg("h", sides[1]),
                      fmt::arg("d", sides[2]), fmt::arg("bytes", e.texel_bytes),
                      fmt::arg("rows", extent_on_path(e)[1]),
                      fmt::arg("array_depth", axes_of(e.path) == 3 ? sides[2] : 0),
-                     fmt::arg("flags", e.path == Path::layered ? ", cudaArrayLayered" : ""));
+                     fmt::arg("flags", flags));
 }
 
 std::string sampling_code(const Experiment& e) {
   const Workload& w = e.workload;
-  std::string code;
+  if (!is_texture(e.path))
+    return "  cudaSurfaceObject_t image = 0;\n  cudaCreateSurfaceObject(&image, &resource);\n";
+  std::string code = "  cudaTextureDesc sampling{};\n";
   if (!is_linear(e.path)) {
     std::string mode = name_of(w.address);
     mode[0] = static_cast<char>(std::toupper(mode[0]));
@@ -72,67 +76,115 @@ std::string sampling_code(const Experiment& e) {
   }
   if (w.filter == Filter::linear) code += "  sampling.filterMode = cudaFilterModeLinear;\n";
   if (is_normalized(w.format)) code += "  sampling.readMode = cudaReadModeNormalizedFloat;\n";
-  return code;
+  return code +
+         "  cudaTextureObject_t image = 0;\n"
+         "  cudaCreateTextureObject(&image, &resource, &sampling, nullptr);\n";
 }
 
-std::string fetch_code(const Experiment& e) {
+/// "float4", for the `scalar` float and four channels.
+std::string vector_of(const std::string& scalar, Format format) {
+  return channels_of(format) == 1 ? scalar : scalar + std::to_string(channels_of(format));
+}
+
+/// A surface gives a texel as it is stored.
+std::string surface_read(Format format) {
+  const std::uint32_t bytes = channel_bytes_of(format);
+  const std::string stored = bytes == 4 ? "float" : bytes == 2 ? "ushort" : "uchar";
+  std::vector<std::string> channels;
+  for (std::uint32_t c = 0; c < channels_of(format); ++c) {
+    const std::string part = fmt::format("texel.{}", "xyzw"[c]);
+    if (is_normalized(format))
+      channels.push_back(part + (bytes == 1 ? " / 255.f" : " / 65535.f"));
+    else
+      channels.push_back(bytes == 4 ? part : "__half2float(__ushort_as_half(" + part + "))");
+  }
+  const std::string all = joined(channels, {}, ",\n          ");
+  return fmt::format("  const auto texel = surf2Dread<{}{}>(image, x * {}, y);\n  return {};\n",
+                     stored, channels.size(), bytes_of(format),
+                     channels.size() == 1 ? all : "{" + all + "}");
+}
+
+/// The parameters of `fetch` after the image, and its body.
+std::pair<std::string, std::string> fetch_code(const Experiment& e) {
   const Workload& w = e.workload;
   const Coord sides = with_layers(w);
-  const std::string type =
-      channels_of(w.format) == 1 ? "float" : fmt::format("float{}", channels_of(w.format));
-  const auto function = [&](const std::string& parameters, const char* call,
-                            const std::string& arguments) {
-    return fmt::format(
-        "__device__ {0} fetch(cudaTextureObject_t image,\n    {1}) {{\n  return {2}<{0}>(image,\n  "
-        "    {3});\n}}\n",
-        type, parameters, call, arguments);
+  const auto call = [&](const char* name, const std::string& arguments) {
+    return fmt::format("  return {}<{}>(image,\n      {});\n", name, vector_of("float", w.format),
+                       arguments);
   };
-  if (is_linear(e.path)) return function("int texel", "tex1Dfetch", "texel");
+  if (!is_texture(e.path)) return {"int x, int y", surface_read(w.format)};
+  if (is_linear(e.path)) return {"int texel", call("tex1Dfetch", "texel")};
   const auto centred = [&](const std::string& name, std::size_t axis) {
     return repeats(w.address) ? fmt::format("({} + 0.5f) / {}", name, sides[axis])
                               : name + " + 0.5f";
   };
   const std::string flat = centred("x", 0) + ", " + centred("y", 1);
-  if (w.layers == 0 && axes_of(e.path) == 2) return function("float x, float y", "tex2D", flat);
-  if (w.layers == 0)
-    return function("float x, float y, float z", "tex3D", flat + ", " + centred("z", 2));
   const std::string layered = "float x, float y, int layer";
-  if (e.path == Path::layered) return function(layered, "tex2DLayered", flat + ", layer");
-  if (axes_of(e.path) == 3) return function(layered, "tex3D", flat + ", " + centred("layer", 2));
+  if (memory_of(e.path) == Memory::layered_array)
+    return {layered, call("tex2DLayered", flat + ", layer")};
+  if (w.layers == 0 && axes_of(e.path) == 2) return {"float x, float y", call("tex2D", flat)};
+  if (w.layers == 0)
+    return {"float x, float y, float z", call("tex3D", flat + ", " + centred("z", 2))};
+  const std::string clamp = fmt::format("  layer = min(unsigned(layer), {}u);\n", w.layers - 1);
+  if (axes_of(e.path) == 3)
+    return {layered, clamp + call("tex3D", flat + ", " + centred("layer", 2))};
   const int beyond = w.address == Address::border ? 1 : 0;
-  return function(layered, "tex2D",
-                  fmt::format("x + 0.5f, fminf(fmaxf(y, {}), {}) + layer * {} + 0.5f", -beyond,
-                              sides[1] - 1 + beyond, sides[1] + 1));
+  return {layered,
+          clamp + call("tex2D",
+                       fmt::format("x + 0.5f, fminf(fmaxf(y, {}), {}) + (layer * {} + 0.5f)",
+                                   -beyond, sides[1] - 1 + beyond, sides[1] + 1))};
+}
+
+/// What `fetch` gives, and what it leaves to the kernel.
+std::string fetch_comment(const Experiment& e) {
+  const Workload& w = e.workload;
+  if (w.filter == Filter::linear)
+    return "// One interpolated sample, with texel centres at whole numbers.";
+  std::string comment = is_linear(e.path) ? "// One texel, by its number in row order."
+                                          : "// One texel, at whole coordinates.";
+  if (!is_image_texture(e.path))
+    comment += " It must lie inside the image.";
+  else if (memory_of(e.path) == Memory::layered_array && w.layers == 0)
+    comment += " The layer is z, from 0 to " + std::to_string(w.extent[2] - 1) + ".";
+  if (w.filter == Filter::manual) comment += "\n// Your kernel interpolates between these.";
+  return comment;
 }
 
 }  // namespace
 
 std::string setup_code(const Experiment& variant) {
-  if (!is_texture(variant.path)) return "";
+  if (is_plain_load(variant.path)) return "";
   const Format format = variant.workload.format;
+  const bool texture = is_texture(variant.path);
   const auto bits = [&](std::uint32_t channel) {
     return std::to_string(channel < channels_of(format) ? 8 * channel_bytes_of(format) : 0);
   };
-  return fmt::format(R"(// texels: {} in device memory, with the rows end to end.
-cudaTextureObject_t make_texture(void* texels) {{
+  const auto [parameters, body] = fetch_code(variant);
+  return fmt::format(
+      R"({header}// texels: {format} in device memory, with the rows end to end.
+{object} make_{noun}(void* texels) {{
   const cudaChannelFormatDesc format =
-      cudaCreateChannelDesc({}, cudaChannelFormatKind{});
+      cudaCreateChannelDesc({bits}, cudaChannelFormatKind{kind});
   cudaResourceDesc resource{{}};
-{}  cudaTextureDesc sampling{{}};
-{}  cudaTextureObject_t image = 0;
-  cudaCreateTextureObject(&image, &resource, &sampling, nullptr);
-  return image;
+{resource}{sampling}  return image;
 }}
 
-// {}
-{})",
-                     name_of(format), joined(std::array{0U, 1U, 2U, 3U}, bits),
-                     is_normalized(format) ? "Unsigned" : "Float", resource_code(variant),
-                     sampling_code(variant),
-                     variant.workload.filter == Filter::linear
-                         ? "One interpolated sample, with texel centres at whole numbers."
-                         : "One texel. Any interpolation is left to your kernel.",
-                     fetch_code(variant));
+{comment}
+__device__ {sample} fetch({object} image,
+    {parameters}) {{
+{body}}}
+)",
+      fmt::arg("header", !texture && traits_of(format).channel == Channel::f16
+                             ? "#include <cuda_fp16.h>\n\n"
+                             : ""),
+      fmt::arg("format", name_of(format)),
+      fmt::arg("object", texture ? "cudaTextureObject_t" : "cudaSurfaceObject_t"),
+      fmt::arg("noun", texture ? "texture" : "surface"),
+      fmt::arg("bits", joined(std::array{0U, 1U, 2U, 3U}, bits)),
+      fmt::arg("kind", is_normalized(format) ? "Unsigned" : "Float"),
+      fmt::arg("resource", resource_code(variant)), fmt::arg("sampling", sampling_code(variant)),
+      fmt::arg("comment", fetch_comment(variant)), fmt::arg("sample", vector_of("float", format)),
+      fmt::arg("parameters", parameters), fmt::arg("body", body));
 }
 
 }  // namespace texprobe::report

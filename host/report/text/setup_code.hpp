@@ -6,7 +6,7 @@
 
 namespace texprobe::report {
 
-/// CUDA code that makes the texture of `variant`, which is of a user's source, and that reads one
+/// CUDA code that makes the texture or surface of a `variant` of `advise`, and that reads one
 /// sample from it. It is empty for a plain load.
 std::string setup_code(const Experiment& variant);
 

@@ -68,24 +68,6 @@ std::string shell_word(const std::string& word) {
   return plain ? word : "'" + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + "'";
 }
 
-std::string recorded_option(const Recording& recording, std::string_view option) {
-  if (recording.study == "several") return "";
-  // Quoted words are the user's own text, such as a note. They are every second part.
-  std::string unquoted;
-  bool quoted = true;
-  for (const std::string& part :
-       split(boost::algorithm::replace_all_copy(recording.command_line, "\\'", ""), "'"))
-    if (quoted = !quoted; !quoted) unquoted += part;
-  const std::vector<std::string> words =
-      split(boost::algorithm::replace_all_copy(unquoted, "=", " "), " ");
-  const auto found = std::ranges::find(words, "--" + std::string{option});
-  if (words.end() - found < 2) return "";
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == ',' || c == ':' || c == '.';
-  };
-  return std::ranges::all_of(found[1], is_plain) ? found[1] : "";
-}
-
 Table without_empty_columns(const Table& table) {
   Table kept(table.size());
   for (std::size_t i = 0; i < table.front().size(); ++i) {

@@ -19,10 +19,6 @@ std::string printable(std::string_view text);
 /// `word` as a shell would take it back.
 std::string shell_word(const std::string& word);
 
-/// What the command that made `recording` gave for `--option`; nothing if it gave none, or more
-/// than a number, a size or a sweep of them needs.
-std::string recorded_option(const Recording& recording, std::string_view option);
-
 /// Rows of cells, the header first.
 using Table = std::vector<std::vector<std::string>>;
 

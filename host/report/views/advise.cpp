@@ -1,120 +1,201 @@
-#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
+#include "text/setup_code.hpp"
 #include "view.hpp"
 
 namespace texprobe::report {
 namespace {
 
+/// An `advise.best`, and the other estimates of its search.
+using Advice = std::span<const Estimate>;
+
+/// The terminal lists this many of the fastest, and then the fastest of each other path and filter,
+/// and of each other format.
+constexpr std::size_t most_leaders = 3;
+
 std::string detail_of(const Estimate& estimate, std::string_view name) {
   return value_text(label(estimate.details, name));
 }
 
-std::string window_of(const Estimate& variant, const std::string& level) {
-  const std::string placing = detail_of(variant, level);
-  return detail_of(variant, level + "_window") + (placing.empty() ? "" : " " + placing);
+std::vector<Advice> advice_in(const Findings& findings) {
+  const Estimates& all = findings.estimates;
+  const Picked verdicts = pick(findings, quantity::advise_best);
+  std::vector<Advice> advice;
+  advice.reserve(verdicts.size());
+  for (std::size_t i = 0; i < verdicts.size(); ++i)
+    advice.emplace_back(verdicts[i],
+                        i + 1 < verdicts.size() ? verdicts[i + 1] : all.data() + all.size());
+  return advice;
+}
+
+/// The time of the variant that ranks first.
+const Estimate& first_time(Advice advice) {
+  return *std::ranges::find(advice, quantity::advise_time.name, &Estimate::name);
+}
+
+/// The experiment behind `estimate`, which may also cite the copy into its array.
+const Experiment& variant_of(const Results& results, const Estimate& estimate) {
+  const std::vector<Run>& runs = results.recording.runs;
+  return runs[*std::ranges::find_if(estimate.evidence, [&](std::size_t i) {
+           return is_compiled(runs[i].experiment.workload.kernel);
+         })].experiment;
+}
+
+bool was_only_planned(Advice advice, const Source& source) {
+  return source.kind == SourceKind::simulated && first_time(advice).status != Status::ok;
 }
 
 std::string advice_answer_text(const Findings& findings) {
-  return joined(
-      pick(findings, quantity::advise_best),
-      [](const Estimate* best) {
-        if (key::pattern.of(*best) == Kernel::source)
-          return source_answer(
-              *best, *std::next(best, matches(*std::next(best), quantity::advise_list) ? 2 : 1));
-        const bool tie = number_in(label(best->details, "tied")) > 1;
-        return fmt::format("For {}, the fastest {} {}. ", given_text(*best, key::pattern),
-                           tie ? "are, in a tie," : "is", stated(*best));
-      },
-      "");
+  const auto answer = [&](Advice advice) -> std::string {
+    const Estimate& best = advice.front();
+    const bool own = key::pattern.of(best) == Kernel::source;
+    if (was_only_planned(advice, findings.source))
+      return std::string{own ? "The kernel compiles for every variant. " : ""} +
+             "Timing the variants needs a GPU, since that is not modelled. ";
+    const std::string subject = own ? "" : " for " + given_text(best, key::pattern);
+    if (best.status != Status::ok)
+      return "The fastest variant" + subject + " is " + stated(best) + ". ";
+    return fmt::format("Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
+                       stated(first_time(advice)), detail_of(best, "why"));
+  };
+  return joined(advice_in(findings), answer, "");
 }
 
-/// A pass's time has the relative interval of the `speed` that it comes from.
-std::string pass_text(const Estimate& speed) {
-  if (speed.status != Status::ok) return "";
-  Estimate pass = speed;
-  const double scale = number_in(label(speed.details, "pass_us")) / number_in(speed.value);
-  for (Value* const value : {&pass.value, &pass.low, &pass.high})
-    *value = scale * number_in(*value);
-  return brief(pass);
+std::string error_text(const Estimate& time) {
+  const std::string accuracy = detail_of(time, "accuracy");
+  return accuracy == name_of(Accuracy::inexact)
+             ? percent_text(number_in(label(time.details, "error")))
+             : accuracy;
 }
 
-void list_ranking(Terminal& terminal, std::span<const Estimate> advice) {
-  const Estimate& best = advice.front();
-  Table speeds{{"rank", "variant", "Gsamples/s", "95% interval", "us a pass", "largest error"}};
-  Table localities{{"path", "sectors", "span", "L1 window", "L2 window"}};
-  Table copies{{"variant", "copy, us", "repaid after, passes", "95% interval", "against"}};
-  std::vector<Path> paths;
-  std::string copy;
-  std::string list;
-  for (const Estimate& e : advice) {
-    if (matches(e, quantity::advise_list)) list = stated(e);
-    if (matches(e, quantity::advise_copy)) copy = brief(e);
-    if (matches(e, quantity::advise_repay))
-      copies.push_back({variant_name(e), copy, e.reason.starts_with("it ties") ? "a tie" : brief(e),
-                        interval_text(e), detail_of(e, "against")});
-    if (!matches(e, quantity::advise_throughput)) continue;
-    const auto peers = std::ranges::count_if(advice, [&](const Estimate& other) {
-      return other.name == e.name && label(other.details, "rank") == label(e.details, "rank");
-    });
-    speeds.push_back({detail_of(e, "rank") + (best.status == Status::ok && peers > 1 ? " tie" : ""),
-                      variant_name(e), brief(e), interval_text(e), pass_text(e),
-                      detail_of(e, "error")});
-    if (find_or_add(paths, key::path.of(e)) + 1 < localities.size()) continue;
-    localities.push_back({given_text(e, key::path), detail_of(e, "sectors"), detail_of(e, "span"),
-                          window_of(e, "l1"), window_of(e, "l2")});
+/// The variants of `advice`: `all`, or else the leaders.
+Sheet variants_sheet(Advice advice, bool all) {
+  Sheet sheet{"",
+              "",
+              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill",
+                "result error", "MiB"}}};
+  std::vector<std::string> kinds;
+  std::size_t count = 0;
+  for (const Estimate& time : advice) {
+    if (matches(time, quantity::advise_list))
+      sheet.reasons.push_back(
+          "A pass that reads the coordinates and fetches nothing: " + stated(time) + ".");
+    if (!matches(time, quantity::advise_time)) continue;
+    const std::size_t known = kinds.size();
+    find_or_add(kinds, variant_name(time));
+    find_or_add(kinds, given_text(time, key::format));
+    find_or_add(kinds, detail_of(time, "accuracy"));
+    if (time.status != Status::ok) find_or_add(sheet.reasons, "Not timed: " + time.reason);
+    if (++count > most_leaders && kinds.size() == known && !all) continue;
+    const Value bytes = label(time.details, "memory_bytes");
+    const double refill = number_in(time.value) - number_in(label(time.details, "pass_us"));
+    sheet.table.push_back(
+        {label(time.details, "admitted") == Value{0.0} ? "-" : detail_of(time, "rank"),
+         name_of(key::path.of(time)) + (key::filter.of(time) == Filter::manual ? "*" : ""),
+         given_text(time, key::format), short_shape(key::block.of(time)), key::defines.of(time),
+         time.status == Status::ok ? brief(time) : "-",
+         time.status == Status::ok && refill > 0 ? fmt::format("{:.1f}", refill) : "",
+         error_text(time),
+         bytes == Value{} ? "" : fmt::format("{:.0f}", std::ceil(number_in(bytes) / mib))});
   }
-  terminal.sheet(
-      {"", given_text(best, key::pattern) + " over " + given_text(best, key::size) + " floats",
-       speeds});
-  if (!list.empty())
-    terminal.say("A pass that reads the coordinates and fetches nothing: " + list + ".");
-  terminal.sheet({"",
-                  "What one sample of a whole warp touches, beside the locality windows (texels)",
-                  localities});
-  if (copies.size() > 1)
-    terminal.sheet({"", "An array must first be filled from device memory", copies});
-  if (const std::string why = detail_of(best, "why"); !why.empty()) terminal.heading(why);
+  const std::size_t shown = sheet.table.size() - 1;
+  const auto any_row = [&](auto holds) { return std::ranges::any_of(sheet.table, holds); };
+  sheet.title = shown == count
+                    ? "The variants."
+                    : fmt::format("{} of {} variants; --all lists them all.", shown, count);
+  if (any_row([](const auto& row) { return row[1].ends_with('*'); }))
+    sheet.title += " * interpolates by hand.";
+  if (any_row([](const auto& row) { return row[0] == "-"; }))
+    sheet.title += " Those without a rank are not accurate enough to win.";
+  return sheet;
 }
 
-/// Each pattern's estimates follow its verdict.
-std::vector<std::span<const Estimate>> rankings_in(const Findings& findings) {
-  const Estimates& all = findings.estimates;
-  const Picked verdicts = pick(findings, quantity::advise_best);
-  std::vector<std::span<const Estimate>> rankings;
-  rankings.reserve(verdicts.size());
-  for (std::size_t i = 0; i < verdicts.size(); ++i)
-    rankings.emplace_back(verdicts[i],
-                          i + 1 < verdicts.size() ? verdicts[i + 1] : all.data() + all.size());
-  return rankings;
+/// The arrays that are worth their copy, and after how many passes.
+Sheet copies_sheet(Advice advice) {
+  Sheet sheet{"",
+              "An array must first be filled from device memory",
+              {{"variant", "copy, us", "repaid after, passes", "95% interval", "against"}}};
+  for (const Estimate& e : advice) {
+    if (!matches(e, quantity::advise_repay) || !std::holds_alternative<double>(e.value)) continue;
+    const auto copy = std::ranges::find_if(advice, [&](const Estimate& other) {
+      return matches(other, quantity::advise_copy, subject_in(e));
+    });
+    sheet.table.push_back(
+        {variant_name(e), brief(*copy), brief(e), interval_text(e), detail_of(e, "against")});
+  }
+  return sheet;
 }
 
-void list_rankings(Terminal& terminal, const Results& results) {
-  for (const std::span advice : rankings_in(results.findings)) {
-    if (key::pattern.of(advice.front()) == Kernel::source)
-      list_source_ranking(terminal, results, advice);
-    else
-      list_ranking(terminal, advice);
+Sheet localities_sheet(Advice advice) {
+  Sheet sheet{"",
+              "What one sample of a whole warp touches, beside the locality windows (texels)",
+              {{"path", "sectors", "span", "L1 window", "L2 window"}}};
+  std::vector<Path> paths;
+  for (const Estimate& e : advice) {
+    if (!matches(e, quantity::advise_throughput) || detail_of(e, "span").empty() ||
+        find_or_add(paths, key::path.of(e)) + 1 < sheet.table.size())
+      continue;
+    const auto window = [&](const std::string& level) {
+      return joined(std::array{detail_of(e, level + "_window"), detail_of(e, level)}, {}, " ");
+    };
+    sheet.table.push_back({given_text(e, key::path), detail_of(e, "sectors"), detail_of(e, "span"),
+                           window("l1"), window("l2")});
+  }
+  return sheet;
+}
+
+/// The winner's, or nothing if there is none or it reads plain memory.
+std::string winning_code(const Results& results, Advice advice) {
+  if (advice.front().status != Status::ok) return "";
+  return setup_code(variant_of(results, first_time(advice)));
+}
+
+void list_advice(Terminal& terminal, const Results& results) {
+  const bool alone = results.recording.study == "advise";
+  for (const Advice advice : advice_in(results.findings)) {
+    const auto show = [&](const Sheet& sheet) {
+      if (sheet.table.size() > 1) terminal.sheet(sheet);
+    };
+    const bool timed = !was_only_planned(advice, results.findings.source);
+    if (timed) show(variants_sheet(advice, terminal.lists_all));
+    show(copies_sheet(advice));
+    if (!timed || terminal.lists_all) show(localities_sheet(advice));
+    if (const std::string why = detail_of(advice.front(), "locality"); !why.empty())
+      terminal.heading(why);
+    if (advice.front().status != Status::ok || !alone) continue;
+    const std::string code = winning_code(results, advice);
+    terminal.heading(code.empty() ? "The winner reads plain memory, so it needs no set-up."
+                                  : "This sets up the winner's image, and reads it:");
+    if (!code.empty()) terminal.verbatim("\n" + code);
   }
   const std::string conflicts = conflicts_sentence(results.findings);
-  if (!conflicts.empty() && results.recording.study == "advise") terminal.heading(conflicts);
+  if (!conflicts.empty() && alone) terminal.heading(conflicts);
 }
 
-void add_source_rankings(Section& section, const Results& results) {
-  for (const std::span advice : rankings_in(results.findings))
-    if (key::pattern.of(advice.front()) == Kernel::source)
-      add_source_ranking(section, results, advice);
+void add_advice(Section& section, const Results& results) {
+  for (const Advice advice : advice_in(results.findings)) {
+    section.sheets.push_back(variants_sheet(advice, true));
+    section.snippet += winning_code(results, advice);
+  }
 }
 
 Chart advice_chart(const Results& results) {
   Chart chart{"advice"};
   for (const Estimate* const speed : pick_ok(results.findings, quantity::advise_throughput)) {
-    const Workload& w = results.recording.runs[speed->evidence.front()].experiment.workload;
-    std::string pattern = w.kernel == Kernel::trace ? "--trace FILE" : name_of(w.kernel);
+    const Workload& w = variant_of(results, *speed).workload;
+    if (!is_pattern(w.kernel)) continue;
+    std::string words = w.kernel == Kernel::trace ? "--trace FILE" : name_of(w.kernel);
     for (const studies::PatternOption& option : studies::pattern_options())
       if (std::ranges::count(option.patterns, w.kernel) > 0)
-        pattern += fmt::format(" --{} {}", option.name, w.*option.field);
-    Panel& panel = chart.panel(pattern + ", " + format_shape(w.extent), {});
-    panel.command = "texprobe advise " + pattern + " --size " + format_shape(w.extent);
-    add_interval(panel, variant_name(*speed), label(speed->details, "rank"), *speed);
+        words += fmt::format(" --{} {}", option.name, w.*option.field);
+    words += " --size " + short_shape(w.extent);
+    if (w.layers > 0) words += fmt::format(" --layers {}", w.layers);
+    if (w.address != Address::clamp) words += " --address " + name_of(w.address);
+    if (w.format != Format::f32) words += " --format " + name_of(w.format);
+    Panel& panel = chart.panel(words, {});
+    panel.command = "texprobe advise " + words;
+    const bool exact = detail_of(*speed, "accuracy") == name_of(Accuracy::exact);
+    add_interval(panel, variant_name(*speed) + (exact ? "" : ", off by " + error_text(*speed)),
+                 label(speed->details, "rank"), *speed);
   }
   return chart;
 }
@@ -125,13 +206,13 @@ View advice_view() {
   using namespace quantity;
   return {.section = "Ranking",
           .answer = advice_answer_text,
-          .plot = list_rankings,
+          .plot = list_advice,
           .charts = {advice_chart},
-          .add_to = add_source_rankings,
+          .add_to = add_advice,
           .name = "advise",
           .estimator = {{Sweep::advise},
-                        {advise_best, advise_throughput, advise_copy, advise_repay, advise_list,
-                         advise_time}}};
+                        {advise_best, advise_fastest, advise_throughput, advise_copy, advise_repay,
+                         advise_list, advise_time}}};
 }
 
 }  // namespace texprobe::report

@@ -53,12 +53,6 @@ std::span<const View> all_views();
 View advice_view();
 std::vector<View> table_views();
 
-/// For a user's source. `advice` is its `advise.best`, and then its times from the fastest on.
-std::string source_answer(const Estimate& best, const Estimate& fastest);
-void list_source_ranking(Terminal& terminal, const Results& results,
-                         std::span<const Estimate> advice);
-void add_source_ranking(Section& section, const Results& results, std::span<const Estimate> advice);
-
 /// Names the set conflicts of a trace, where they matter, and what padding does to them.
 std::string conflicts_sentence(const Findings& findings);
 

@@ -1,63 +1,40 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <optional>
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "study.hpp"
 
-/// One access pattern on every path that suits it.
+/// The search for the fastest way to feed a kernel.
 namespace texprobe::studies {
 
-/// How the rows of a trace are dealt out. With `warp`, 32 successive rows are the lanes of one
-/// fetch, and a warp's fetches follow each other. With `thread`, a thread's reads follow each
-/// other.
-enum class Mapping : std::uint8_t { warp, thread };
-
-/// The list for `w`, whose extent holds all `rows`. The last row is repeated to fill the last warp.
-CoordinateList list_from_rows(const Workload& w, std::span<const std::array<double, 3>> rows,
-                              Mapping mapping);
-
-/// For each texel of `w`, a thread with `w.reads` random neighbours within `w.reach`, wrapping
-/// round. Throws InputError if that is too many.
-CoordinateList neighbour_list(const Workload& w, std::uint64_t seed);
-
-/// Walks some of the warps of `e`'s pattern on the host, and fills in `warp_span` and, if the
-/// `sector` of its path is known, `warp_sectors`.
-void describe_warps(WholeGpu& e, const std::optional<Coord>& sector);
-
-/// An option of `advise` that sets a field of some `patterns`.
-struct PatternOption {
-  const char* name;
-  const char* help;
-  std::uint32_t Workload::* field;
-  std::uint32_t most;
-  std::vector<Kernel> patterns;
+/// One value for each of a source's macros, as "A=1 B=2", and the threads that go with them.
+struct MacroSet {
+  std::string defines;
+  Coord grid{};
+  /// What the macros divide each side of the grid by.
+  Coord items{1, 1, 1};
 };
 
-std::vector<PatternOption> pattern_options();
+/// The variants are every combination of these with the paths and the filters.
+struct Search {
+  /// What they share: the pattern or source, the image, and the refill. The filter is `manual` if
+  /// the kernel interpolates.
+  Workload common;
+  /// A pattern needs none.
+  std::vector<MacroSet> macro_sets{};
+  std::vector<Format> formats{Format::f32, Format::f16};
+  /// None leaves them to the search.
+  std::vector<Coord> blocks{};
+  /// Gives variants their machine code, which only a GPU needs.
+  std::function<void(std::span<WholeGpu>)> compile = [](std::span<WholeGpu>) {};
+};
 
-/// The pattern `kernel` at its usual size. One that interpolates has the filter `manual`. A gather
-/// or a trace still needs its list.
-Workload usual_pattern(Kernel kernel);
-
-/// Times the reading of the coordinates alone, if `pattern` has a list of them.
-void time_list(Campaign& campaign, const Workload& pattern);
-
-/// Times `pattern` on each of `paths`, or on each that suits it: by hand and in hardware if it
-/// interpolates, and with the copy into each array. Throws InputError before anything runs if one
-/// of them is impossible.
-void time_variants(Campaign& campaign, const Workload& pattern, const std::vector<Path>& paths);
-
-/// The same, and then the locality windows that explain the times.
-void advise(Campaign& campaign, const Workload& pattern, const Axes& axes);
+/// Times every variant with the first block, and the promising ones with the others. It takes the
+/// paths of `axes`, or each that suits the image. For a pattern it also measures the locality
+/// windows. Throws InputError before anything runs if there is no possible variant.
+void advise(Campaign& campaign, Search search, const Axes& axes);
 
 }  // namespace texprobe::studies
-
-template <>
-struct texprobe::Names<texprobe::studies::Mapping> {
-  static constexpr auto noun = "mapping";
-  static constexpr std::array values{"warp", "thread"};
-};

@@ -1,4 +1,4 @@
-#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
 
 #include <algorithm>
 #include <bit>

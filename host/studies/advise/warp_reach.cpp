@@ -1,4 +1,4 @@
-#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -45,6 +45,26 @@ struct Tracer {
   }
 };
 
+/// The threads of `w`'s grid that share a warp with `thread`.
+std::vector<std::array<int, 3>> warp_of(const Workload& w, const std::array<int, 3>& thread) {
+  const auto within = [&](std::size_t axis) {
+    return static_cast<std::uint32_t>(thread[axis]) % w.block[axis];
+  };
+  const std::uint64_t own = (((within(2) * w.block[1]) + within(1)) * w.block[0]) + within(0);
+  const std::uint64_t first = own / warp_lanes * warp_lanes;
+  std::vector<std::array<int, 3>> lanes;
+  for (std::uint64_t i = first; i < std::min(first + warp_lanes, volume(w.block)); ++i) {
+    std::array<int, 3> lane = thread_at(w.block, i);
+    bool inside = true;
+    for (std::size_t axis = 0; axis < lane.size(); ++axis) {
+      lane[axis] += thread[axis] - static_cast<int>(within(axis));
+      inside = inside && std::cmp_less(lane[axis], w.grid[axis]);
+    }
+    if (inside) lanes.push_back(lane);
+  }
+  return lanes;
+}
+
 /// The texels of each warp-wide sample of some warps of `e`.
 std::vector<std::vector<Coord>> sampled_fetches(const WholeGpu& e) {
   const Workload& w = e.workload;
@@ -52,12 +72,10 @@ std::vector<std::vector<Coord>> sampled_fetches(const WholeGpu& e) {
     std::vector<std::vector<Coord>> fetches;
     Random random{e.seed};
     for (std::uint32_t i = 0; i < std::max(least_warps, wanted_samples / p.samples); ++i) {
-      const auto [x, y, z] = thread_at(p.threads, random.below(volume(p.threads)));
       Tracer tracer{w.extent, axes_of(e.path) == 1, std::vector<std::vector<Coord>>(p.samples)};
-      const std::uint32_t first = static_cast<std::uint32_t>(x) / warp_lanes * warp_lanes;
-      for (std::uint32_t lane = first; lane < std::min(first + warp_lanes, p.threads[0]); ++lane) {
+      for (const auto [x, y, z] : warp_of(w, thread_at(w.grid, random.below(volume(w.grid))))) {
         tracer.next = 0;
-        p(static_cast<int>(lane), y, z, tracer);
+        p(x, y, z, tracer);
       }
       std::ranges::move(tracer.by_sample, std::back_inserter(fetches));
     }

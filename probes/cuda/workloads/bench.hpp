@@ -2,12 +2,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "clock.hpp"
+#include "difference.hpp"
 #include "images.hpp"
 #include "launch.hpp"
 #include "texprobe/measurement.hpp"
+#include "watchdog.hpp"
 
 namespace texprobe::gpu {
 
@@ -35,6 +39,22 @@ class HostImages {
  private:
   std::vector<std::uint32_t> pageable_;
   Owner<void*, cudaFreeHost> pinned_;
+};
+
+/// What the baseline of `advise` gave, which is kept for all the variants that are held to it.
+struct BaselineResults {
+  /// What one of the two images gave, and how much of that is rounding.
+  struct OnImage {
+    Buffer room;
+    GridResults results{};
+    double rounding_error = 0;
+  };
+
+  /// The program that gave them.
+  std::shared_ptr<const std::string> code;
+  OnImage noise;
+  OnImage smooth;
+  bool depends_on_image = false;
 };
 
 /// Most workloads run one block of this size on each SM.
@@ -72,6 +92,7 @@ class Bench {
     results = {};
     inputs = {};
     objects = {};
+    baseline = {};
   }
 
   Gpu gpu;
@@ -80,6 +101,10 @@ class Bench {
   Buffer results;
   Buffer inputs;
   Buffer verdict;
+  Watchdog watchdog;
+  BaselineResults baseline;
+  /// The samples in a pass of each plain program that has run.
+  std::map<std::shared_ptr<const std::string>, std::uint64_t> samples_of;
   ObjectPool objects;
   HostImages host_images;
 

@@ -3,7 +3,6 @@
 #include "content.cuh"
 #include "dispatch.cuh"
 #include "launch.hpp"
-#include "patterns.hpp"
 #include "texels.cuh"
 
 namespace texprobe::gpu {
@@ -20,7 +19,6 @@ template <class T>
 __device__ T texel_of(std::uint32_t number, Content content) {
   if (content == Content::ones)
     return texel_from<T>(sizeof(T) < 4 ? UINT32_MAX : __float_as_uint(1), 0);
-  if (content == Content::noise) return texel_from<T>(__float_as_uint(noise_at(number)), 0);
   return texel_from<T>(first_word(number, content));
 }
 

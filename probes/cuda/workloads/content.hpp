@@ -8,7 +8,7 @@
 namespace texprobe::gpu {
 
 /// `numbered` and `renumbered` differ in every texel, so a store that went missing shows.
-enum class Content : std::uint8_t { numbered, renumbered, ones, noise };
+enum class Content : std::uint8_t { numbered, renumbered, ones };
 
 /// The first word of the texel with `number` in row order. A narrow texel keeps the top bits, and
 /// each further word of a wide one is 1 more.

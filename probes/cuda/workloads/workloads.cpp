@@ -10,7 +10,7 @@ Measurement time_upload(Bench& bench, const WholeGpu& e) {
   const ImageShape shape{e.path, e.texel_bytes, e.workload.extent, Sampling::nearest};
   const auto texels = static_cast<std::uint32_t>(volume(shape.extent));
   const ImageView from =
-      filled(*bench.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}}, Content::noise);
+      filled(*bench.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}}, Content::numbered);
   const ImageView to = bench.images->get(shape);
   return bench.time(texels, [&](std::uint32_t passes) {
     for (std::uint32_t i = 0; i < passes; ++i) upload(from.memory, to.array, shape);
@@ -48,9 +48,8 @@ Parts parts_of(Kernel kernel) {
     case Kernel::gl_map: return {.time_unplanned = time_mapping};
     case Kernel::link: return {.time_unplanned = time_link};
     case Kernel::upload: return {.time_unplanned = time_upload};
-    case Kernel::source: return {.time_unplanned = time_source};
     case Kernel::handles: return {plan_handles, time_handles};
-    default: return {plan_pattern, time_pattern};
+    default: return {.time_unplanned = time_variant};
   }
 }
 

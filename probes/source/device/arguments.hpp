@@ -3,33 +3,28 @@
 // NVRTC reads this file too, and has no standard headers.
 namespace texprobe {
 
-/// What the check of a variant finds. The errors are the bits of floats, which sort as numbers do.
-struct SourceVerdict {
+/// What the kernels around a source count. The error is the bits of a float, which sort as numbers
+/// do.
+struct SourceTally {
   unsigned long long samples;
-  unsigned point_error;
-  unsigned linear_error;
-  unsigned result_error;
-  unsigned largest_result;
-  /// Tells the watchdog that the kernel has ended.
-  unsigned done;
+  unsigned sample_error;
 };
 
-/// The one parameter of every kernel that is compiled with a user's source.
+/// The one parameter of every kernel that is compiled with a source.
 struct SourceArguments {
   /// The texels in linear memory. `pitch` counts texels, and `slice` rows.
   void* memory;
   unsigned pitch;
   unsigned slice;
-  unsigned long long texture;
+  /// A texture object, or a surface object.
+  unsigned long long object;
   const unsigned* list;
   float* results;
-  SourceVerdict* verdict;
+  SourceTally* tally;
+  /// Fills the image with slow waves, and not with noise.
+  bool smooth;
+  /// Has a plain program change the last bit of each coordinate and sample.
+  bool nudged;
 };
-
-/// The threads whose results are checked, and the random places at which samples are.
-inline constexpr unsigned checked_places = 16384;
-
-/// A kernel that runs longer than this is stopped.
-inline constexpr unsigned longest_pass_seconds = 3;
 
 }  // namespace texprobe

@@ -11,6 +11,8 @@ struct ImageReader {
 
   /// The sum of a sample's channels, so that all are needed.
   __device__ static float read(auto x, auto y, auto z, auto sample_at) {
+    // To time a list of coordinates alone, they are added up, so that they must be read.
+    if constexpr (TEXPROBE_ONLY_COORDINATES) return x + y + z;
     const Channels sample = read_at(x, y, z, sample_at);
     float sum = sample.of[0];
     for (int c = 1; c < channels; ++c) sum += sample.of[c];

@@ -6,17 +6,15 @@
 // The `image` that a user's pattern reads.
 namespace texprobe {
 
-/// `flat` is a 2D texture, and `stacked` one whose layers lie below each other. `exact` works each
-/// texel out, in full precision.
-enum class Reader { exact, global, ldg, tex1d, flat, stacked, layered, array3d };
+/// `flat` is a 2D texture, and `stacked` one whose layers lie below each other. The first two serve
+/// the checks: `exact` works each texel of the noise out, and `plain` is `global` with a count.
+enum class Reader { exact, plain, global, ldg, tex1d, flat, stacked, layered, array3d, surface };
 enum class Address { clamp, border, wrap, mirror };
 enum class Filter { point, linear, manual };
 
 constexpr Address address = Address::TEXPROBE_ADDRESS;
 constexpr int image_axes = TEXPROBE_AXES;
 constexpr int image_layers = TEXPROBE_LAYERS;
-/// The third is the depth, or the number of layers.
-constexpr int3 sides{TEXPROBE_SIDES};
 
 /// Textures repeat only with normalized coordinates.
 constexpr bool normalized = address == Address::wrap || address == Address::mirror;
@@ -50,11 +48,12 @@ class Image {
   static constexpr int layers = image_layers;
   static constexpr int channels = texprobe::channels;
 
-  /// An exact image counts its samples in `samples`.
-  __device__ explicit Image(const SourceArguments& a, unsigned* samples = nullptr)
+  /// A plain image counts its samples in `samples`.
+  __device__ explicit Image(const SourceArguments& a, unsigned long long* samples = nullptr)
       : memory_{static_cast<const Stored*>(a.memory)},
-        texture_{a.texture},
+        object_{a.object},
         samples_{samples},
+        nudges_{By == Reader::plain && a.nudged},
         list{a.list} {}
 
   /// The nearest texel.
@@ -68,8 +67,8 @@ class Image {
   template <class... T>
   __device__ Sample linear(T... coordinates) const {
     static_assert(With != Filter::point || sizeof...(T) == 0,
-                  "call image.linear in the file that --source names, and not only in a header");
-    const float3 at = place<float3>(static_cast<float>(coordinates)...);
+                  "write the call as image.linear(...), so that texprobe sees that it interpolates");
+    const float3 at = place<float3>(nudged(static_cast<float>(coordinates))...);
     const int all[]{nearest(coordinates)...};
     const int layer = layers == 0 ? 0 : within_layers(all[sizeof...(T) - 1]);
     if constexpr (With == Filter::linear)
@@ -79,9 +78,17 @@ class Image {
   }
 
  private:
-  static constexpr bool in_memory = By == Reader::global || By == Reader::ldg;
-  /// Whether the texels are read by their number, which leaves the addressing to the kernel.
-  static constexpr bool numbered = in_memory || By == Reader::tex1d || By == Reader::exact;
+  /// Whether the texels come as they are stored, which leaves decoding them to the kernel.
+  static constexpr bool raw =
+      By == Reader::plain || By == Reader::global || By == Reader::ldg || By == Reader::surface;
+  /// Whether only texels inside the image can be read, which leaves the addressing to the kernel.
+  static constexpr bool bounded = raw || By == Reader::tex1d || By == Reader::exact;
+
+  /// `value`, or if the image nudges, one of the floats next to it.
+  __device__ float nudged(float value) const {
+    if (By != Reader::plain || !nudges_) return value;
+    return value * (scrambled(__float_as_uint(value)) >> 31 != 0 ? 1 + 0x1p-23F : 1 - 0x1p-23F);
+  }
 
   template <class T>
   __device__ static int nearest(T coordinate) {
@@ -106,11 +113,9 @@ class Image {
   }
 
   __device__ Sample finished(Channels value) const {
-    if constexpr (By == Reader::exact) ++*samples_;
-    if constexpr (in_memory && unit != 1) {
+    if constexpr (By == Reader::plain) ++*samples_;
 #pragma unroll
-      for (float& channel : value.of) channel *= unit;
-    }
+    for (float& channel : value.of) channel = nudged(raw ? channel * unit : channel);
     return same_bits<Sample>(value);
   }
 
@@ -123,33 +128,40 @@ class Image {
     const float v = scaled(y, height);
     Sample sample;
     if constexpr (By == Reader::flat) {
-      sample = tex2D<Sample>(texture_, u, v);
+      sample = tex2D<Sample>(object_, u, v);
     } else if constexpr (By == Reader::layered) {
-      sample = tex2DLayered<Sample>(texture_, u, v, layer);
+      sample = tex2DLayered<Sample>(object_, u, v, layer);
     } else if constexpr (By == Reader::stacked) {
       // A row of zeros below each layer is the border of both its neighbours.
       constexpr float beyond = address == Address::border ? 1 : 0;
       const float row = fminf(fmaxf(y, -beyond), height - 1 + beyond);
-      sample = tex2D<Sample>(texture_, u, row + ((layer * (height + 1)) + 0.5F));
+      sample = tex2D<Sample>(object_, u, row + ((layer * (height + 1)) + 0.5F));
     } else {
-      sample = tex3D<Sample>(texture_, u, v, scaled(layers == 0 ? z : layer, sides.z));
+      sample = tex3D<Sample>(object_, u, v, scaled(layers == 0 ? z : layer, sides.z));
     }
     return same_bits<Channels>(sample);
   }
 
-  /// The texel that lies `ahead` of the one numbered `first`.
-  __device__ Channels numbered_texel(int first, int ahead = 0) const {
-    if constexpr (By == Reader::exact) return true_texel(first + ahead);
-    if constexpr (By == Reader::global) return decoded((memory_ + first)[ahead]);
-    if constexpr (By == Reader::ldg) return decoded(__ldg(memory_ + first + ahead));
-    if constexpr (By == Reader::tex1d)
-      return same_bits<Channels>(tex1Dfetch<Sample>(texture_, first + ahead));
-    return {};
+  /// The texel that lies `step` from `at`, both inside the image.
+  __device__ Channels inner_texel(int3 at, int3 step = {}) const {
+    const int first = (((at.z * height) + at.y) * width) + at.x;
+    const int ahead = (((step.z * height) + step.y) * width) + step.x;
+    if constexpr (By == Reader::exact) {
+      return true_texel(first + ahead);
+    } else if constexpr (By == Reader::ldg) {
+      return decoded(__ldg(memory_ + first + ahead));
+    } else if constexpr (By == Reader::tex1d) {
+      return same_bits<Channels>(tex1Dfetch<Sample>(object_, first + ahead));
+    } else if constexpr (By == Reader::surface) {
+      return decoded(surf2Dread<Stored>(object_, (at.x + step.x) * sizeof(Stored), at.y + step.y));
+    } else {
+      return decoded((memory_ + first)[ahead]);
+    }
   }
 
   /// Any texel, inside the image or not.
   __device__ Channels texel(int x, int y, int z) const {
-    if constexpr (numbered) {
+    if constexpr (bounded) {
       x = addressed<width>(x);
       y = image_axes > 1 ? addressed<height>(y) : 0;
       z = layers > 0 ? within_layers(z) : image_axes > 2 ? addressed<depth>(z) : 0;
@@ -157,7 +169,12 @@ class Image {
                            static_cast<unsigned>(y) >= height ||
                            static_cast<unsigned>(z) >= sides.z;
       if (address == Address::border && outside) return {};
-      return numbered_texel((((z * height) + y) * width) + x);
+      return inner_texel({x, y, z});
+    } else if constexpr (By == Reader::layered && layers == 0) {
+      // The slices of a volume are its layers, which no address mode applies to.
+      z = addressed<depth>(z);
+      if (address == Address::border && static_cast<unsigned>(z) >= depth) return {};
+      return fetch(x, y, 0, z);
     } else {
       return fetch(x, y, z, layers == 0 ? 0 : within_layers(z));
     }
@@ -180,7 +197,7 @@ class Image {
   /// The first texel of the cell around `at`. Clamped once, a cell lies inside the image.
   template <int N>
   __device__ static int cell(float at, float& share) {
-    constexpr bool clamps = numbered && address == Address::clamp && N > 1;
+    constexpr bool clamps = bounded && address == Address::clamp && N > 1;
     if constexpr (clamps) at = fminf(fmaxf(at, 0), N - 1);
     const float first = clamps ? fminf(floorf(at), N - 2) : floorf(at);
     share = at - first;
@@ -192,25 +209,24 @@ class Image {
     const int x = cell<width>(at.x, share.x);
     const int y = image_axes > 1 ? cell<height>(at.y, share.y) : 0;
     const int z = image_axes > 2 ? cell<depth>(at.z, share.z) : layer;
-    if constexpr (numbered) {
+    if constexpr (bounded) {
       const auto within = [](int first, unsigned side) {
         return side > 1 && (address == Address::clamp || static_cast<unsigned>(first) < side - 1);
       };
       // Most cells lie inside the image, where one address reaches all their corners.
       if (within(x, width) && (image_axes < 2 || within(y, height)) &&
           (image_axes < 3 || within(z, depth))) {
-        const int first = (((z * height) + y) * width) + x;
-        return blend(share, [&](int dx, int dy, int dz) {
-          return numbered_texel(first, (((dz * height) + dy) * width) + dx);
-        });
+        return blend(share,
+                     [&](int dx, int dy, int dz) { return inner_texel({x, y, z}, {dx, dy, dz}); });
       }
     }
     return blend(share, [&](int dx, int dy, int dz) { return texel(x + dx, y + dy, z + dz); });
   }
 
   const Stored* memory_;
-  cudaTextureObject_t texture_;
-  unsigned* samples_;
+  unsigned long long object_;
+  unsigned long long* samples_;
+  bool nudges_;
 
  public:
   /// The coordinates of a gather or a trace.

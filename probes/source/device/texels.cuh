@@ -9,8 +9,14 @@ constexpr Kind kind = Kind::TEXPROBE_KIND;
 constexpr int channels = TEXPROBE_CHANNELS;
 constexpr int channel_bytes = kind == Kind::f32 ? 4 : kind == Kind::unorm8 ? 1 : 2;
 
+/// The third is the depth, or the number of layers.
+constexpr int3 sides{TEXPROBE_SIDES};
+
 /// What a stored channel of 1 stands for. Applying it after interpolating saves multiplications.
-constexpr float unit = kind == Kind::unorm8 ? 1.F / 255 : kind == Kind::unorm16 ? 1.F / 65535 : 1;
+constexpr float unit_of(Kind of) {
+  return of == Kind::unorm8 ? 1.F / 255 : of == Kind::unorm16 ? 1.F / 65535 : 1;
+}
+constexpr float unit = unit_of(kind);
 
 struct Channels {
   float of[channels];
@@ -72,20 +78,45 @@ __device__ inline unsigned scrambled(unsigned number) {
 /// From 0 to 1.
 __device__ inline float noise(unsigned number) { return (scrambled(number) >> 8) * 0x1p-24F; }
 
-/// The image in full precision, by a texel's number in row order.
-__device__ inline Channels true_texel(unsigned number) {
+/// From 0 to 1: a wave of 100 to 160 texels along each axis, in another phase for each channel.
+__device__ inline float waves(unsigned number, int channel) {
+  const unsigned row = number / sides.x;
+  const float sum = sinpif(((number % sides.x) / 63.5F) + (0.3F * channel)) +
+                    sinpif(((row % sides.y) / 51.5F) + (0.7F * channel)) +
+                    sinpif(((row / sides.y) / 78.5F) + (1.1F * channel));
+  return 0.5F + (sum / 6);
+}
+
+__device__ inline unsigned short to_half(float value) {
+  unsigned short half;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+  return half;
+}
+
+__device__ inline float from_half(unsigned short half) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(half));
+  return value;
+}
+
+/// The image as the baseline's format holds it, by a texel's number in row order.
+__device__ inline Channels true_texel(unsigned number, bool smooth = false) {
+  constexpr Kind held = Kind::TEXPROBE_BASELINE_KIND;
   Channels texel;
-  for (int c = 0; c < channels; ++c) texel.of[c] = noise((number * channels) + c);
+  for (int c = 0; c < channels; ++c) {
+    const float value = smooth ? waves(number, c) : noise((number * channels) + c);
+    texel.of[c] = held == Kind::f32   ? value
+                  : held == Kind::f16 ? from_half(to_half(value))
+                                      : rintf(value / unit_of(held)) * unit_of(held);
+  }
   return texel;
 }
 
 __device__ inline Stored encoded(const Channels& texel) {
   Bits<channel_bytes>::Type parts[channels];
   for (int c = 0; c < channels; ++c) {
-    unsigned short half;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(texel.of[c]));
     parts[c] = kind == Kind::f32   ? __float_as_uint(texel.of[c])
-               : kind == Kind::f16 ? half
+               : kind == Kind::f16 ? to_half(texel.of[c])
                                    : __float2uint_rn(texel.of[c] / unit);
   }
   return same_bits<Stored>(parts);
@@ -104,9 +135,7 @@ __device__ inline Channels decoded(Stored stored) {
     if constexpr (kind == Kind::f32) {
       texel.of[c] = __uint_as_float(word);
     } else if constexpr (kind == Kind::f16) {
-      asm("cvt.f32.f16 %0, %1;"
-          : "=f"(texel.of[c])
-          : "h"(static_cast<unsigned short>(word >> (c % 2 * 16))));
+      texel.of[c] = from_half(static_cast<unsigned short>(word >> (c % 2 * 16)));
     } else {
       // Put into the low bits of 2^23, a number needs no conversion, which is four times as slow.
       const unsigned bytes = kind == Kind::unorm8 ? 0x7440 + c : 0x7410 + (c % 2 * 0x22);

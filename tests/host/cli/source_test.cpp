@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
+#include "built_in.hpp"
 #include "compiler.hpp"
 #include "files.hpp"
 #include "model_runs.hpp"
@@ -46,7 +49,36 @@ TEST_F(compiling, each_example_builds_with_the_command_at_its_top) {
   }
 }
 
-TEST_F(compiling, the_built_in_patterns_and_a_trace_beyond_the_edge_take_the_same_options) {
+/// The PTX of each variant of `pattern`, by its path.
+std::map<Path, std::string> ptx_of(const Workload& pattern, const std::vector<Path>& paths) {
+  source::Compiler compiler{"pattern", source::source_of(pattern), "99.0"};
+  std::map<Path, std::string> ptx;
+  studies::Search search{pattern};
+  search.formats = {Format::f16x2};
+  search.compile = [&](std::span<WholeGpu> variants) {
+    compiler.add_code(variants);
+    for (const WholeGpu& e : variants) ptx.emplace(e.path, *e.workload.program.code);
+  };
+  const auto model = open_model({});
+  Recording recording;
+  recording.source = model->source();
+  studies::Campaign campaign{*model, recording};
+  studies::advise(campaign, search, studies::Axes{}.with(setting::path, paths));
+  return ptx;
+}
+
+TEST_F(compiling, each_built_in_pattern_builds_and_its_global_loads_are_not_turned_into_ldg) {
+  for (const Kernel kernel : {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate,
+                              Kernel::raymarch, Kernel::gather}) {
+    Workload w = studies::usual_pattern(kernel);
+    if (kernel == Kernel::gather) w.list = studies::neighbour_list(w, 1);
+    const auto ptx = ptx_of(w, {Path::global, Path::ldg, Path::layered, Path::surface});
+    EXPECT_THAT(ptx.at(Path::ldg), HasSubstr("ld.global.nc")) << name_of(kernel);
+    EXPECT_THAT(ptx.at(Path::global), ::testing::Not(HasSubstr("ld.global.nc"))) << name_of(kernel);
+  }
+}
+
+TEST_F(program, the_built_in_patterns_and_a_trace_beyond_the_edge_take_the_same_options) {
   formats::write_file("t.csv", "x,y,z\n-3.5,2,0\n70,1.25,1\n");
   for (const std::string pattern :
        {"stencil2d", "stencil3d", "rotate", "raymarch", "gather --size 1024",
@@ -103,7 +135,7 @@ TEST_F(compiling, own_headers_are_read_like_the_source_and_count_in_its_checksum
 
 TEST_F(compiling, a_kernel_that_would_be_timed_wrongly_is_refused) {
   for (const auto& [body, cause] : {std::pair{"i.point(t.x);", "missing return"},
-                                    {"return i.point(threadIdx.x);", "use_thread_in_place"},
+                                    {"return i.point(threadIdx.x);", "reads threadIdx"},
                                     {"return i.point(t.x);", "does not compile with f16x4"}}) {
     formats::write_file(
         "k.cu", "template <class I> float pattern(uint3 t, I i) { " + std::string{body} + " }");
@@ -113,6 +145,33 @@ TEST_F(compiling, a_kernel_that_would_be_timed_wrongly_is_refused) {
     EXPECT_EQ(outcome.status, 2) << body;
     EXPECT_THAT(unwrapped(outcome.log),
                 ::testing::AllOf(HasSubstr(cause), HasSubstr("does not use the macro N")));
+  }
+}
+
+TEST_F(compiling, a_source_whose_results_cannot_be_checked_is_refused_with_the_cause) {
+  const auto outcome_of = [](const std::string& file, const std::string& image) {
+    return texprobe("advise --source " + file + " --grid 64x64 --format f32 --path ldg --size " +
+                    image + " --device model");
+  };
+  EXPECT_THAT(outcome_of(TEXPROBE_FIXTURES "/kernels/view-table.cu", "8x8 --layers 16").log,
+              HasSubstr("uses `view`, which nothing here fills"));
+  EXPECT_THAT(outcome_of(TEXPROBE_FIXTURES "/kernels/warp-sum.cu", "8x8").log,
+              HasSubstr("passes values between threads"));
+  for (const auto& [before, term, cause] : {
+           std::tuple{"__shared__ float tile[64];", "tile[t.x] + (tile[t.y] = 1)", "shared memory"},
+           {"namespace n { __device__ float* p; }", "n::p[0]", "`n::p`"},
+           {"__device__ int sum = 1;", "atomicAdd(&sum, 1)", "atomics"},
+           {"", "__ballot_sync(~0U, t.x > 3)", "a vote"},
+           {"", "blockDim.x", "their sizes"},
+           {"__constant__ float unused[4], gain[2] = {1, 2};", "gain[t.x % 2] + sinf(t.y)", ""},
+       }) {
+    formats::write_file("k.cu", std::string{before} +
+                                    "template <class I> float pattern(uint3 t, I i) { return "
+                                    "i.point(t.x) + " +
+                                    term + "; }");
+    const Outcome outcome = outcome_of("k.cu", "8");
+    EXPECT_EQ(outcome.status, *cause == '\0' ? 0 : 2) << outcome.log;
+    EXPECT_THAT(outcome.log, HasSubstr(cause));
   }
 }
 
@@ -146,23 +205,43 @@ TEST(own_source, interpolates_only_if_it_calls_linear_outside_a_comment) {
       source::interpolates("// image.linear(x)\n/* a.linear(y) */ bilinear(image.point(x))"));
 }
 
-TEST_F(program, a_recorded_search_is_ranked_with_its_refills_and_ends_in_code) {
-  const Findings findings = analyze(formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json"));
-  EXPECT_THAT(value_text(estimate_of(findings, "advise.best").value),
-              ::testing::StartsWith("pitch2d (linear), unorm8x4"));
-  const Estimate array = estimate_of(findings, "advise.time", {key::path(Path::array2d)});
+TEST_F(program, a_search_of_the_first_format_gets_the_exact_winner_and_admits_no_unknown_error) {
+  const Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json");
+  for (const double max_error : {0.0, 1.0}) {
+    const Findings findings = analyze(recording, {.max_error = max_error});
+    EXPECT_THAT(value_text(estimate_of(findings, "advise.best").value), HasSubstr("(manual)"));
+  }
+  const Estimate array = estimate_of(recording, "advise.time", {key::path(Path::array2d)});
   EXPECT_NEAR(
       number_in(array.value),
       number_in(label(array.details, "pass_us")) + number_in(label(array.details, "copy_us")), 0.1);
-  const std::string shown =
-      unwrapped(texprobe("analyze " TEXPROBE_FIXTURES "/h100-source.json").out);
-  EXPECT_THAT(shown,
-              ::testing::ContainsRegex(
-                  "^Use pitch2d.*% faster than the best plain load.*runner-up.*make_texture"));
-  EXPECT_THAT(shown, HasSubstr("refill"));
-  texprobe("report " TEXPROBE_FIXTURES "/h100-source.json -o r.md");
+  EXPECT_THAT(unwrapped(texprobe("analyze " TEXPROBE_FIXTURES "/h100-source.json").out),
+              ::testing::ContainsRegex("^Use .*pitch2d .linear.*run advise again.*refill"));
+}
+
+TEST_F(program, a_pattern_of_the_first_format_replays_with_the_exact_winner) {
+  const std::string command = "advise rotate --device replay:builtin:labs";
+  EXPECT_THAT(unwrapped(texprobe(command).out),
+              ::testing::ContainsRegex("Use surface .manual.*--max-error 0.000.*make_surface"));
+  EXPECT_THAT(unwrapped(texprobe(command + " --max-error 0.1%").out),
+              ::testing::ContainsRegex("Use array2d .linear.*cudaFilterModeLinear"));
+}
+
+TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
+  Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json");
+  for (texprobe::Run& run : recording.runs) {
+    run.measurement.smooth_error = run.measurement.error = 0;
+    // The filtered array wins, whose copy was timed before it.
+    if (run.experiment.path == Path::array2d && run.experiment.workload.filter != Filter::manual)
+      run.measurement.passes *= run.experiment.workload.defines == "PIXELS=1" ? 1 : 2;
+    else
+      run.measurement.passes = 1;
+  }
+  formats::write_file("r.json", formats::recording_to_json(recording));
+  texprobe("report r.json -o r.md");
   EXPECT_THAT(formats::read_file("r.md"),
-              ::testing::AllOf(HasSubstr("sample error"), HasSubstr("tex2D<float4>(image")));
+              ::testing::AllOf(HasSubstr("cudaMalloc3DArray"), HasSubstr("Desc(8, 8, 8, 8"),
+                               HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<float4>(image")));
 }
 
 TEST_F(program, a_recording_with_a_format_of_a_later_release_says_to_update) {

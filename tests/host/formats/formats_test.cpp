@@ -70,8 +70,8 @@ TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
   const std::string good = fixture();
   for (const auto& [text, cause] :
        {std::pair{good.substr(0, 500), "line 7: it is cut short"},
-        {with(good, "recording/1", "recording/9"), "update texprobe"},
-        {with(good, "recording/1", "findings/1"), "these are findings"},
+        {with(good, "recording/2", "recording/9"), "update texprobe"},
+        {with(good, "recording/2", "findings/1"), "these are findings"},
         {with(good, R"("texel_bytes":4)", R"("texel_bytes":-4)"),
          "series[0]: common: texel_bytes: expected a whole"},
         {with(good, R"("texel_bytes":4)", R"("texel_bytes":4,"stride":[0,1,1])"),

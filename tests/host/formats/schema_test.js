@@ -26,11 +26,15 @@ function validator(name) {
       {...value, additionalProperties: false} :
       value;
   const ajv = new Ajv({strictTypes: false});
-  const validate = ajv.compile(JSON.parse(read('schemas', `${name}-1.schema.json`), closed));
+  const validate = ajv.compile(JSON.parse(read('schemas', `${name}.schema.json`), closed));
   return (document) => validate(document) ? '' : ajv.errorsText(validate.errors);
 }
-const recordingFault = validator('recording');
-const findingsFault = validator('findings');
+const recordingFaults = {
+  'texprobe.recording/1': validator('recording-1'),
+  'texprobe.recording/2': validator('recording-2')
+};
+const recordingFault = (recording) => recordingFaults[recording.schema](recording);
+const findingsFault = validator('findings-1');
 
 const recordings = new Map();
 for (const folder of ['data', 'tests/fixtures']) {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
 
 namespace texprobe::studies {
 namespace {
@@ -74,6 +74,16 @@ TEST(traces, with_many_reads_are_still_run_by_enough_threads_to_fill_a_gpu) {
   EXPECT_GE(samples_in_pass(w) / w.reads, 128 * 2048);
 }
 
+TEST(warp_reach, follows_the_shape_of_the_block) {
+  WholeGpu e{Experiment{}};
+  e.path = Path::array2d;
+  e.workload = usual_pattern(Kernel::stencil2d);
+  e.workload.grid = grid_of(e.workload);
+  e.workload.block = {8, 16, 1};
+  describe_warps(e, std::nullopt);
+  EXPECT_EQ(e.workload.warp_span, (Coord{8, 4, 1}));
+}
+
 TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
   std::vector<std::array<double, 3>> column(32);
   for (std::size_t y = 0; y < column.size(); ++y) column[y][1] = static_cast<double>(y);
@@ -81,6 +91,8 @@ TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
   e.workload = usual_pattern(Kernel::trace);
   e.workload.extent = {64, 32, 1};
   e.workload.list = list_from_rows(e.workload, column, Mapping::warp);
+  e.workload.grid = grid_of(e.workload);
+  e.workload.block = {256, 1, 1};
   e.path = Path::array2d;
   describe_warps(e, Coord{4, 2, 1});
   EXPECT_EQ(e.workload.warp_sectors, 16);

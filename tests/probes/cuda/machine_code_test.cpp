@@ -185,17 +185,6 @@ TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
   }
 }
 
-TEST_F(machine_code, a_patterns_global_loads_are_not_turned_into_ldg) {
-  const std::vector<Kernel> kernels = kernels_named("pattern_kernel<");
-  ASSERT_FALSE(kernels.empty());
-  for (const Kernel& kernel : kernels) {
-    EXPECT_EQ(std::ranges::any_of(kernel.code,
-                                  [](const Instruction& i) { return is_own_fetch(i, "Ldg"); }),
-              contains(kernel.name, "Ldg<"))
-        << kernel.architecture << " " << kernel.name;
-  }
-}
-
 TEST_F(machine_code, the_check_fails_when_the_use_is_removed) {
   std::vector<Kernel> kernels = kernels_named("chase_kernel<BrokenTimer<");
   for (Kernel& kernel : kernels) boost::erase_first(kernel.fetch, "BrokenTimer<");

@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <regex>
 
-#include "advise/advise.hpp"
 #include "launcher.hpp"
 #include "model_device.hpp"
 #include "patterns.hpp"
@@ -170,7 +169,7 @@ class launch_plans : public ::testing::Test {
   }
 };
 
-TEST_F(launch_plans, of_characterize_and_advise_fit_every_profile) {
+TEST_F(launch_plans, of_characterize_fit_every_profile) {
   for (const Profile& profile : all_profiles()) {
     SCOPED_TRACE(profile.key);
     Planner planner{profile};
@@ -178,17 +177,6 @@ TEST_F(launch_plans, of_characterize_and_advise_fit_every_profile) {
     recording.source = planner.source();
     studies::Campaign campaign{planner, recording};
     studies::characterize(campaign, {});
-    for (const Kernel kernel : all_of<Kernel>()) {
-      if (!is_pattern(kernel)) continue;
-      Workload w = studies::usual_pattern(kernel);
-      if (kernel == Kernel::gather) w.list = studies::neighbour_list(w, 1);
-      if (kernel == Kernel::trace) {
-        w.extent = {64, 64, 1};
-        w.list = studies::list_from_rows(w, std::vector<std::array<double, 3>>{{1, 2, 0}},
-                                         studies::Mapping::warp);
-      }
-      studies::advise(campaign, w, {});
-    }
     EXPECT_GT(planner.kernels.size(), 150);
     if (HasFailure()) return;
   }

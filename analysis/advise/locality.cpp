@@ -1,21 +1,15 @@
-#include "estimators.hpp"
+// What a pattern's warps touch, beside what the cache was found to favour.
 
 #include <algorithm>
-#include <cmath>
 
+#include "advise/variants_found.hpp"
 #include "patterns.hpp"
-
-#include "evidence/verdicts.hpp"
-#include "throughput/launches.hpp"
 
 namespace texprobe::analysis {
 namespace {
 
 /// A count or a cost that differs by less than this factor explains nothing.
 constexpr double least_explaining_factor = 1.15;
-
-/// Starting a launch takes a few microseconds, whatever it then does.
-constexpr double shortest_useful_pass_ns = 10'000;
 
 std::string text_in(const Labels& labels, std::string_view name) {
   return std::get<std::string>(label(labels, name));
@@ -57,58 +51,12 @@ std::string placing(const Estimate& variant) {
 
 Labels locality_of(const WholeGpu& e, const Estimates& known) {
   const Workload& w = e.workload;
+  if (w.warp_span == Coord{}) return {};
   Labels details{{"fetches", 1.0 * (w.filter == Filter::manual ? 1U << axes_in(w.extent) : 1)},
                  {"span", w.warp_span}};
   if (w.warp_sectors > 0) details.emplace_back("sectors", w.warp_sectors);
   for (const Level level : {Level::l1, Level::l2}) add_window(details, e, level, known);
   return details;
-}
-
-std::string too_small(const Run& run, const Source& source) {
-  const Workload& w = run.experiment.workload;
-  const Measurement& m = run.measurement;
-  if (!is_pattern(w.kernel) || m.launch_ns.empty()) return "";
-  const std::uint64_t threads =
-      with_pattern(w, nullptr, [](const auto& p) { return volume(p.threads); });
-  if (2 * threads < std::uint64_t{source.sm_count} * source.max_warps * warp_lanes)
-    return "the pattern's " + std::to_string(threads) +
-           " threads fill under half of this GPU, so the ranking reflects latency and not "
-           "throughput";
-  if (std::ranges::min(m.launch_ns) >= shortest_useful_pass_ns * m.passes) return "";
-  return "a pass takes under 10 us, so the ranking reflects the launches as much as the reads";
-}
-
-bool hold_to_list(Estimates& estimates, const Runs& control, const Estimate& first_us,
-                  const Estimate& second_us) {
-  if (control.empty()) return false;
-  Estimate& best = estimates.back();
-  const Estimate list =
-      from_launches(new_estimate(quantity::advise_list, best.given), control, microseconds_a_pass);
-  cite(best, list.evidence);
-  const bool declined =
-      best.status == Status::ok &&
-      (list.status != Status::ok || 2 * number_in(list.value) > number_in(second_us.value));
-  if (declined) {
-    best.details.clear();
-    best =
-        list.status != Status::ok
-            ? inherit_failure(best, list)
-            : undetermined(
-                  best, "reading the coordinates alone takes " + in_tenths(number_in(list.value)) +
-                            " us, and the fastest variant " + in_tenths(number_in(first_us.value)) +
-                            " us; work the coordinates out in a kernel, and give that to --source");
-  }
-  estimates.push_back(list);
-  return declined;
-}
-
-void drop_rank(Estimate& variant) {
-  std::erase_if(variant.details, [](const auto& detail) { return detail.first == "rank"; });
-}
-
-std::string lead_text(double factor) {
-  if (factor >= 1.5) return in_tenths(factor) + " times as fast as";
-  return std::to_string(std::lround(100 * (factor - 1))) + "% faster than";
 }
 
 std::string explain(const Estimate& winner, const Estimate& other) {
@@ -145,9 +93,3 @@ std::string explain(const Estimate& winner, const Estimate& other) {
 }
 
 }  // namespace texprobe::analysis
-
-std::string texprobe::variant_name(const Estimate& throughput) {
-  const Filter filter = key::filter.of(throughput);
-  return name_of(key::path.of(throughput)) +
-         (filter == Filter::point ? "" : " (" + name_of(filter) + ")");
-}

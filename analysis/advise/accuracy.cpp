@@ -1,0 +1,148 @@
+// Which variants give the results that the baseline gives.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "advise/variants_found.hpp"
+#include "variants.hpp"
+
+namespace texprobe::analysis {
+namespace {
+
+/// A few units in the last place of a float.
+constexpr double float_rounding = 1e-6;
+
+/// A sum of a few thousand floats changes by up to this with the order of its terms.
+constexpr double reordered_sum = 1e-5;
+
+/// Other macros may round a coordinate or a sample differently several times, and not just once.
+constexpr double most_roundings = 4;
+
+/// Where rounding alone changes results by more than this, a fault could hide behind it.
+constexpr double most_telling_rounding = 0.01;
+
+/// Samples were once counted in only some threads, and a kernel's loops may depend on rounding.
+constexpr double same_work = 0.98;
+
+const Measurement& measured(const Variant& v) { return v.runs.any().measurement(); }
+
+double samples_in(const Measurement& m) { return static_cast<double>(m.operations) / m.passes; }
+
+/// The numbers that a pass reads.
+double values_read(const Variant& v) {
+  return samples_in(measured(v)) * channels_of(v.experiment.workload.format);
+}
+
+double worst_error(const Measurement& m) { return std::max(m.error, m.smooth_error.value_or(0)); }
+
+/// To two digits, so that `--max-error` admits a variant by the figure that is shown for it.
+double rounded_up(double error) {
+  if (!std::isnormal(error)) return 0;
+  const int decimals = 1 - static_cast<int>(std::floor(std::log10(error)));
+  const double scale = std::pow(10, std::max(0, decimals));
+  return std::ceil(error * scale) / scale;
+}
+
+bool reads_as_baseline(const Workload& w) {
+  return w.format == w.baseline_format && has_full_precision(w);
+}
+
+/// A variant that differs from the baseline only in having these `defines`, or null.
+const Variant* plain_with(std::span<const Variant> variants, const std::string& defines) {
+  const auto plain = std::ranges::find_if(variants, [&](const Variant& v) {
+    const Workload& w = v.experiment.workload;
+    return v.pass_us.status == Status::ok && reads_as_baseline(w) && w.defines == defines;
+  });
+  return plain == variants.end() ? nullptr : &*plain;
+}
+
+bool is_only_rounding(double error, double rounding_error) {
+  return error <= reordered_sum ||
+         (rounding_error <= most_telling_rounding && error <= most_roundings * rounding_error);
+}
+
+/// Whether the macros of `plain` do what those of `baseline` do. A recording without the smooth
+/// image has not compared their results either, and can only show that one takes fewer samples.
+bool does_the_same(const Variant& plain, const Variant& baseline) {
+  const Measurement& m = measured(plain);
+  if (&plain == &baseline) return true;
+  if (!m.smooth_error) return values_read(plain) >= same_work * values_read(baseline);
+  return is_only_rounding(m.error, m.rounding_error) &&
+         is_only_rounding(*m.smooth_error, m.smooth_rounding_error);
+}
+
+Accuracy accuracy_of(const Variant& v, std::span<const Variant> variants) {
+  const Workload& w = v.experiment.workload;
+  const Measurement& m = measured(v);
+  const Variant* const baseline = plain_with(variants, w.baseline_defines);
+  const Variant* const plain = plain_with(variants, w.defines);
+  const bool own_macros = w.defines != w.baseline_defines;
+  if (own_macros && (baseline == nullptr || plain == nullptr)) return Accuracy::unchecked;
+  if (own_macros && !does_the_same(*plain, *baseline)) return Accuracy::different;
+  // With other channels it reads another image, so only the amount of its work can be compared.
+  if (channels_of(w.format) != channels_of(w.baseline_format)) {
+    if (plain == nullptr) return Accuracy::unchecked;
+    if (values_read(v) < same_work * values_read(*plain)) return Accuracy::different;
+  }
+  if (has_full_precision(w)) return Accuracy::exact;
+  // A pattern takes a mean, which magnifies no error, so noise is its worst case.
+  if (!m.smooth_error) return is_pattern(w.kernel) ? Accuracy::inexact : Accuracy::unchecked;
+  // The filter's weights are exact at some places, such as midway between two texels. A narrower
+  // format never is, whatever these two images made of it.
+  const bool same_channel = traits_of(w.format).channel == traits_of(w.baseline_format).channel;
+  return same_channel && m.error <= float_rounding ? Accuracy::exact : Accuracy::inexact;
+}
+
+}  // namespace
+
+void judge_accuracy(std::span<Variant> variants) {
+  for (Variant& v : variants) {
+    if (!v.is_timed()) continue;
+    v.accuracy = accuracy_of(v, variants);
+    const double least = v.accuracy == Accuracy::inexact ? float_rounding : 0;
+    v.error = rounded_up(std::max(least, worst_error(measured(v))));
+  }
+}
+
+std::string why_incomparable(std::span<const Variant> variants) {
+  const Variant* worst = nullptr;
+  for (const Variant& v : variants) {
+    const Workload& w = v.experiment.workload;
+    if (v.is_timed() && has_full_precision(w) && w.defines == w.baseline_defines &&
+        v.error > (worst == nullptr ? most_telling_rounding : worst->error))
+      worst = &v;
+  }
+  if (worst == nullptr) return "";
+  const Measurement& m = measured(*worst);
+  const double rounding = std::max(m.rounding_error, m.smooth_rounding_error);
+  return "the results cannot be compared, since even " + full_variant_name(worst->time) +
+         ", which reads the image in full precision, is off by " + percent_text(worst->error) +
+         "; " +
+         (rounding > most_telling_rounding
+              ? "the last bit of a sample or a coordinate decides them, as when a kernel picks the "
+                "best of nearly equal matches"
+              : "they depend on more than a thread's samples, or on their last bits") +
+         ". Only the variants that read in full precision can win";
+}
+
+std::string fullest_defines(std::span<const Run> runs) {
+  std::vector<std::string> names;
+  std::map<std::string, const Measurement*> firsts;
+  for (const Run& run : runs) {
+    const Workload& w = run.experiment.workload;
+    if (!is_compiled(w.kernel) || !reads_as_baseline(w)) continue;
+    find_or_add(names, w.defines);
+    if (!run.measurement.launch_ns.empty()) firsts.emplace(w.defines, &run.measurement);
+  }
+  if (firsts.empty()) return names.empty() ? "" : names.front();
+  double most_samples = 0;
+  for (const auto& [defines, m] : firsts) most_samples = std::max(most_samples, samples_in(*m));
+  return std::ranges::max_element(firsts, {}, [&](const auto& first) {
+           const Measurement& m = *first.second;
+           return std::pair{samples_in(m) >= most_samples,
+                            static_cast<double>(std::ranges::min(m.launch_ns)) / m.passes};
+         })->first;
+}
+
+}  // namespace texprobe::analysis

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "texprobe/recording.hpp"
+
+/// What a recording of the first format leaves unsaid, and how it is filled in.
+namespace texprobe::formats::recording_1 {
+
+inline constexpr std::string_view schema = "texprobe.recording/1";
+
+/// Gives a pattern the grid and the block that it ran with. Throws InputError if it is impossible.
+void add_launch(Workload& w);
+
+/// Adds the options, which only its command line has, and the baseline of each source.
+void complete(Recording& recording);
+
+}  // namespace texprobe::formats::recording_1

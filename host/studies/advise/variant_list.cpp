@@ -1,0 +1,111 @@
+#include "advise/variant_list.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "lists.hpp"
+#include "patterns.hpp"
+#include "throughput/whole_gpu.hpp"
+
+namespace texprobe::studies {
+namespace {
+
+constexpr std::size_t most_variants = 2000;
+
+std::vector<WholeGpu> combinations(const Campaign& campaign, const Search& search,
+                                   const std::vector<Path>& paths) {
+  std::vector<WholeGpu> all;
+  for (const Format format : search.formats) {
+    for (const Path path : paths) {
+      WholeGpu e = workload_on(campaign, {path, bytes_of(format)}, search.common.kernel);
+      Workload& w = e.workload = search.common;
+      w.format = format;
+      w.baseline_format = widest_of(search.formats);
+      w.block = search.blocks.front();
+      e.footprint_bytes = volume(with_layers(w)) * e.texel_bytes;
+      std::vector filters{w.filter};
+      if (w.filter == Filter::manual && filters_in_hardware(path, w))
+        filters.push_back(Filter::linear);
+      for (const Filter filter : filters) {
+        for (const auto& [defines, grid, items] : search.macro_sets) {
+          w.filter = filter;
+          w.defines = defines;
+          w.grid = grid;
+          w.program.plain = {{}, grid, items};
+          all.push_back(e);
+        }
+      }
+    }
+  }
+  return all;
+}
+
+/// A 2D image of one row has nothing to offer but its filter.
+std::vector<Path> paths_worth_trying(const Workload& w) {
+  std::vector<Path> paths = all_of<Path>();
+  if (axes_in(with_layers(w)) == 1)
+    std::erase_if(paths, [&](Path path) {
+      return axes_of(path) > 1 && (w.filter == Filter::point || !can_filter(path));
+    });
+  return paths;
+}
+
+/// Drops the impossible ones, and says why if their path was `chosen` or only too small.
+void keep_possible(std::vector<WholeGpu>& variants, const Device& device, bool chosen) {
+  const auto is_widest = [](const WholeGpu& e) {
+    return e.workload.format == e.workload.baseline_format;
+  };
+  std::vector<std::string> faults_of_widest;
+  std::vector<std::string> notable;
+  std::erase_if(variants, [&](const WholeGpu& e) {
+    bool suits = false;
+    try {
+      check_whole_gpu(e);
+      suits = true;
+      check_whole_gpu(e, &device);
+      return false;
+    } catch (const InputError& error) {
+      if (is_widest(e)) faults_of_widest.emplace_back(error.what());
+      if (chosen || suits || e.path == Path::global) find_or_add(notable, error.what());
+      return true;
+    }
+  });
+  if (std::ranges::none_of(variants, is_widest))
+    throw InputError(faults_of_widest.front() +
+                     (variants.empty() ? ""
+                                       : "; if your image is " +
+                                             name_of(variants.front().workload.format) +
+                                             ", name no wider --format"));
+  for (const std::string& fault : notable) spdlog::warn("warning: left out: {}", fault);
+}
+
+}  // namespace
+
+std::vector<Coord> usual_blocks(const Coord& grid) {
+  if (axes_in(grid) == 1) return {usual_block(grid), {128, 1, 1}, {512, 1, 1}};
+  std::vector<Coord> blocks{usual_block(grid), {16, 16, 1}, {8, 16, 1}, {64, 4, 1}};
+  if (grid[2] >= 32) blocks.push_back({8, 8, 4});
+  return blocks;
+}
+
+std::vector<WholeGpu> possible_variants(const Campaign& campaign, const Search& search,
+                                        const std::vector<Path>& paths) {
+  const bool chosen = !paths.empty() && paths != all_of<Path>();
+  std::vector<WholeGpu> variants =
+      combinations(campaign, search, chosen ? paths : paths_worth_trying(search.common));
+  keep_possible(variants, campaign.device(), chosen);
+  const std::size_t count = variants.size() * search.blocks.size();
+  demand(count <= most_variants, "these options make " + std::to_string(count) +
+                                     " variants, and the limit is " +
+                                     std::to_string(most_variants));
+  for (WholeGpu e : variants) {
+    for (const Coord& block : search.blocks) {
+      e.workload.block = block;
+      check_whole_gpu(e);
+    }
+  }
+  return variants;
+}
+
+}  // namespace texprobe::studies

@@ -1,0 +1,213 @@
+// The ranking of `advise`, on a GPU whose times and errors the tests dictate.
+
+#include <gmock/gmock.h>
+
+#include "advise/advise.hpp"
+#include "advise/usual_patterns.hpp"
+#include "altered_device.hpp"
+#include "model_runs.hpp"
+#include "texprobe/formats.hpp"
+#include "value_text.hpp"
+
+namespace texprobe::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+/// What one variant's pass takes, and its errors on noise and on a smooth image.
+struct Pass {
+  double us = 100;
+  double error = 0;
+  double smooth_error = 0;
+  std::uint64_t samples = 1'000'000;
+  double rounding_error = 1e-7;
+};
+
+using Dictate = std::function<Pass(Path, const Workload&)>;
+
+Recording searched(const studies::Search& search, const Dictate& dictate) {
+  AlteredDevice gpu{open_model({}), [&](const Experiment& e, Measurement& m) {
+                      if (is_chase(e)) return;
+                      const Pass outcome = dictate(e.path, e.workload);
+                      m = {};
+                      m.launch_ns.assign(3, static_cast<std::uint32_t>(1000 * outcome.us));
+                      m.passes = 1;
+                      m.clock_mhz = 1000;
+                      m.operations = outcome.samples;
+                      m.error = outcome.error;
+                      m.smooth_error = outcome.smooth_error;
+                      m.rounding_error = m.smooth_rounding_error = outcome.rounding_error;
+                    }};
+  Recording recording;
+  recording.source = gpu.source();
+  studies::Campaign campaign{gpu, recording};
+  studies::advise(campaign, search, {});
+  return recording;
+}
+
+studies::Search of_a_source(const std::vector<std::string>& macros = {""}) {
+  studies::Search search;
+  search.common.kernel = Kernel::source;
+  search.common.extent = {64, 64, 1};
+  search.common.filter = Filter::manual;
+  search.blocks = {{32, 8, 1}};
+  for (const std::string& defines : macros) search.macro_sets.push_back({defines, {64, 64, 1}});
+  return search;
+}
+
+std::string winner_in(const Recording& recording, double max_error = 0) {
+  return value_text(estimate_of(analyze(recording, {.max_error = max_error}), "advise.best").value);
+}
+
+std::string why_in(const Recording& recording) {
+  return value_text(label(estimate_of(recording, "advise.best").details, "why"));
+}
+
+/// As a Laplacian does: small errors on noise, and large ones on a smooth image.
+Pass like_a_laplacian(Path path, const Workload& w) {
+  const double us = path == Path::array2d ? 100 : 120;
+  if (w.format == Format::f16) return {w.filter == Filter::linear ? us / 4 : us, 0.009, 2.7};
+  if (w.filter == Filter::linear) return {us / 2, 0.004, 0.0612};
+  return {path == Path::ldg ? 90 : us};
+}
+
+TEST(advice, is_the_exact_winner_and_then_what_an_error_would_gain) {
+  const Recording recording = searched(of_a_source(), like_a_laplacian);
+  EXPECT_EQ(winner_in(recording), "ldg (manual), f32, blocks of 32x8");
+  EXPECT_THAT(why_in(recording),
+              AllOf(HasSubstr("array2d (linear), f32, blocks of 32x8 is 1.8 times as fast as the "
+                              "winner, with results off by up to 6.2% (--max-error 0.062)"),
+                    HasSubstr("3.6 times as fast as the winner, with results off by up to 270%")));
+  EXPECT_THAT(value_text(estimate_of(recording, "advise.fastest").value),
+              StartsWith("array2d (linear), f16"));
+}
+
+TEST(advice, admits_a_variant_by_the_worse_of_its_two_errors) {
+  const Recording recording = searched(of_a_source(), like_a_laplacian);
+  EXPECT_THAT(winner_in(recording, 0.01), StartsWith("ldg (manual), f32"));
+  EXPECT_THAT(winner_in(recording, 0.062), StartsWith("array2d (linear), f32"));
+  EXPECT_THAT(winner_in(recording, 3), StartsWith("array2d (linear), f16"));
+}
+
+TEST(advice, takes_the_error_that_its_recording_was_made_with) {
+  Recording recording = searched(of_a_source(), like_a_laplacian);
+  recording.options.max_error = 0.1;
+  const Recording stored = formats::recording_from_json(formats::recording_to_json(recording));
+  EXPECT_THAT(value_text(estimate_of(analyze(stored), "advise.best").value),
+              StartsWith("array2d (linear), f32"));
+}
+
+TEST(advice, accepts_no_error_for_a_tie) {
+  const Recording recording = searched(of_a_source(), [](Path path, const Workload& w) -> Pass {
+    const double us = path == Path::ldg ? 100 : 200;
+    return has_full_precision(w) ? Pass{us} : Pass{0.98 * us, 0.001};
+  });
+  EXPECT_THAT(winner_in(recording, 1), StartsWith("ldg (manual), f32"));
+}
+
+TEST(advice, lets_the_filter_win_where_it_is_exact_but_never_a_narrower_format) {
+  const Recording recording = searched(of_a_source(), [](Path path, const Workload& w) {
+    return Pass{like_a_laplacian(path, w).us};
+  });
+  EXPECT_THAT(winner_in(recording), StartsWith("array2d (linear), f32"));
+}
+
+TEST(advice, holds_macros_to_the_one_that_does_the_most_work) {
+  for (const std::uint64_t fewer : {500'000U, 1'000'000U}) {
+    const Recording recording =
+        searched(of_a_source({"N=1", "N=2", "N=3"}), [&](Path, const Workload& w) -> Pass {
+          const bool skips = w.defines == "N=1";
+          const double error = skips == (w.baseline_defines == "N=1") ? 0 : 0.3;
+          const double own_us = w.defines == "N=3" ? 80 : 100;
+          return {skips ? 50 : own_us, has_full_precision(w) ? error + 2e-7 : 0.4, 0,
+                  skips ? fewer : 1'000'000};
+        });
+    EXPECT_THAT(winner_in(recording), ::testing::EndsWith("N=3"));
+    EXPECT_THAT(winner_in(recording, 1), ::testing::EndsWith("N=3"));
+    EXPECT_THAT(why_in(recording),
+                HasSubstr("N=1 cannot win, since the results differ from those of N=2"));
+  }
+}
+
+TEST(advice, does_not_let_fewer_channels_win_by_reading_less) {
+  studies::Search search = of_a_source();
+  search.formats = {Format::f32, Format::f32x4};
+  const Recording recording = searched(search, [](Path, const Workload& w) {
+    return Pass{25.0 * channels_of(w.format), has_full_precision(w) ? 0 : 0.01};
+  });
+  EXPECT_THAT(winner_in(recording), HasSubstr("f32x4"));
+}
+
+TEST(advice, says_why_results_that_rounding_decides_cannot_be_compared) {
+  const Recording recording = searched(of_a_source(), [](Path, const Workload& w) {
+    return Pass{has_full_precision(w) ? 100.0 : 50.0, 0.9, 0.9, 1000, 0.9};
+  });
+  EXPECT_THAT(winner_in(recording), HasSubstr("(manual), f32"));
+  EXPECT_THAT(why_in(recording), AllOf(HasSubstr("results cannot be compared"),
+                                       HasSubstr("the last bit of a sample")));
+}
+
+TEST(advice, tries_other_blocks_for_exact_variants_however_fast_the_others_are) {
+  studies::Search search = of_a_source();
+  search.blocks.push_back({8, 16, 1});
+  const Recording recording = searched(search, [](Path path, const Workload& w) {
+    Pass outcome = like_a_laplacian(path, w);
+    if (path == Path::pitch2d && w.block[0] == 8) outcome.us /= 2;
+    return outcome;
+  });
+  EXPECT_EQ(winner_in(recording), "pitch2d (manual), f32, blocks of 8x16");
+}
+
+TEST(advice, names_no_winner_of_a_search_that_stopped_early) {
+  Recording recording = searched(of_a_source(), like_a_laplacian);
+  recording.unfinished.emplace().settled_runs = 2;
+  EXPECT_EQ(estimate_of(recording, "advise.best").status, Status::undetermined);
+}
+
+Findings advice_on_pattern(Kernel kernel, const Dictate& dictate, double max_error = 0) {
+  studies::Search search{studies::usual_pattern(kernel)};
+  search.formats = {Format::f32};
+  search.blocks = {{32, 8, 1}};
+  return analyze(searched(search, dictate), {.max_error = max_error});
+}
+
+TEST(advice, calls_a_tie_a_tie) {
+  const Findings findings = advice_on_pattern(Kernel::stencil3d, [](Path path, const Workload&) {
+    if (is_array(path)) return Pass{200};
+    if (path == Path::tex1d) return Pass{110};
+    return Pass{path == Path::ldg ? 100.0 : 102.0};
+  });
+  EXPECT_EQ(estimate_of(findings, "advise.best").value, Value{"ldg, global"});
+  EXPECT_EQ(label(estimate_of(findings, "advise.throughput", {{"path", "tex1d"}}).details, "rank"),
+            Value{3.0});
+}
+
+TEST(advice, names_no_winner_where_the_launches_decide) {
+  const Findings findings = advice_on_pattern(Kernel::stencil2d, [](Path path, const Workload&) {
+    return Pass{path == Path::ldg ? 2.5 : 3.0};
+  });
+  EXPECT_THAT(estimate_of(findings, "advise.best").reason, HasSubstr("a pass takes under 10 us"));
+}
+
+TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
+  const auto dictate = [](Path path, const Workload& w) {
+    if (w.kernel == Kernel::upload) return Pass{950};
+    if (w.filter == Filter::linear) return Pass{path == Path::array2d ? 100.0 : 200.0, 0.001};
+    return Pass{path == Path::array2d ? 900.0 : 400.0};
+  };
+  const Findings findings = advice_on_pattern(Kernel::rotate, dictate, 0.01);
+  const auto repaid = [&](const char* path, const char* filter) {
+    return estimate_of(findings, "advise.repay", {{"path", path}, {"filter", filter}});
+  };
+  EXPECT_EQ(ok_number(repaid("array2d", "linear")), 10);
+  EXPECT_EQ(repaid("array2d", "manual").value, Value{"never"});
+  EXPECT_EQ(repaid("surface", "manual").status, Status::undetermined);
+  EXPECT_THAT(value_text(label(estimate_of(findings, "advise.best").details, "locality")),
+              AllOf(HasSubstr("array2d (linear) is 4 times as fast as global (manual)"),
+                    HasSubstr("1 fetch against 4"), HasSubstr("outside both its windows")));
+}
+
+}  // namespace
+}  // namespace texprobe::testing

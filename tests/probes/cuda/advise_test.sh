@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# On a GPU, `advise` must let no variant win that changes a kernel's results.
+# Usage: advise_test.sh TEXPROBE
+set -euo pipefail
+texprobe=$1
+kernels=$(dirname "$0")/../../fixtures/kernels
+"$texprobe" devices >/dev/null 2>&1 || exit 77
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+status=0
+
+# says PATTERN OPTION...: the answer of `advise` must match.
+says() {
+  local answer
+  answer=$("$texprobe" advise "${@:2}" --device 0 --quiet 2>&1 | tr '\n' ' ') || true
+  grep -qE "$1" <<<"$answer" && return
+  printf 'advise %s\n  should say: %s\n  but says: %s\n' "${*:2}" "$1" "$answer"
+  status=1
+}
+
+# source_of BODY: a file with a kernel that has the thread `t` and the image `i`.
+source_of() {
+  local file
+  file=$(mktemp "$work/XXXX.cu")
+  echo "template <class I> __device__ auto pattern(uint3 t, I i) { $1 }" >"$file"
+  echo "$file"
+}
+square=(--size 4096x4096 --grid 4096x4096)
+
+# Halves make a Laplacian of a smooth image over 100% wrong.
+laplacian=(--source "$kernels/laplacian.cu" "${square[@]}")
+says '^Use [a-z0-9]+ \(manual\), f32' "${laplacian[@]}"
+says 'f16 +[0-9x]+ +[0-9.]+ +[0-9]{3,}%' "${laplacian[@]}" --max-error 0.01
+says '^Use [a-z0-9]+ \(linear\).*--max-error admits' rotate --max-error 1%
+
+# Midway between texels, the hardware's weights are exact.
+says '(array|pitch)2d +f32 +[0-9x]+ +[0-9.]+ +exact' "${square[@]}" --all \
+  --source "$(source_of 'return i.linear(t.x + 0.5F, t.y + 0.5F);')"
+
+# The fewer steps come first, and their mean is nearly the same.
+says '^Use [^:]*STEPS=64:.*STEPS=60 cannot win' "${square[@]}" --define STEPS=60,64 --source "$(source_of \
+  'float s = 0; for (int k = 0; k < STEPS; ++k) s += i.point(t.x + k, t.y); return s / STEPS;')"
+says '^Use [^:]*SKIP=0:.*SKIP=1 cannot win' "${square[@]}" --define SKIP=1,0 --source "$(source_of \
+  'float s = i.point(t.x, t.y); for (int k = 0; k < 99 * !SKIP; ++k) s = __sinf(s + 1) + s / 2; return s;')"
+for x in 't.x * N + k' 't.x + k * 4096 / N'; do
+  says 'N=4 +[0-9.]+ +exact' --size 4096x4096 --grid 4096/Nx4096 --define N=1,4 --all --source "$(source_of \
+    "float s = 0; for (int k = 0; k < N; ++k) s += i.linear(0.9F * ($x), 0.7F * t.y); return s;")"
+done
+
+# Of two equal matches, rounding picks one.
+says '^Use [a-z0-9]+, unorm8.*results cannot be compared.*last bit' "${square[@]}" --format unorm8 \
+  --source "$kernels/stereo.cu"
+says 'undetermined.*same results for different images' "${square[@]}" \
+  --source "$(source_of 'return i.linear(t.x / 3.F, t.y) > 100 ? 1.F : 0.F;')"
+
+CUDA_LAUNCH_BLOCKING=1 says '^Use ' rotate --block 16x16
+says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
+  'float a[2000]; for (int k = 0; k < 2000; ++k) a[k] = k; a[t.x] = i.point(t.x, t.y); return a[t.y];')"
+says 'faulted' "${square[@]}" --source "$(source_of '*(volatile int*)8 = 1; return i.point(t.x, t.y);')"
+CUDA_LAUNCH_BLOCKING=1 says 'was stopped after 3 s' "${square[@]}" \
+  --source "$(source_of 'while (clock64() > 0) {} return i.point(t.x, t.y);')"
+exit "$status"

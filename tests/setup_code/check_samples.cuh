@@ -1,0 +1,146 @@
+#pragma once
+
+// Holds the samples of code that `advise` prints to what `image.point` and `image.linear` must
+// give, which is worked out here on the CPU.
+
+#include <cuda_fp16.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <random>
+#include <string>
+#include <vector>
+
+struct Place {
+  float x, y, z;
+  int number;
+};
+
+struct Winner {
+  std::string path;
+  std::string format;
+  std::string address;
+  std::array<int, 3> sides;
+  int channels;
+  bool has_layers;
+  bool filters;
+  /// Whether `fetch` takes places outside the image.
+  bool addresses;
+};
+
+/// A random image, as it is stored and as numbers.
+struct Texels {
+  std::vector<unsigned char> stored;
+  std::vector<float> values;
+
+  template <class T>
+  void add(T bits, float value) {
+    stored.resize(stored.size() + sizeof(T));
+    std::memcpy(&stored[stored.size() - sizeof(T)], &bits, sizeof(T));
+    values.push_back(value);
+  }
+};
+
+inline Texels texels_for(const Winner& w, std::mt19937& random) {
+  Texels texels;
+  for (int i = 0; i < w.sides[0] * w.sides[1] * w.sides[2] * w.channels; ++i) {
+    const auto bits = static_cast<unsigned short>(random());
+    const float value = static_cast<float>(bits) / 65535;
+    if (w.format.starts_with("f32")) texels.add(value, value);
+    if (w.format.starts_with("f16")) texels.add(__half_raw{__half{value}}.x, __half{value});
+    if (w.format.starts_with("unorm16")) texels.add(bits, value);
+    if (w.format.starts_with("unorm8"))
+      texels.add(static_cast<unsigned char>(bits), static_cast<float>(bits % 256) / 255);
+  }
+  return texels;
+}
+
+/// The texel that `i` stands for along `axis`, or -1 for the border.
+inline int addressed(const Winner& w, int i, std::size_t axis) {
+  const int side = w.sides[axis];
+  if (axis == 2 && w.has_layers) return i < 0 ? side - 1 : std::min(i, side - 1);
+  if (i >= 0 && i < side) return i;
+  if (w.address == "border") return -1;
+  if (w.address == "clamp") return std::clamp(i, 0, side - 1);
+  const int within = ((i % (2 * side)) + (2 * side)) % (2 * side);
+  return w.address == "wrap" ? within % side : std::min(within, (2 * side) - 1 - within);
+}
+
+inline double sample_at(const Winner& w, const Texels& texels, const Place& p, int channel) {
+  const std::array at{p.x, p.y, p.z};
+  double sum = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    double weight = 1;
+    int number = 0;
+    for (std::size_t axis = 3; axis-- > 0;) {
+      const float whole = std::floor(at[axis]) + static_cast<float>((corner >> axis) % 2);
+      const int i = addressed(w, static_cast<int>(whole), axis);
+      weight *= i < 0 ? 0 : 1 - std::abs(at[axis] - whole);
+      number = (number * w.sides[axis]) + std::max(i, 0);
+    }
+    sum += weight * texels.values[(number * w.channels) + channel];
+  }
+  return sum;
+}
+
+/// Fractions are quarters, for which the hardware's weights are exact.
+inline Place place_for(const Winner& w, std::mt19937& random) {
+  std::array<float, 3> at{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (w.sides[axis] == 1) continue;
+    const bool slices = axis == 2 && w.path == "layered" && !w.has_layers;
+    const int beyond = w.addresses && !slices ? 3 : 0;
+    const int parts = w.filters && !(axis == 2 && w.has_layers) ? 4 : 1;
+    const auto draw = static_cast<float>(random() % (parts * (w.sides[axis] + (2 * beyond))));
+    at[axis] = (draw / static_cast<float>(parts)) - static_cast<float>(beyond);
+  }
+  const auto whole = [&](std::size_t axis) { return static_cast<int>(at[axis]); };
+  return {at[0], at[1], at[2], (((whole(2) * w.sides[1]) + whole(1)) * w.sides[0]) + whole(0)};
+}
+
+template <class Read>
+__global__ void read_kernel(unsigned long long image, const Place* places, float* samples) {
+  auto sample = Read{}(image, places[threadIdx.x]);
+  reinterpret_cast<decltype(sample)*>(samples)[threadIdx.x] = sample;
+}
+
+template <class T>
+T* on_device(const std::vector<T>& values) {
+  T* memory = nullptr;
+  cudaMalloc(&memory, values.size() * sizeof(T));
+  cudaMemcpy(memory, values.data(), values.size() * sizeof(T), cudaMemcpyDefault);
+  return memory;
+}
+
+inline int check_with(void (*kernel)(unsigned long long, const Place*, float*),
+                      unsigned long long (*make)(void*), const Winner& w) {
+  std::mt19937 random{1};
+  const Texels texels = texels_for(w, random);
+  std::vector<Place> places(512);
+  for (Place& place : places) place = place_for(w, random);
+  std::vector<float> samples(places.size() * w.channels, NAN);
+  float* const results = on_device(samples);
+  kernel<<<1, places.size()>>>(make(on_device(texels.stored)), on_device(places), results);
+  cudaMemcpy(samples.data(), results, samples.size() * sizeof(float), cudaMemcpyDefault);
+  // The filter gives a half as a half, and a normalized coordinate is not quite a quarter.
+  const double most_error = w.filters ? 1.0 / 128 : 1e-6;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Place& p = places[i / w.channels];
+    const double due = sample_at(w, texels, p, static_cast<int>(i % w.channels));
+    if (std::abs(samples[i] - due) <= most_error) continue;
+    std::printf("%s, %s, %s, filter %d, layers %d: %g for %g at %g, %g, %g (%s)\n", w.path.c_str(),
+                w.format.c_str(), w.address.c_str(), w.filters, w.has_layers, samples[i], due, p.x,
+                p.y, p.z, cudaGetErrorName(cudaGetLastError()));
+    return 1;
+  }
+  return 0;
+}
+
+/// 1 if a sample is wrong, which it prints, and else 0.
+template <class Read>
+int check(unsigned long long (*make)(void*), const Winner& winner) {
+  return check_with(read_kernel<Read>, make, winner);
+}
