@@ -1,6 +1,5 @@
 #include "accel_sim.hpp"
 #include "command_line.hpp"
-#include "files.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
 #include "parallel.hpp"
@@ -35,7 +34,7 @@ void run_analyze(const Invocation& invocation) {
   if (!line.parse(invocation, 1)) return;
 
   const std::string& file = line.operands().front();
-  const Outputs outputs{line, {formats::recording_file(file)}};
+  const Outputs outputs{line};
   const Recording recording = load_input(line, file);
   outputs.deliver(results_for(line, recording), invocation);
 }
@@ -64,7 +63,7 @@ void run_report(const Invocation& invocation) {
   if (!line.parse(invocation, 1)) return;
 
   const std::string& file = line.operands().front();
-  Outputs outputs{line, {formats::recording_file(file)}};
+  Outputs outputs{line};
   if (!line.has("output")) outputs.add(Outputs::Content::page, "report.html");
   const Recording recording = load_input(line, file);
   outputs.write(results_for(line, recording), *invocation.out);

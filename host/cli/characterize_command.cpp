@@ -4,6 +4,7 @@
 
 #include "command_line.hpp"
 #include "files.hpp"
+#include "inputs.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
 #include "study.hpp"
@@ -67,15 +68,20 @@ void start(const CommandLine& line, const Invocation& invocation) {
   const studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, "characterize");
   const NamedDevice device = open_device(line);
+  demand(!device.device->source().sealed,
+         "a sealed cache cannot be characterized, since `analyze` would give its answers from the "
+         "folder; run single probes");
   // --json and --csv may name files in the folder, but a fault in them must not leave one behind.
   const std::optional<std::string> asked = line.text("out");
   if (asked) make_folder(asked);
   Outputs outputs{line};
+  outputs.check();
   const fs::path folder = make_folder(asked);
   const std::string file = folder / "recording.json";
   // A run that is under way has saved part of its recording, which must not be taken for an old
   // one.
   formats::claim_file(file);
+  formats::check_not_input(file);
   if (!line.has("force") && formats::holds_recording(file))
     throw InputError(file +
                      " holds a recording; choose another --out, replace it with --force, or "
@@ -122,7 +128,7 @@ void resume(const CommandLine& line, const Invocation& invocation) {
     if (formats::holds_recording(folder / "unfinished" / "recording.json"))
       spdlog::info("a later run stopped early; complete it with --resume {}",
                    report::printable((folder / "unfinished").string()));
-    Outputs outputs{line, {file}};
+    Outputs outputs{line};
     add_folder(outputs, folder, fs::last_write_time(file));
     outputs.deliver(results_of(recording, read_analysis_options(line)), invocation);
     return;

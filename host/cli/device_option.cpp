@@ -3,11 +3,11 @@
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "cuda_device.hpp"
 #include "files.hpp"
 #include "handouts.hpp"
+#include "inputs.hpp"
 #include "mystery.hpp"
 #include "replay_device.hpp"
 #include "texprobe/formats.hpp"
@@ -35,8 +35,10 @@ std::optional<std::string> after(const std::string& name, const std::string& kin
 }
 
 Recording recorded_so_far(const std::string& file) {
-  std::error_code ignored;
-  return std::filesystem::exists(file, ignored) ? formats::load_recording(file) : Recording{};
+  formats::note_input(file);
+  if (!formats::holds_anything(file)) return {};
+  check_extensible(file);
+  return formats::load_recording(file);
 }
 
 std::unique_ptr<Device> device_called(const std::string& name, const std::string& origin) {
@@ -96,6 +98,11 @@ std::optional<NamedDevice> stand_in_for(const NamedDevice& device) {
   return NamedDevice{name, device_called(name, "")};
 }
 
+std::shared_ptr<const void> claim_for_replay(const NamedDevice& device) {
+  const auto file = after(device.name, "record");
+  return file ? formats::claim_file(*file) : nullptr;
+}
+
 void keep_for_replay(const NamedDevice& device, const Recording& recording) {
   const auto file = after(device.name, "record");
   if (!file) return;
@@ -105,7 +112,7 @@ void keep_for_replay(const NamedDevice& device, const Recording& recording) {
     so_far.study = "several";
   }
   extend(so_far, recording);
-  formats::write_file(*file, formats::recording_to_json(so_far));
+  formats::replace_file(*file, formats::recording_to_json(so_far));
   spdlog::info("{} now holds {} runs", *file, so_far.runs.size());
 }
 

@@ -55,6 +55,11 @@ std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan, const 
 
 void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
              Recording recording, const Outputs& outputs, const Invocation& invocation) {
+  demand(!device.device->source().sealed || outputs.empty(),
+         "a sealed cache writes no file, since `analyze` would give its answers from one; drop "
+         "--csv, --json and --record, and read the measurements in the terminal");
+  outputs.check();
+  const std::shared_ptr<const void> claim = claim_for_replay(device);
   std::optional<StopSignals> signals;
   if (outputs.keeps_recording()) signals.emplace();
   std::exception_ptr early_end;

@@ -59,6 +59,9 @@ NamedDevice open_device(const CommandLine& line, const std::string& earlier_name
 /// The twin that takes over where the labs' recording ends; nothing for any other `device`.
 std::optional<NamedDevice> stand_in_for(const NamedDevice& device);
 
+/// If `device` is `record:FILE`, keeps other processes from that file while the result lives.
+std::shared_ptr<const void> claim_for_replay(const NamedDevice& device);
+
 /// If `device` is `record:FILE`, adds `recording` to that file.
 void keep_for_replay(const NamedDevice& device, const Recording& recording);
 

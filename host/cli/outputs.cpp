@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include "document/document.hpp"
@@ -19,24 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool same_file(const std::string& a, const std::string& b) {
-  if (a == "-" || b == "-") return a == b;
-  std::error_code error;
-  if (fs::is_other(fs::status(a, error))) return false;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(a, error), error);
-  return !error && resolved == fs::weakly_canonical(fs::absolute(b, error), error);
-}
-
-/// Whether `name` is a file with something in it that is not a report.
-bool holds_other_than_report(const std::string& name) {
-  std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(name, error);
-  if (error || bytes == 0) return false;
-  std::string end(report::report_mark.size(), '\0');
-  std::ifstream{name}
-      .seekg(-static_cast<std::streamoff>(end.size()), std::ios::end)
-      .read(end.data(), static_cast<std::streamsize>(end.size()));
-  return end != report::report_mark;
+bool same_place(const std::string& a, const std::string& b) {
+  return a == "-" || b == "-" ? a == b : formats::same_file(a, b);
 }
 
 }  // namespace
@@ -49,8 +32,9 @@ void Outputs::add_options(CommandLine& line) {
 }
 
 void Outputs::add_force_option(CommandLine& line) {
-  line.add_flag("force",
-                "allow a recording to be replaced, or a report to replace a file that is none");
+  line.add_flag(
+      "force",
+      "also replace a file that is no unchanged output, such as a recording; never an input");
 }
 
 void Outputs::add_report_option(CommandLine& line, const std::string& more) {
@@ -62,17 +46,13 @@ void Outputs::add_recording_options(CommandLine& line) {
   line.add("record", "FILE", "save the recording; - is standard output");
 }
 
-Outputs::Outputs(const CommandLine& line, std::vector<std::string> inputs)
-    : inputs_{std::move(inputs)},
-      force_{line.has("force")},
-      all_{line.has("all")},
-      raw_{line.has("raw")} {
+Outputs::Outputs(const CommandLine& line, Content json)
+    : force_{line.has("force")}, all_{line.has("all")}, raw_{line.has("raw")} {
   if (raw_ && (all_ || line.has("json")))
     throw InputError(
         "--raw has no estimates for --json or --all; --csv and --record save its measurements");
-  for (const auto& [option, content] : {std::pair{"record", Content::recording},
-                                        {"json", Content::findings},
-                                        {"csv", Content::points}}) {
+  for (const auto& [option, content] :
+       {std::pair{"record", Content::recording}, {"json", json}, {"csv", Content::points}}) {
     if (const auto name = line.text(option)) add(content, *name);
   }
   if (const auto name = line.text("output")) {
@@ -87,37 +67,25 @@ Outputs::Outputs(const CommandLine& line, std::vector<std::string> inputs)
 
 void Outputs::add(Content content, const std::string& name, Due due) {
   for (const Destination& other : destinations_)
-    if (same_file(other.name, name))
+    if (same_place(other.name, name))
       throw InputError("two results would go to " + (name == "-" ? "standard output" : name) +
                        "; give each its own file");
   if (name != "-") {
     formats::check_writable(name);
-    if (std::ranges::any_of(inputs_, [&](const std::string& input) {
-          return !input.empty() && same_file(input, name);
-        }))
-      throw InputError(name + " is the input; write the result to another file");
-    const bool own = continues_ && content == Content::recording;
     if (content == Content::recording) {
       using enum RecordingFile::Earlier;
       const RecordingFile::Earlier other = force_ ? replace : keep;
-      recording_file_ = std::make_shared<RecordingFile>(name, own ? complete : other);
+      recording_file_ = std::make_shared<RecordingFile>(name, continues_ ? complete : other);
     } else if (due == Due::always && recording_file_) {
-      recording_file_->add_derived(name);
+      recording_file_->add_derived({name, content, force_});
     }
-    if (!force_ && !own && formats::holds_recording(name))
-      throw InputError(name +
-                       " holds a recording; choose another name, or replace it with --force");
-    if (!force_ && (content == Content::page || content == Content::markdown) &&
-        holds_other_than_report(name))
-      throw InputError(
-          name +
-          " is not a report as texprobe left it; choose another name, or replace it with --force");
   }
   destinations_.insert(content == Content::recording ? destinations_.begin() : destinations_.end(),
                        {content, name, content == Content::recording ? Due::always : due});
 }
 
 void Outputs::add_own_recording(const std::string& name) {
+  if (!force_) check_extensible(name);
   continues_ = true;
   add(Content::recording, name);
 }
@@ -126,8 +94,16 @@ bool Outputs::keeps_recording() const {
   return std::ranges::count(destinations_, Content::recording, &Destination::content) > 0;
 }
 
+void Outputs::check() const {
+  if (measured_) return;
+  for (const auto& [content, name, due] : destinations_)
+    if (name != "-" && !(continues_ && content == Content::recording))
+      OutputFile{name, content, force_}.check();
+}
+
 void Outputs::write(const std::function<std::string(Content)>& text_of, std::ostream& out,
                     const std::string& otherwise) const {
+  check();
   std::string failures = failure_;
   std::vector<std::string> texts(destinations_.size());
   in_parallel(texts.size(), [&](std::size_t i) {
@@ -143,9 +119,9 @@ void Outputs::write(const std::function<std::string(Content)>& text_of, std::ost
       continue;
     }
     try {
-      formats::write_file(name, text);
+      OutputFile{name, content, force_}.write(text);
       spdlog::info("wrote {}", report::printable(name));
-    } catch (const RunError& error) {
+    } catch (const std::runtime_error& error) {
       failures += (failures.empty() ? "" : "; ") + std::string{error.what()};
     }
   }
@@ -154,6 +130,14 @@ void Outputs::write(const std::function<std::string(Content)>& text_of, std::ost
 }
 
 void Outputs::write(const Results& results, std::ostream& out, const std::string& otherwise) const {
+  // Without its seal, the table would be a curve like any other.
+  demand(
+      !results.recording.source.sealed ||
+          std::ranges::count(destinations_, Content::points, &Destination::content) == 0,
+      "this recording is of a sealed cache, and `analyze` would give its answers from a table of "
+      "points; drop --csv, and read the measurements in the terminal");
+  // A refusal comes before the warnings.
+  check();
   if (otherwise.empty() || std::ranges::count(destinations_, "-", &Destination::name) > 0)
     for (const std::string& warning : results.findings.warnings)
       spdlog::warn("warning: {}", warning);
@@ -184,6 +168,7 @@ void Outputs::save_progress(Recording so_far) const {
 
 Outputs Outputs::save(const Recording& recording, std::ostream& out) const {
   Outputs rest = *this;
+  rest.measured_ = true;
   if (recording.unfinished)
     std::erase_if(rest.destinations_, [](const Destination& d) { return d.due != Due::always; });
   if (!recording_file_) {
@@ -193,21 +178,21 @@ Outputs Outputs::save(const Recording& recording, std::ostream& out) const {
   const fs::path file = destinations_.front().name;
   const auto folder_of = [](const fs::path& name) { return fs::absolute(name).parent_path(); };
   const auto is_beside = [&](const Destination& d) {
-    return d.name != "-" && same_file(folder_of(d.name), folder_of(file));
+    return d.name != "-" && same_place(folder_of(d.name), folder_of(file));
   };
   try {
     const fs::path written = recording_file_->save(recording);
     spdlog::info("wrote {}", report::printable(written.string()));
     if (written == file) return rest;
     if (!recording.unfinished)
-      rest.failure_ = "another run has written " + file.string() +
+      rest.failure_ = "something else has written " + file.string() +
                       " meanwhile, so this one is in " + written.string();
     for (Destination& d : rest.destinations_) {
       if (is_beside(d)) d.name = written.parent_path() / fs::path{d.name}.filename();
     }
   } catch (const std::runtime_error& error) {
     rest.failure_ = error.what();
-    if (formats::holds_recording(file)) {
+    if (formats::holds_anything(file)) {
       std::erase_if(rest.destinations_, is_beside);
       rest.failure_ += recording_file_->holds_part()
                            ? "; it holds the first part of this run, which --resume can complete"

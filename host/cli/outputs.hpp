@@ -7,14 +7,15 @@
 #include <vector>
 
 #include "command_line.hpp"
+#include "output_file.hpp"
 #include "recording_file.hpp"
 
 namespace texprobe::cli {
 
-/// Where a command's results go. Every destination is checked as it is added, so before measuring.
+/// Where a command's results go. A file that cannot be written is refused as it is added.
 class Outputs {
  public:
-  enum class Content : std::uint8_t { recording, findings, points, page, markdown };
+  using Content = cli::Content;
 
   /// Whether a destination also takes the results of a run that stopped early.
   enum class Due : std::uint8_t { when_complete, always };
@@ -27,18 +28,23 @@ class Outputs {
   /// Adds `--output`, with `more` at the end of its help.
   static void add_report_option(CommandLine& line, const std::string& more = "");
 
-  /// Takes the destinations of `--json`, `--csv`, `--record` and `--output`. None may be one of
-  /// `inputs`.
-  explicit Outputs(const CommandLine& line, std::vector<std::string> inputs = {});
+  /// Takes the destinations of `--json`, which gets `json`, and of `--csv`, `--record` and
+  /// `--output`.
+  explicit Outputs(const CommandLine& line, Content json = Content::findings);
+  Outputs(const CommandLine& line, const std::vector<std::string>& /*inputs*/) : Outputs{line} {}
 
-  /// `name` is a file, or "-" for standard output. A file that holds a recording is replaced only
-  /// with `--force`, since it cannot be made again.
+  /// `name` is a file, or "-" for standard output.
   void add(Content content, const std::string& name, Due due = Due::when_complete);
 
   /// Adds the file of the recording that is being continued.
   void add_own_recording(const std::string& name);
 
+  [[nodiscard]] bool empty() const { return destinations_.empty(); }
   [[nodiscard]] bool keeps_recording() const;
+
+  /// Throws InputError if a destination may not be replaced. `measure` and `write` start with this,
+  /// when the inputs have been read.
+  void check() const;
 
   /// Saves what has been measured `so_far`, without holding up the measuring.
   void save_progress(Recording so_far) const;
@@ -65,11 +71,12 @@ class Outputs {
     Due due;
   };
 
-  std::vector<std::string> inputs_;
   bool force_;
   bool all_;
   bool raw_;
   bool continues_ = false;
+  /// The measuring is over, so a refused destination must not cost the others.
+  bool measured_ = false;
   std::shared_ptr<RecordingFile> recording_file_;
   /// Why the recording is not where it was meant to be.
   std::string failure_;

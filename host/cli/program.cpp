@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "command_line.hpp"
+#include "inputs.hpp"
 #include "measuring.hpp"
 #include "replay_device.hpp"
 
@@ -67,6 +68,7 @@ std::string line_of(const std::vector<std::string>& arguments) {
 }
 
 void dispatch(const Invocation& invocation) {
+  const formats::RunningCommand running;
   const std::vector<std::string>& arguments = invocation.arguments;
   std::ostream& out = *invocation.out;
   if (arguments.empty()) {

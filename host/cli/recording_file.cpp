@@ -44,17 +44,17 @@ std::filesystem::path RecordingFile::write(const Recording& recording) {
   const std::string text = formats::recording_to_json(recording);
   const bool may_replace =
       earlier_ == Earlier::complete || (earlier_ == Earlier::replace && !recording.unfinished);
-  if (!may_replace && formats::holds_recording(file_)) {
+  if (!may_replace && formats::holds_anything(file_)) {
     if (aside_.empty())
       aside_ = formats::make_new_folder(file_.parent_path() /
                                         (recording.unfinished ? "unfinished" : "overlapping"));
-    formats::write_file(aside_ / file_.filename(), text);
+    formats::replace_file(aside_ / file_.filename(), text);
     return aside_ / file_.filename();
   }
-  formats::write_file(file_, text);
+  formats::replace_file(file_, text);
   earlier_ = Earlier::complete;
   std::error_code ignored;
-  for (const std::filesystem::path& stale : derived_) std::filesystem::remove(stale, ignored);
+  for (const OutputFile& stale : derived_) stale.remove_if_replaceable();
   if (!aside_.empty() && std::filesystem::remove(aside_ / file_.filename(), ignored))
     std::filesystem::remove(aside_, ignored);
   return file_;

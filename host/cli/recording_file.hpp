@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "output_file.hpp"
 #include "texprobe/recording.hpp"
 
 namespace texprobe::cli {
@@ -13,16 +14,16 @@ namespace texprobe::cli {
 /// The file that a run's recording goes to. No other run can have it meanwhile.
 class RecordingFile {
  public:
-  /// What may be done to a recording that is in the file already.
+  /// What may be done to what is in the file already.
   enum class Earlier : std::uint8_t { keep, replace, complete };
 
   /// Throws InputError if another process has claimed `file`.
   RecordingFile(std::filesystem::path file, Earlier earlier);
 
   /// `file` is made from the recording, and so is removed when that is replaced.
-  void add_derived(const std::filesystem::path& file) { derived_.push_back(file); }
+  void add_derived(const OutputFile& file) { derived_.push_back(file); }
 
-  /// Writes `recording`, and returns where. An unfinished one never replaces another run's, and
+  /// Writes `recording`, and returns where. An unfinished one never replaces another file, and
   /// goes into a new folder beside it. Throws RunError if it cannot be written.
   std::filesystem::path save(const Recording& recording);
 
@@ -38,7 +39,7 @@ class RecordingFile {
   std::filesystem::path file_;
   std::shared_ptr<const void> claim_;
   Earlier earlier_;
-  std::vector<std::filesystem::path> derived_;
+  std::vector<OutputFile> derived_;
   /// That new folder, once there is one.
   std::filesystem::path aside_;
   /// How often saving was asked for. A save that has not begun gives way to a later one.

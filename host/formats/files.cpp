@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "encoding.hpp"
+#include "inputs.hpp"
 #include "limits.hpp"
 #include "texprobe/detail/parsing.hpp"
 
@@ -27,13 +28,6 @@ constexpr std::size_t least_mapped_bytes = 16 * mib;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-/// A link is followed, so that replacing the file does not cut the link.
-fs::path target_of(const fs::path& file) {
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(file, error), error);
-  return error ? file : target;
-}
 
 [[noreturn]] void fail_to_read(const fs::path& file) {
   throw InputError("cannot read " + file.string() + ": " + last_error());
@@ -100,9 +94,7 @@ bool replace(const fs::path& target, const fs::path& draft, std::string_view tex
          std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
-}  // namespace
-
-FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) {
+FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view)) {
   const File stream{std::fopen(file.c_str(), "rb"), std::fclose};
   if (!stream) fail_to_read(file);
   std::error_code no_size;
@@ -129,11 +121,43 @@ FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) 
   return view;
 }
 
+}  // namespace
+
+FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) {
+  note_input(file);
+  return view_of_file(file, check_start);
+}
+
 std::string read_file(const fs::path& file) { return std::string{view_file(file).bytes}; }
 
 std::string read_text(const fs::path& file) {
   const FileView view = view_file(file);
   return detail::within(file.string(), [&] { return as_utf8(view.bytes); });
+}
+
+std::optional<FileView> peek_file(const fs::path& file) {
+  if (!holds_anything(file)) return std::nullopt;
+  try {
+    return view_of_file(file, nullptr);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+fs::path target_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(file, error), error);
+  return error ? file : target;
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  return !is_stream(a) && (fs::equivalent(a, b, ignored) || target_of(a) == target_of(b));
+}
+
+bool holds_anything(const fs::path& file) {
+  std::error_code error;
+  return fs::file_size(file, error) > 0 && !error;
 }
 
 void make_folder(const fs::path& folder) {
@@ -189,10 +213,10 @@ std::shared_ptr<const void> claim_file(const fs::path& file) {
   }
 }
 
-void write_file(const fs::path& file, std::string_view text, Readers readers) {
+void replace_file(const fs::path& file, std::string_view text, Readers readers) {
   if (is_stream(file)) {
     const File stream{std::fopen(file.c_str(), "wb"), std::fclose};
-    if (!write_to(stream.get(), text))
+    if (!write_to(stream.get(), text) && errno != EPIPE)
       throw RunError("cannot write " + file.string() + ": " + last_error());
     return;
   }
@@ -203,6 +227,12 @@ void write_file(const fs::path& file, std::string_view text, Readers readers) {
   std::error_code ignored;
   fs::remove(draft, ignored);
   throw RunError("cannot write " + file.string() + ": " + cause);
+}
+
+void write_file(const fs::path& file, std::string_view text, Readers readers) {
+  if (RunningCommand::exists() && holds_anything(file))
+    throw InputError(file.string() + " exists already, so it stays; choose another name");
+  replace_file(file, text, readers);
 }
 
 }  // namespace texprobe::formats

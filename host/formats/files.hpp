@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,8 @@ struct FileView {
 };
 
 /// Throws InputError if `file` cannot be read or is over 256 MiB. A pipe that long is first given
-/// to `check_start`, as far as it was read, which may throw one for an earlier fault.
+/// to `check_start`, as far as it was read, which may throw one for an earlier fault. `file`
+/// becomes an input.
 FileView view_file(const std::filesystem::path& file,
                    void (*check_start)(std::string_view) = nullptr);
 
@@ -23,6 +25,18 @@ std::string read_file(const std::filesystem::path& file);
 
 /// The same, through `as_utf8`.
 std::string read_text(const std::filesystem::path& file);
+
+/// The bytes of a regular file that is not thereby an input; nothing if it cannot be read.
+std::optional<FileView> peek_file(const std::filesystem::path& file);
+
+/// Where `file` really is. A link is followed, so that replacing the file does not cut the link.
+std::filesystem::path target_of(const std::filesystem::path& file);
+
+/// Whether two names lead to one file or folder, which need not exist yet. A stream does not count.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Whether `file` is a regular file, and not empty.
+bool holds_anything(const std::filesystem::path& file);
 
 /// Makes `folder` and those above it, where they are missing. Throws InputError if it cannot.
 void make_folder(const std::filesystem::path& folder);
@@ -47,7 +61,13 @@ bool is_stream(const std::filesystem::path& file);
 enum class Readers { anyone, owner };
 
 /// Replaces `file` in one step, so that it is never seen half written. A device or a pipe is
-/// written as it is. Throws RunError on failure, and the old file is then untouched.
+/// written as it is, and its reader may leave early. Throws RunError on failure, and the old file
+/// is then untouched. This is for `cli::OutputFile`, which knows what may be replaced.
+void replace_file(const std::filesystem::path& file, std::string_view text,
+                  Readers readers = Readers::anyone);
+
+/// The same for a new file. While a command runs, it throws InputError rather than replace
+/// anything.
 void write_file(const std::filesystem::path& file, std::string_view text,
                 Readers readers = Readers::anyone);
 

@@ -5,6 +5,7 @@
 #include "files.hpp"
 #include "json_reading.hpp"
 #include "lists.hpp"
+#include "seal.hpp"
 #include "texprobe/detail/embedded.hpp"
 #include "texprobe/detail/parsing.hpp"
 #include "texprobe/formats.hpp"
@@ -27,6 +28,8 @@ Recording recording_from(std::string_view text, const CurveOptions& options) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("it is empty");
   if (text.starts_with("<!") || text.ends_with("-->\n"))
     throw InputError("it is a report or a web page; give the recording");
+  if (!is_json(text) && text.find(seal_mark) != std::string_view::npos)
+    throw InputError("it is a sealed cache's table, so read the answer from it yourself");
   return is_json(text) ? recording_from_json(text) : recording_from_curve_with(text, options);
 }
 

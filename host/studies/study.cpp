@@ -80,7 +80,6 @@ void probe(const Study& study, Campaign& campaign, const Axes& axes) {
 }
 
 void characterize(Campaign& campaign, const Axes& chosen) {
-  demand(!campaign.source().sealed, "a sealed cache cannot be characterized; run single probes");
   std::vector<Study> studies{all_studies().begin(), all_studies().end()};
   std::erase_if(studies, [](const Study& study) { return study.characterized_paths.empty(); });
   std::ranges::stable_sort(studies, {}, [](const Study& study) {

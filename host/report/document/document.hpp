@@ -85,11 +85,11 @@ Section method_section(std::initializer_list<std::string_view> topics);
 Document describe(const Results& results);
 Document describe(const Comparison& comparison);
 
-/// Every report ends with this, so that one may replace another and nothing else.
-inline constexpr std::string_view report_mark = "\n<!-- texprobe report -->\n";
-
 /// One file that needs no network.
 std::string html_of(const Document& document);
 std::string markdown_of(const Document& document);
+
+/// Every report ends with a comment that holds the checksum of all before it.
+bool is_unchanged_report(std::string_view text);
 
 }  // namespace texprobe::report

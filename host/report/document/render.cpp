@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/crc.hpp>
 #include <cctype>
 #include <cmath>
 
@@ -159,6 +160,14 @@ Json json_of(const Document& document, bool drawn) {
           {"drawn", drawn}};
 }
 
+std::string mark_of(std::string_view report) {
+  boost::crc_32_type checksum;
+  checksum.process_bytes(report.data(), report.size());
+  return fmt::format("\n<!-- texprobe report, checksum {:08x} -->\n", checksum.checksum());
+}
+
+std::string with_mark(const std::string& report) { return report + mark_of(report); }
+
 }  // namespace
 
 Section method_section(std::initializer_list<std::string_view> topics) {
@@ -183,12 +192,18 @@ std::string html_of(const Document& document) {
   data["libraries"] = std::move(libraries);
   data["style"] = asset("page.css");
   data["code"] = asset("page.js");
-  return Mustache{html_text, asset}.render(asset("page.html"), data) + std::string{report_mark};
+  return with_mark(Mustache{html_text, asset}.render(asset("page.html"), data));
 }
 
 std::string markdown_of(const Document& document) {
-  return Mustache{markdown_text, asset}.render(asset("page.md"), json_of(document, false)) +
-         std::string{report_mark};
+  return with_mark(
+      Mustache{markdown_text, asset}.render(asset("page.md"), json_of(document, false)));
+}
+
+bool is_unchanged_report(std::string_view text) {
+  const std::size_t mark_bytes = mark_of("").size();
+  return text.size() > mark_bytes &&
+         text.ends_with(mark_of(text.substr(0, text.size() - mark_bytes)));
 }
 
 }  // namespace texprobe::report

@@ -122,7 +122,8 @@ Plots plots_of(Terminal& terminal, const Results& results, Sweep sweep) {
   // A lone contiguous warp beside longer sweeps is only their yardstick.
   const auto lone = [](const auto& plot) { return plot.second.size() == 1; };
   if (sweep == Sweep::spread && !std::ranges::all_of(plots, lone)) std::erase_if(plots, lone);
-  if (plots.size() <= most_plots) return plots;
+  // A sealed cache has no --csv to turn to.
+  if (plots.size() <= most_plots || results.recording.source.sealed) return plots;
   terminal.heading(fmt::format("{} plots are not drawn; --csv has their points.", plots.size()));
   return {};
 }

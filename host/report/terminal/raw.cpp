@@ -3,6 +3,7 @@
 #include <set>
 
 #include "results_text.hpp"
+#include "seal.hpp"
 #include "settings.hpp"
 
 namespace texprobe::report {
@@ -83,7 +84,7 @@ class RunTable {
     }
   }
 
-  void draw(Terminal& terminal, std::vector<Point> points) const {
+  void draw(Terminal& terminal, std::vector<Point> points, bool sealed) const {
     const Experiment& first = (*runs_)[points.front().index].experiment;
     // The levels were run from near to far, which is the order to read them in.
     if (is_chase(first) && (*runs_)[points.front().index].sweep != Sweep::latency)
@@ -92,9 +93,10 @@ class RunTable {
     for (const auto& [rank, s] : varied_)
       table.front().push_back(std::string{s->option == nullptr ? s->name : s->option} +
                               (is_chase(first) && is_distance(s->name) ? ", texels" : ""));
-    append(table.front(),
-           is_chase(first) ? Cells{"cycles", "slow, %", "untimed chain", "warp's wait", "SM's cost"}
-                           : Cells{"us a pass", "G operations/s", ""});
+    const std::string seal{sealed ? seal_mark : ""};
+    append(table.front(), is_chase(first) ? Cells{"cycles" + seal, "slow, %", "untimed chain",
+                                                  "warp's wait" + seal, "SM's cost"}
+                                          : Cells{"us a pass", "G operations/s", ""});
     std::vector<Bar> bars;
     for (const Point& point : points) {
       const Run& run = (*runs_)[point.index];
@@ -160,7 +162,8 @@ void list_runs(Terminal& terminal, const Results& results, const std::vector<Swe
     // One contiguous warp always runs, to show which level answers.
     const bool only_a_check =
         warps == 1 && by_warps.size() > 1 && points.size() < by_warps.rbegin()->second.size();
-    if (!only_a_check) RunTable{runs, points}.draw(terminal, points);
+    if (!only_a_check)
+      RunTable{runs, points}.draw(terminal, points, results.recording.source.sealed);
   }
 }
 

@@ -57,11 +57,19 @@ diff -r -x unfinished before killed
 # The reader has left before anything is written.
 exec {closed}> >(true)
 wait $!
+for command in 'analyze builtin:labs --json - --csv points.csv' 'probe size --help' 'lab sheet 2' \
+  'report builtin:h100 -o -' 'export accel-sim builtin:h100' \
+  'probe size --device model --record - --csv /dev/stdout --json findings.json'; do
+  # shellcheck disable=SC2086
+  "$texprobe" $command --quiet 1>&"$closed" 2>errors
+  test ! -s errors
+done
+test -s points.csv
+test -s findings.json
 status=0
-"$texprobe" analyze builtin:labs --json - --csv points.csv 1>&"$closed" 2>errors || status=$?
+"$texprobe" lab list >/dev/full 2>errors || status=$?
 test "$status" = 1
 grep -q 'cannot write to standard output' errors
-test -s points.csv
 
 mkdir small
 cp points.csv small/

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "class_runs.hpp"
-#include "texprobe/formats.hpp"
+#include "model_runs.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -27,22 +27,63 @@ class a_sealed_cache : public program {
   }
 };
 
+TEST_F(a_sealed_cache, writes_no_file_and_says_why) {
+  for (const std::string command :
+       {"probe size --csv out", "probe size --raw --csv -", "probe size --record out --force",
+        "probe size --record -", "probe latency --json out", "advise stencil2d --csv out",
+        "characterize --out out", "characterize"}) {
+    const Outcome refused = texprobe(command + on("s1"));
+    EXPECT_EQ(refused.status, 2) << command;
+    EXPECT_THAT(refused.log, ContainsRegex("sealed cache .* `analyze` would give its answers"));
+    EXPECT_EQ(refused.out, "") << command;
+    EXPECT_FALSE(std::filesystem::exists("out") || std::filesystem::exists("texprobe-out"));
+  }
+}
+
+TEST_F(a_sealed_cache, shows_tables_that_analyze_does_not_take_for_curves) {
+  for (const std::string probe : {"size", "size --raw --footprint 16KiB:288KiB:2KiB", "hierarchy",
+                                  "latency", "line", "spread", "tlb"}) {
+    const std::string shown = texprobe("probe " + probe + on("s1")).out;
+    EXPECT_THAT(shown, ContainsRegex(" [0-9]+\\.[0-9] .*#\n")) << probe;
+    const std::size_t table = shown.find("\n  ", shown.find("Measurements"));
+    for (const std::string& saved : {shown, shown.substr(table, shown.find("\nwarning") - table)}) {
+      write_file("saved.txt", saved);
+      EXPECT_THAT(texprobe("analyze saved.txt").log, HasSubstr("a sealed cache's table")) << probe;
+    }
+  }
+  EXPECT_THAT(texprobe("probe sector --path all --texel-bytes 4,8" + on("s1")).out,
+              ::testing::AllOf(HasSubstr("O#"), Not(HasSubstr("--csv"))));
+}
+
+TEST_F(a_sealed_cache, stays_sealed_in_a_recording_of_0_3_0) {
+  std::filesystem::copy(TEXPROBE_FIXTURES "/0.3.0/sealed.json", "r.json");
+  EXPECT_THAT(texprobe("analyze r.json").out, ContainsRegex("64 KiB +195.4 +46.9"));
+  const auto findings = nlohmann::json::parse(texprobe("analyze r.json --json -").out);
+  EXPECT_FALSE(findings["estimates"].empty());
+  for (const auto& e : findings["estimates"]) {
+    EXPECT_EQ(e["status"], "undetermined") << e;
+    EXPECT_FALSE(e.contains("value") || e.contains("low") || e.contains("details")) << e;
+  }
+  ASSERT_EQ(texprobe("report r.json -o r.md").status, 0);
+  EXPECT_THAT(read_file("r.md"), ::testing::AllOf(HasSubstr("sealed"), Not(HasSubstr("| ok"))));
+  EXPECT_EQ(texprobe("probe size --device replay:r.json").status, 0);
+  for (const std::string command :
+       {"analyze r.json --csv -", "probe size --device replay:r.json --csv -",
+        "probe size --device replay:r.json --record -", "probe size --device twin:r.json"}) {
+    const Outcome refused = texprobe(command);
+    EXPECT_THAT(refused.log, HasSubstr("sealed")) << command;
+    EXPECT_EQ(refused.out, "") << command;
+  }
+}
+
 TEST_F(a_sealed_cache, gives_no_estimate_by_any_command) {
   for (const std::string probe :
        {"latency", "sector", "line", "size", "reuse", "hierarchy", "spread"}) {
-    const Outcome shown = texprobe("probe " + probe + " --all --force --record r.json" + on("s1"));
-    EXPECT_THAT(said(shown), HasSubstr("shows measurements and no estimates")) << probe;
-    const auto findings = nlohmann::json::parse(texprobe("analyze r.json --json -").out);
-    for (const auto& e : findings["estimates"]) {
-      EXPECT_EQ(e["status"], "undetermined") << e;
-      EXPECT_FALSE(e.contains("value") || e.contains("low") || e.contains("details")) << e;
-    }
+    const std::string shown = said(texprobe("probe " + probe + " --all" + on("s1")));
+    EXPECT_THAT(shown, HasSubstr("shows measurements and no estimates")) << probe;
+    EXPECT_THAT(shown, Not(ContainsRegex("l[12]\\.[a-z]"))) << probe;
   }
   EXPECT_THAT(texprobe("selftest" + on("s1")).log, HasSubstr("a sealed cache withholds"));
-  texprobe("probe size --force --record r.json" + on("s1"));
-  ASSERT_EQ(texprobe("report r.json -o r.md").status, 0);
-  EXPECT_THAT(read_file("r.md"), ::testing::AllOf(HasSubstr("sealed"), Not(HasSubstr("| ok"))));
-  EXPECT_THAT(texprobe("probe size --device twin:r.json").log, HasSubstr("sealed"));
   write_file("lab.csv",
              "lab,2\ncapacity," + format_bytes(mystery_given_to("s1").cache().capacity_bytes));
   EXPECT_THAT(texprobe("lab check lab.csv" + on("s1")).out, ContainsRegex("capacity +unchecked"));
@@ -51,8 +92,7 @@ TEST_F(a_sealed_cache, gives_no_estimate_by_any_command) {
 TEST_F(a_sealed_cache, is_asked_the_same_experiments_as_any_other_so_they_give_nothing_away) {
   const auto experiments = [](const std::string& id) {
     std::vector<Experiment> asked;
-    const Recording recording =
-        formats::recording_from_json(texprobe("probe size --record -" + on(id)).out);
+    const Recording recording = testing::record(*lab::open_mystery(mystery_given_to(id)), "size");
     std::ranges::transform(recording.runs, std::back_inserter(asked), &texprobe::Run::experiment);
     return asked;
   };

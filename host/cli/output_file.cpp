@@ -1,0 +1,96 @@
+#include "output_file.hpp"
+
+#include <fmt/format.h>
+
+#include "document/document.hpp"
+#include "encoding.hpp"
+#include "inputs.hpp"
+#include "layouts.hpp"
+#include "receipts.hpp"
+#include "texprobe/detail/parsing.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+struct OutputKind {
+  /// For messages and receipts.
+  std::string_view name;
+  /// Whether its text has no room for a checksum, so that a receipt must hold one.
+  bool has_receipt = false;
+  /// Whether a file that has no receipt is such an output, and unchanged. Null if none can show it.
+  bool (*looks_unchanged)(std::string_view text) = nullptr;
+};
+
+OutputKind kind_of(Content content) {
+  switch (content) {
+    case Content::findings: return {"findings", true, formats::is_laid_out_as_findings};
+    case Content::comparison: return {"comparison", true, formats::is_laid_out_as_comparison};
+    case Content::points: return {"table of points", true, formats::is_laid_out_as_points};
+    case Content::page:
+    case Content::markdown: return {"report", false, report::is_unchanged_report};
+    case Content::gradebook: return {"gradebook", true};
+    case Content::upload: return {"upload file", true};
+    case Content::recording: break;
+  }
+  return {"recording"};
+}
+
+/// Why the `text` that is in `file` must stay; empty if it can be made again.
+std::string reason_to_keep(const OutputFile& file, std::string_view text) {
+  const auto [kind, has_receipt, looks_unchanged] = kind_of(file.content);
+  if (has_receipt) {
+    const formats::Receipts receipts{file.name, kind};
+    if (receipts.cover(text)) return "";
+    if (receipts.name_the_file()) return "has changed since texprobe wrote it";
+  }
+  if (looks_unchanged != nullptr && looks_unchanged(text)) return "";
+  if (formats::looks_like_recording(text)) return "holds a recording";
+  return fmt::format("is not known to be texprobe's unchanged {}, and may hold your own work",
+                     kind);
+}
+
+}  // namespace
+
+void OutputFile::check() const {
+  formats::check_not_input(name);
+  if (force || !formats::holds_anything(name)) return;
+  const std::optional<formats::FileView> view = formats::peek_file(name);
+  const std::string reason = view ? reason_to_keep(*this, view->bytes) : "may hold your own work";
+  if (!reason.empty())
+    throw InputError(fmt::format("{} {}; choose another name, or replace it with --force",
+                                 name.string(), reason));
+}
+
+void OutputFile::write(std::string_view text, formats::Readers readers) const {
+  check();
+  formats::replace_file(name, text, readers);
+  if (const OutputKind kind = kind_of(content); kind.has_receipt && !formats::is_stream(name))
+    formats::Receipts{name, kind.name}.add(text);
+}
+
+void OutputFile::remove_if_replaceable() const {
+  try {
+    check();
+  } catch (const InputError&) {
+    return;
+  }
+  std::error_code ignored;
+  std::filesystem::remove(name, ignored);
+}
+
+bool OutputFile::was_written() const {
+  return formats::Receipts{name, kind_of(content).name}.name_the_file();
+}
+
+void check_extensible(const std::filesystem::path& recording) {
+  const formats::FileView view = formats::view_file(recording);
+  const auto field = detail::within(recording.string(), [&] {
+    return formats::with_text(view.bytes, formats::field_lost_in_rewriting);
+  });
+  if (field)
+    throw InputError(fmt::format(
+        "{} has the field '{}', which adding runs would drop; work on a copy without it",
+        recording.string(), *field));
+}
+
+}  // namespace texprobe::cli
