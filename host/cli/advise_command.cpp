@@ -140,7 +140,7 @@ void run_advise(const Invocation& invocation) {
 
   studies::Axes axes = read_axes(line);
   Recording recording = start_recording(line, invocation, "advise");
-  const Outputs outputs{line, {line.text("trace").value_or(""), line.text("source").value_or("")}};
+  const Outputs outputs{line};
   std::optional<Workload> pattern;
   if (line.has("source"))
     refuse_pattern_options(line);

@@ -64,25 +64,22 @@ struct ClassList {
   }
 };
 
-/// Where the result of `lab grade` goes. It is never an input, and replaces only an earlier result.
-std::string output_of(const CommandLine& line) {
+/// Where the result of `lab grade` goes.
+OutputFile output_of(const CommandLine& line) {
   const std::filesystem::path into = line.text("into").value_or("");
   const std::string file = line.text("output").value_or(
       into.empty() ? "gradebook.csv"
                    : into.stem().string() + "-graded" + into.extension().string());
-  if (file == "-") return file;
-  formats::check_writable(file);
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return file;
-  demand(line.has("into") || lab::is_gradebook(formats::read_file(file)),
-         file + " is not a gradebook, so it stays; choose another name");
-  for (const char* input : {"into", "roster", "secret-file"})
-    demand(!std::filesystem::equivalent(file, line.text(input).value_or(""), ignored),
-           file + " is an input, so it stays; choose another name");
-  demand(line.has("force"), file +
-                                " exists, and may hold your own changes; choose another name, or "
-                                "replace it with --force");
-  return file;
+  if (file != "-") formats::check_writable(file);
+  return {file, into.empty() ? Content::gradebook : Content::upload, line.has("force")};
+}
+
+/// Among the sheets, an earlier result is passed over. Any other file is read, and so stays.
+bool is_earlier_result(const OutputFile& output, const CommandLine& line) {
+  if (output.was_written()) return true;
+  if (output.content == Content::upload) return !line.has("output");
+  const std::optional<formats::FileView> view = formats::peek_file(output.name);
+  return view && lab::is_gradebook(view->bytes);
 }
 
 struct Marking {
@@ -199,8 +196,11 @@ void run_lab_grade(const Invocation& invocation) {
          "give either --secret or --secret-file for mystery caches, or --lab N for a lab's sheets");
   const ClassList list{line.has("roster") ? line.text("roster") : line.text("into"),
                        line.text("id-column").value_or("")};
-  const std::string file = output_of(line);
-  const Marking marking = marking_for(line, list.roster, file);
+  const OutputFile output = output_of(line);
+  const std::string file = output.name;
+  const Marking marking =
+      marking_for(line, list.roster, is_earlier_result(output, line) ? file : "");
+  if (file != "-") output.check();
   const std::vector<lab::Grade> grades = lab::grade(list.roster, marking.exercise, marking.files);
   for (const auto& [student, status, remark, answers, marks] : grades) {
     if (!remark.empty())
@@ -228,7 +228,7 @@ void run_lab_grade(const Invocation& invocation) {
   if (file == "-") {
     *invocation.out << text;
   } else {
-    formats::write_file(file, text);
+    output.write(text, formats::Readers::owner);
     invocation.say(account_of(grades, list.roster.students.size(), file) + list.ids_text() +
                    (filled ? " The marks are in " + formats::quote(filled->heading) +
                                  "; every other cell is as it was."

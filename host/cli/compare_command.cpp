@@ -2,7 +2,6 @@
 
 #include "command_line.hpp"
 #include "document/document.hpp"
-#include "files.hpp"
 #include "options.hpp"
 #include "outputs.hpp"
 #include "parallel.hpp"
@@ -87,15 +86,13 @@ void run_compare(const Invocation& invocation) {
   Outputs::add_force_option(line);
   if (!line.parse(invocation, 2, most_recordings - 2)) return;
 
-  std::vector<std::string> inputs;
-  std::ranges::transform(line.operands(), std::back_inserter(inputs), formats::recording_file);
-  const Outputs outputs{line, inputs};
+  const Outputs outputs{line, Content::comparison};
   const Comparison comparison = compare_files(line);
   report::Terminal terminal{invocation.columns};
   report::show_comparison(terminal, comparison, line.has("all"));
   outputs.write(
       [&](Outputs::Content content) {
-        if (content == Outputs::Content::findings) return formats::comparison_to_json(comparison);
+        if (content == Content::comparison) return formats::comparison_to_json(comparison);
         const report::Document document = report::describe(comparison);
         return content == Outputs::Content::page ? report::html_of(document)
                                                  : report::markdown_of(document);

@@ -31,7 +31,6 @@ class Outputs {
   /// Takes the destinations of `--json`, which gets `json`, and of `--csv`, `--record` and
   /// `--output`.
   explicit Outputs(const CommandLine& line, Content json = Content::findings);
-  Outputs(const CommandLine& line, const std::vector<std::string>& /*inputs*/) : Outputs{line} {}
 
   /// `name` is a file, or "-" for standard output.
   void add(Content content, const std::string& name, Due due = Due::when_complete);

@@ -67,7 +67,7 @@ void run_probe(const Invocation& invocation) {
   studies::Axes axes = read_axes(line, study.settings);
   if (line.has("trace")) read_trace(line, axes);
   Recording recording = start_recording(line, invocation, study.name);
-  const Outputs outputs{line, {line.text("trace").value_or("")}};
+  const Outputs outputs{line};
   measure(open_device(line), std::bind_front(studies::probe, std::cref(study)), axes,
           std::move(recording), outputs, invocation);
 }
