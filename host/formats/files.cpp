@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 #include <system_error>
 
 #include "encoding.hpp"
+#include "inputs.hpp"
 #include "limits.hpp"
 #include "texprobe/detail/parsing.hpp"
 
@@ -26,13 +28,6 @@ constexpr std::size_t least_mapped_bytes = 16 * mib;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-/// A link is followed, so that replacing the file does not cut the link.
-fs::path target_of(const fs::path& file) {
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(file, error), error);
-  return error ? file : target;
-}
 
 [[noreturn]] void fail_to_read(const fs::path& file) {
   throw InputError("cannot read " + file.string() + ": " + last_error());
@@ -85,17 +80,21 @@ bool can_write_beside(const fs::path& target) {
 
 /// The text must be on the disk before the rename, or a crash could leave the name to an empty
 /// file.
-bool replace(const fs::path& target, const fs::path& draft, std::string_view text) {
-  const File stream{std::fopen(draft.c_str(), "wbx"), std::fclose};
-  if (struct stat old{}; stream && stat(target.c_str(), &old) == 0)
-    fchmod(fileno(stream.get()), old.st_mode);
-  return write_to(stream.get(), text) && (fsync(fileno(stream.get())) == 0 || errno == EINVAL) &&
+bool replace(const fs::path& target, const fs::path& draft, std::string_view text,
+             Readers readers) {
+  struct stat old{};
+  const bool keeps_mode = readers == Readers::anyone && stat(target.c_str(), &old) == 0;
+  // Whoever has opened a draft can go on reading it, so it is never more open than its final mode.
+  const mode_t mode = keeps_mode || readers == Readers::owner ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor < 0) return false;
+  const File stream{fdopen(descriptor, "wb"), std::fclose};
+  if (keeps_mode) fchmod(descriptor, old.st_mode);
+  return write_to(stream.get(), text) && (fsync(descriptor) == 0 || errno == EINVAL) &&
          std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
-}  // namespace
-
-FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) {
+FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view)) {
   const File stream{std::fopen(file.c_str(), "rb"), std::fclose};
   if (!stream) fail_to_read(file);
   std::error_code no_size;
@@ -122,11 +121,43 @@ FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) 
   return view;
 }
 
+}  // namespace
+
+FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) {
+  note_input(file);
+  return view_of_file(file, check_start);
+}
+
 std::string read_file(const fs::path& file) { return std::string{view_file(file).bytes}; }
 
 std::string read_text(const fs::path& file) {
   const FileView view = view_file(file);
   return detail::within(file.string(), [&] { return as_utf8(view.bytes); });
+}
+
+std::optional<FileView> peek_file(const fs::path& file) {
+  if (!holds_anything(file)) return std::nullopt;
+  try {
+    return view_of_file(file, nullptr);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+fs::path target_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(file, error), error);
+  return error ? file : target;
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  return !is_stream(a) && (fs::equivalent(a, b, ignored) || target_of(a) == target_of(b));
+}
+
+bool holds_anything(const fs::path& file) {
+  std::error_code error;
+  return fs::file_size(file, error) > 0 && !error;
 }
 
 void make_folder(const fs::path& folder) {
@@ -182,20 +213,26 @@ std::shared_ptr<const void> claim_file(const fs::path& file) {
   }
 }
 
-void write_file(const fs::path& file, std::string_view text) {
+void replace_file(const fs::path& file, std::string_view text, Readers readers) {
   if (is_stream(file)) {
     const File stream{std::fopen(file.c_str(), "wb"), std::fclose};
-    if (!write_to(stream.get(), text))
+    if (!write_to(stream.get(), text) && errno != EPIPE)
       throw RunError("cannot write " + file.string() + ": " + last_error());
     return;
   }
   const fs::path target = target_of(file);
   const fs::path draft = draft_for(target);
-  if (replace(target, draft, text)) return;
+  if (replace(target, draft, text, readers)) return;
   const std::string cause = last_error();
   std::error_code ignored;
   fs::remove(draft, ignored);
   throw RunError("cannot write " + file.string() + ": " + cause);
+}
+
+void write_file(const fs::path& file, std::string_view text, Readers readers) {
+  if (RunningCommand::exists() && holds_anything(file))
+    throw InputError(file.string() + " exists already, so it stays; choose another name");
+  replace_file(file, text, readers);
 }
 
 }  // namespace texprobe::formats
