@@ -97,7 +97,7 @@ Compiler::Recipe Compiler::recipe_for(const WholeGpu& e, Part part, const std::s
   };
   std::vector<std::string> macros{
       std::array{"VARIANT", "PLAIN", "SURVEY"}[static_cast<std::size_t>(part)],
-      "READER=" + (own ? reader_of(e) : "plain"),
+      "READER=" + (own ? reader_of(e) : part == Part::plain ? "plain" : "global"),
       "FILTER=" + name_of(own ? w.filter : Filter::manual),
       "KIND=" + kind_of(own ? w.format : w.baseline_format),
       "BASELINE_KIND=" + kind_of(w.baseline_format),

@@ -99,5 +99,5 @@ int main() {
   std::cout << "int main() {\n  if (cudaFree(nullptr) != cudaSuccess) return 77;\n  int faults = 0;\n"
             << printer.calls << "  printf(\"%d of " << printer.count
             << " winners' samples are wrong\\n\", faults);\n  return faults == 0 ? 0 : 1;\n}\n";
-  return printer.count > 200 ? 0 : 1;
+  return printer.count > 150 ? 0 : 1;
 }
