@@ -8,6 +8,7 @@
 #include "command_line.hpp"
 #include "files.hpp"
 #include "grade_export.hpp"
+#include "lab_command.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
 
@@ -106,12 +107,10 @@ Marking marking_for(const CommandLine& line, const lab::Roster& roster, const st
   }
   demand(!line.has("sealed"), "--sealed is for mystery caches, and not for a --lab");
   const lab::Lab lab = lab::lab_numbered(*line.text("lab"));
-  const std::string device = device_asked_for(line).value_or(lab::labs_device());
-  spdlog::info("the answers are held to --device {}, which must be the one that the class used",
-               report::printable(device));
-  return {lab::read_handed_in(folder, lab::keys_of(lab::sheet_for(lab).questions), own),
-          lab::lab_exercise(lab, [&](const std::string& c) { return findings_of(c, device); }),
-          "Lab " + lab.number};
+  return {
+      lab::read_handed_in(folder, lab::keys_of(lab), own),
+      lab::lab_exercise(lab, lab_device(line, lab::labs_device()), line.has("device"), findings_of),
+      "Lab " + lab.number};
 }
 
 /// "55 of 60 students are graded in FILE. Of the others: 4 missing, 1 blank."
