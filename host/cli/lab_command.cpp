@@ -1,10 +1,11 @@
 // What students use: the handouts, and hints on a sheet.
 
+#include "lab_command.hpp"
+
 #include <algorithm>
 
-#include "command_line.hpp"
 #include "files.hpp"
-#include "handouts.hpp"
+#include "hints.hpp"
 #include "measuring.hpp"
 #include "terminal/results_text.hpp"
 
@@ -36,46 +37,88 @@ void show_lab(const Invocation& invocation) {
 }
 
 void print_sheet(const Invocation& invocation) {
-  CommandLine line{"lab sheet N", "Prints a lab's answer sheet, to fill in and check.",
+  CommandLine line{"lab sheet N [OPTIONS]",
+                   "Prints a lab's answer sheet, to fill in and check. It names the device that "
+                   "you measure.",
                    "lab sheet 2 > lab2.csv"};
-  if (line.parse(invocation, 1))
-    *invocation.out << lab::sheet_text(lab::sheet_for(lab::lab_numbered(line.operands().front())));
+  add_device(line);
+  if (!line.parse(invocation, 1)) return;
+  const lab::Lab lab = lab::lab_numbered(line.operands().front());
+  const auto device = [&]() -> std::string {
+    try {
+      return lab_device(line, "0").on_sheet();
+    } catch (const NoGpuError&) {
+      // The student will measure somewhere else, and can fill the row in.
+      return "";
+    }
+  };
+  *invocation.out << lab::sheet_text(lab::sheet_for(lab, device()));
+}
+
+/// The `--device` that gives what the student of a lab's sheet measured.
+std::string device_of_sheet(const CommandLine& line, const lab::Answers& answers) {
+  const std::string named = lab::answer_to(answers, lab::device_key);
+  // This needs no GPU, whatever TEXPROBE_DEVICE is by now.
+  if (named == lab::labs_device() && !line.has("device")) return named;
+  const lab::LabDevice device = lab_device(line, "0");
+  demand(device.name_for(answers) == device.name,
+         "its device row says '" + named + "', but this is '" + device.on_sheet() +
+             "'; give the --device that you measured, or correct that row");
+  return device.name;
+}
+
+/// "1 of 3 answers need another look."
+std::string account_of_checks(const std::vector<lab::Feedback>& feedback, std::size_t failed) {
+  const auto unchecked = std::ranges::count(feedback, "unchecked", &lab::Feedback::verdict);
+  const std::string account =
+      failed > 0 ? fmt::format("{} of {} answers need another look", failed, feedback.size())
+                 : fmt::format("No {}answer needs another look", unchecked > 0 ? "checked " : "");
+  return unchecked > 0 ? fmt::format("{}; {} could not be checked", account, unchecked) : account;
 }
 
 void check_answers(const Invocation& invocation) {
   CommandLine line{"lab check ANSWERS [OPTIONS]",
-                   "Holds a lab's sheet to what the device measures, and gives hints. A mystery "
+                   "Holds a lab's sheet to the device that it names, and gives hints. A mystery "
                    "cache's sheet is only checked for sense.",
                    "lab check lab2.csv"};
   add_device(line);
   if (!line.parse(invocation, 1)) return;
   const std::string& file = line.operands().front();
-  std::vector<Source> sources;
-  const auto run = [&](const std::string& command) {
-    Findings findings = findings_of(command, line.text("device"));
-    find_or_add(sources, findings.source);
-    return findings;
-  };
   const std::string bytes = formats::read_file(file);
+  std::vector<Source> sources;
+  std::string doubt;
+  const std::vector<lab::Feedback> feedback = detail::within("checking " + file, [&] {
+    const lab::FilledSheet sheet = lab::filled_sheet_from(bytes);
+    if (!sheet.lab) return lab::check_for_sense(sheet);
+    const std::string device = device_of_sheet(line, sheet.answers);
+    const auto run = [&](const std::string& command) {
+      Findings findings = findings_of(command, device);
+      find_or_add(sources, findings.source);
+      return findings;
+    };
+    std::vector checked = lab::AnswerKey{*sheet.lab, device, run}.check(sheet.answers);
+    if (lab::answer_to(sheet.answers, lab::device_key).empty() && !line.has("device") &&
+        std::ranges::any_of(checked, &lab::Feedback::fits_elsewhere))
+      doubt = " The sheet names no device, so it was held to --device " + device +
+              ". If you measured another, give that.";
+    return checked;
+  });
   report::Table table{{"question", "verdict", "hint"}};
   std::size_t failed = 0;
-  for (const lab::Feedback& feedback :
-       detail::within("checking " + file, [&] { return lab::check_sheet(bytes, run); })) {
-    table.push_back({feedback.key, feedback.verdict, feedback.hint});
-    if (!feedback.passes()) ++failed;
+  for (const lab::Feedback& one : feedback) {
+    table.push_back({one.key, one.verdict, one.hint});
+    if (!one.passes()) ++failed;
   }
-  const std::string answer =
-      failed == 0 ? "No answer needs another look."
-                  : fmt::format("{} of {} answers need another look.", failed, table.size() - 1);
+  const std::string account = account_of_checks(feedback, failed);
   report::Terminal terminal{invocation.columns};
   for (std::size_t i = 1; i < sources.size(); ++i) report::show_answer(terminal, "", sources[i]);
   if (sources.empty())
-    terminal.say(answer);
+    terminal.say(account + ".");
   else
-    report::show_answer(terminal, answer, sources.front());
+    report::show_answer(terminal, account + "." + doubt, sources.front());
   terminal.sheet({"", "", table});
   *invocation.out << terminal.text();
-  if (failed > 0) throw RunError(answer.substr(0, answer.size() - 1));
+  if (failed > 0) throw RunError(account);
 }
 
 constexpr std::array actions{
@@ -87,6 +130,11 @@ constexpr std::array actions{
     Command{"grade", "mark a class's sheets, into a gradebook or your own export", run_lab_grade}};
 
 }  // namespace
+
+lab::LabDevice lab_device(const CommandLine& line, const std::string& usual) {
+  const NamedDevice opened = open_device(line, device_asked_for(line).value_or(usual));
+  return {opened.name, opened.device->source().device};
+}
 
 Findings findings_of(const std::string& command, const std::optional<std::string>& device) {
   std::vector<std::string> words = split(command, " ");

@@ -1,19 +1,71 @@
 #include "answer_sheet.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <regex>
 
+#include "choices.hpp"
 #include "encoding.hpp"
 #include "word_table.hpp"
 
 namespace texprobe::lab {
 namespace {
 
-/// No number with its unit is longer.
-constexpr std::size_t most_amount_bytes = 60;
+constexpr std::string_view decimal_digits = "0123456789";
+
+/// The rows that say what a sheet is, and answer nothing.
+constexpr std::array own_rows{"question", "lab", "student", "stamp", device_key};
+
+/// No question has a longer name, however it is dressed.
+constexpr std::size_t most_key_bytes = 60;
+
+/// "texture_hit" for "Texture hit", "- **texture_hit**" or "2. texture-hit".
+std::string row_key(const std::string& cell) {
+  static const std::regex dress{R"(^[^a-z]+|[^a-z0-9]+$)"};
+  static const std::regex gap{"[ -]+"};
+  const std::string lower = boost::algorithm::to_lower_copy(cell.substr(0, most_key_bytes));
+  return std::regex_replace(std::regex_replace(lower, dress, ""), gap, "_");
+}
+
+/// Whether `cell` is one of those under "what to give".
+bool is_prompt(const std::string& cell) {
+  return std::ranges::count(cell, ' ') >= 3 &&
+         std::ranges::any_of(std::array{"the ", "a ", "your ", "leave "},
+                             [&](const char* start) { return cell.starts_with(start); });
+}
+
+bool could_answer(const std::string& cell) {
+  return !cell.empty() && !is_prompt(cell) &&
+         (cell.find_first_of(decimal_digits) != std::string::npos || choices_in(cell));
+}
+
+/// The answer in `cells`, which follow the key.
+std::string answer_in(std::span<const std::string> cells, char separator) {
+  if (cells.empty()) return "";
+  std::string answer = cells.front();
+  // It may have been typed into a later column.
+  if (const auto later = std::ranges::find_if(cells, could_answer);
+      answer.empty() && later != cells.end())
+    return *later;
+  for (const std::string& cell : cells.subspan(1)) {
+    if (answer.empty() || cell.empty() || is_prompt(cell)) break;
+    const bool after_digit = decimal_digits.find(answer.back()) != std::string::npos;
+    // Typed into a text editor, the comma of "49,152", "global, tex1d" or "model:ways=4,line=64"
+    // parts two cells.
+    const bool goes_on = decimal_digits.find(cell.front()) != std::string::npos ||
+                         (answer.starts_with("model:") && cell.find('=') != std::string::npos) ||
+                         (choices_in(answer) && choices_in(answer + "," + cell));
+    if (separator == ',' && goes_on)
+      answer += "," + cell;
+    else if (after_digit && bytes_in_unit(cell))
+      answer += " " + cell;
+    else
+      break;
+  }
+  return answer;
+}
 
 /// The key and the answer on `row`.
 std::pair<std::string, std::string> entry_in(const formats::Row& row, char separator) {
@@ -25,18 +77,7 @@ std::pair<std::string, std::string> entry_in(const formats::Row& row, char separ
     cells.front().erase(mark);
     if (!rest.empty()) cells.insert(cells.begin() + 1, rest);
   }
-  std::string answer = cells.size() > 1 ? cells[1] : "";
-  // Typed into a text editor, the comma of 49,152 or of 47,5 KiB parts two cells.
-  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-  for (std::size_t i = 2;
-       separator == ',' && i < cells.size() && !answer.empty() && is_digit(answer.back()) &&
-       !cells[i].empty() && is_digit(cells[i].front());
-       ++i)
-    answer += "," + cells[i];
-  if (cells.size() > 2 && !answer.empty() && is_digit(answer.back()) && !cells[2].empty() &&
-      bytes_in_unit(cells[2]))
-    answer += " " + cells[2];
-  return {boost::algorithm::to_lower_copy(boost::algorithm::trim_copy(cells.front())), answer};
+  return {row_key(cells.front()), answer_in(std::span{cells}.subspan(1), separator)};
 }
 
 }  // namespace
@@ -54,6 +95,8 @@ std::string sheet_text(const Sheet& sheet, const Answers& answers) {
   for (const Question& question : sheet.questions)
     text += formats::csv_row({question.key, answer_to(answers, question.key), question.ask});
   add_fixed("stamp", sheet.stamp);
+  if (!sheet.lab.empty())
+    text += formats::csv_row({device_key, sheet.device, "the device that you measured"});
   return text;
 }
 
@@ -65,43 +108,26 @@ std::vector<std::string> keys_of(std::span<const Question> questions) {
 
 Answers answers_from(std::string_view bytes, std::span<const std::string> keys) {
   const formats::WordTable table = formats::read_word_table(bytes);
+  const auto is_own = [](const std::string& key) { return std::ranges::count(own_rows, key) > 0; };
   Answers answers;
+  std::string stray;
   for (const formats::Row& row : table.rows) {
     const auto [key, answer] = entry_in(row, table.separator);
-    if (std::ranges::count(keys, key) == 0) continue;
+    if (std::ranges::count(keys, key) == 0) {
+      if (!key.empty() && !is_own(key) && could_answer(answer)) stray = key;
+      continue;
+    }
     std::string& kept = answers[key];
     if (!kept.empty() && !answer.empty() && kept != answer)
       formats::refuse(row, key + " has two different answers");
     if (kept.empty()) kept = answer;
   }
+  const auto is_there = [&](const std::string& key) { return answers.contains(key); };
+  const auto is_answered = [&](const std::string& key) { return !is_own(key) && is_there(key); };
+  if (!stray.empty() && std::ranges::any_of(keys, is_answered) &&
+      !std::ranges::all_of(keys, is_there))
+    answers[stray_key] = stray;
   return answers;
-}
-
-std::optional<double> amount_in(std::string_view answer, std::string_view unit) {
-  if (answer.size() > most_amount_bytes) return std::nullopt;
-  std::string text = boost::algorithm::to_lower_copy(std::string{answer});
-  for (const char* space : {"\xC2\xA0", "\xE2\x80\xAF"})
-    boost::algorithm::replace_all(text, space, " ");
-  static const std::regex form{
-      R"(\s*(?:about|ca\.?|~|\xE2\x89\x88)?\s*(\d+(?:[ ',.]\d+)*)\s*([a-z]*)\.?\s*)"};
-  std::smatch match;
-  if (!std::regex_match(text, match, form)) return std::nullopt;
-  std::string digits = match[1];
-  const std::string word = match[2];
-  const bool fits = word.empty() || word == unit || word + "s" == unit ||
-                    (unit == "texels" && (word.starts_with("row") || word.starts_with("slice"))) ||
-                    (unit == "cycles" && (word == "clk" || word == "cyc" || word == "clocks"));
-  const std::optional<std::uint64_t> scale =
-      unit == "bytes" ? bytes_in_unit(word)
-                      : std::optional<std::uint64_t>{fits ? std::optional{1} : std::nullopt};
-  if (!scale) return std::nullopt;
-  // Groups of three are thousands, except where a fraction is likelier: 241.125 KiB, 41.125 cycles.
-  static const std::regex grouped{R"([1-9]\d{0,2}(?:[ ',.]\d{3})+)"};
-  static const std::regex thousands{R"([1-9][ ',]\d{3})"};
-  if (*scale == 1 && std::regex_match(digits, unit == "cycles" ? thousands : grouped))
-    std::erase_if(digits, [](char letter) { return letter < '0'; });
-  const std::optional<double> number = formats::number_in(digits);
-  return number ? std::optional{*number * static_cast<double>(*scale)} : std::nullopt;
 }
 
 }  // namespace texprobe::lab

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "amounts.hpp"
 
 /// The sheets on which students give their answers: CSV, with a question and its answer on each
 /// row.
@@ -22,6 +23,12 @@ struct Question {
 /// By the question's key. The row "student" says whose sheet it is, or the row "lab" which lab's.
 using Answers = std::map<std::string, std::string>;
 
+/// The row of a lab's sheet that says what its student measured.
+inline constexpr auto device_key = "device";
+
+/// Under this key is the name of a row that seems to hold an answer, but to none of the questions.
+inline constexpr auto stray_key = "?";
+
 inline std::string answer_to(const Answers& answers, const std::string& key) {
   return answers.contains(key) ? answers.at(key) : "";
 }
@@ -33,6 +40,8 @@ struct Sheet {
   /// Shows which cache the student was given, and so with which secret.
   std::string stamp;
   std::vector<Question> questions;
+  /// With a `lab`: what the student measures, if that is known.
+  std::string device{};
 };
 
 /// `sheet` as CSV, filled in as far as `answers` go.
@@ -43,8 +52,5 @@ std::vector<std::string> keys_of(std::span<const Question> questions);
 /// Also takes rows such as "capacity: 48 KiB". Throws InputError if the bytes are not text, or if
 /// one of `keys` has two different answers.
 Answers answers_from(std::string_view bytes, std::span<const std::string> keys);
-
-/// The amount in "48 KB", "48KiB", "49,152", "47,5 KiB" or "about 90 cycles", if `unit` suits it.
-std::optional<double> amount_in(std::string_view answer, std::string_view unit);
 
 }  // namespace texprobe::lab

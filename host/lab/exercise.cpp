@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lists.hpp"
-
 namespace texprobe::lab {
 namespace {
 
@@ -108,7 +106,8 @@ Exercise mystery_exercise(std::span<const Student> students, std::string_view se
           .stamped = true};
 }
 
-Exercise lab_exercise(const Lab& lab, const RunCommand& run) {
+Exercise lab_exercise(const Lab& lab, const LabDevice& device, bool vouched,
+                      const RunOnDevice& run) {
   return {
       .questions = sheet_for(lab).questions,
       .other_kind = [number = lab.number](const Answers& answers) -> std::optional<std::string> {
@@ -116,15 +115,7 @@ Exercise lab_exercise(const Lab& lab, const RunCommand& run) {
         return key_of(answer_to(answers, "lab")) == number ? std::nullopt : lab_sheet_name(answers);
       },
       .issued_to = [](const Answers& /*answers*/) { return std::nullopt; },
-      .marks =
-          [key = AnswerKey{lab, run}](std::size_t /*student*/, const Answers& answers) {
-            std::vector<Mark> marks;
-            for (const Feedback& feedback : key.check(answers))
-              marks.push_back({feedback.verdict == "right" ? 1.0 : 0,
-                               feedback.verdict == "unchecked" ? 0 : 1.0,
-                               joined(std::array{feedback.verdict, feedback.hint}, {}, ". ")});
-            return marks;
-          }};
+      .marks = LabMarker{lab, device, vouched, run}};
 }
 
 }  // namespace texprobe::lab

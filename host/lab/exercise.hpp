@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "handed_in.hpp"
-#include "handouts.hpp"
+#include "lab_marker.hpp"
 #include "marks.hpp"
 
 namespace texprobe::lab {
@@ -29,7 +29,8 @@ std::vector<std::string> mystery_keys();
 Exercise mystery_exercise(std::span<const Student> students, std::string_view secret,
                           std::span<const HandedIn> files, bool sealed);
 
-/// A right answer earns a point. A question that the device does not decide counts for nobody.
-Exercise lab_exercise(const Lab& lab, const RunCommand& run);
+/// Its sheets are marked by `LabMarker`.
+Exercise lab_exercise(const Lab& lab, const LabDevice& device, bool vouched,
+                      const RunOnDevice& run);
 
 }  // namespace texprobe::lab

@@ -8,21 +8,29 @@
 namespace texprobe::lab {
 namespace {
 
-LabQuestion question_from(const nlohmann::json& json) {
-  LabQuestion q{{json.at("key"), json.at("ask"), json.value("unit", "")},
-                json.at("command"),
-                json.at("estimate"),
-                {},
-                json.value("axis", 0U),
-                json.value("scale", 1.0),
-                json.value("slack", 1.0),
-                json.at("hint")};
-  for (const auto& given : json.at("given").items()) {
+Labels labels_from(const nlohmann::json& json) {
+  Labels labels;
+  for (const auto& given : json.items()) {
     const nlohmann::json& value = given.value();
-    q.given.emplace_back(given.key(), value.is_string() ? Value{value.get<std::string>()}
-                                                        : Value{value.get<double>()});
+    labels.emplace_back(given.key(), value.is_string() ? Value{value.get<std::string>()}
+                                                       : Value{value.get<double>()});
   }
-  return q;
+  return labels;
+}
+
+LabQuestion question_from(const nlohmann::json& json) {
+  return {.question = {json.at("key"), json.at("ask"), json.value("unit", "")},
+          .command = json.at("command"),
+          .estimate = json.at("estimate"),
+          .given = labels_from(json.at("given")),
+          .axis = json.value("axis", 0U),
+          .scale = json.value("scale", 1.0),
+          .slack = json.value("slack", 1.0),
+          .tail = json.value("tail", 1.0),
+          .rival = labels_from(json.value("rival", nlohmann::json::object())),
+          .step = json.value("step", 0.0),
+          .doubling = json.value("doubling", false),
+          .hint = json.at("hint")};
 }
 
 }  // namespace
@@ -70,11 +78,17 @@ std::string commands_of(std::string_view handout) {
   return commands;
 }
 
-Sheet sheet_for(const Lab& lab) {
-  Sheet sheet{lab.number, "", "", {}};
+Sheet sheet_for(const Lab& lab, const std::string& device) {
+  Sheet sheet{lab.number, "", "", {}, device};
   std::ranges::transform(lab.questions, std::back_inserter(sheet.questions),
                          &LabQuestion::question);
   return sheet;
+}
+
+std::vector<std::string> keys_of(const Lab& lab) {
+  std::vector<std::string> keys = keys_of(sheet_for(lab).questions);
+  keys.emplace_back(device_key);
+  return keys;
 }
 
 }  // namespace texprobe::lab

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +8,7 @@
 #include "answer_sheet.hpp"
 #include "texprobe/findings.hpp"
 
-/// The labs in labs/, which the build copies into the program, and hints on their sheets.
+/// The labs in labs/, which the build copies into the program, and their questions.
 namespace texprobe::lab {
 
 /// Without a GPU the labs replay this recording, and what it lacks is simulated by the twin of the
@@ -32,9 +30,21 @@ struct LabQuestion {
   /// If the estimate is a shape: the axis asked about, and what its texels are multiplied by.
   std::size_t axis = 0;
   double scale = 1;
-  /// An answer may lie this factor beyond the estimate's interval.
+  /// Cycles that come from another run may lie this factor beyond the estimate's interval.
   double slack = 1;
+  /// A table's mean may lie this factor above the interval, which leaves out the slowest fetches.
+  double tail = 1;
+  /// The `given` of a like estimate that lies within the slack. An answer nearer to it is wrong.
+  Labels rival;
+  /// The handout's sweep for an edge goes in steps of this size, or doubles. Its last row before
+  /// the edge is right too.
+  double step = 0;
+  bool doubling = false;
   std::string hint;
+
+  [[nodiscard]] bool has_own_device() const {
+    return command.find("--device") != std::string::npos;
+  }
 };
 
 struct Lab {
@@ -55,37 +65,23 @@ std::string_view handout_called(std::string_view name);
 /// The lines of its `sh` blocks, which run as they stand.
 std::string commands_of(std::string_view handout);
 
-Sheet sheet_for(const Lab& lab);
+/// `device` is what the student measures, if that is known.
+Sheet sheet_for(const Lab& lab, const std::string& device = "");
+
+/// The rows that must be read from a lab's sheet.
+std::vector<std::string> keys_of(const Lab& lab);
 
 struct Feedback {
   std::string key;
-  /// "right", "wrong", "blank", "unreadable", "unchecked"; or "readable" on a mystery sheet.
+  /// "right", "wrong", "blank", "unreadable", "unchecked"; or "readable" if only that was asked.
   std::string verdict;
   std::string hint;
+  /// It is wrong here, but may be a right reading of another device.
+  bool fits_elsewhere = false;
 
   [[nodiscard]] bool passes() const {
     return verdict == "right" || verdict == "readable" || verdict == "unchecked";
   }
 };
-
-/// The findings of `texprobe COMMAND` on the student's device.
-using RunCommand = std::function<Findings(const std::string& command)>;
-
-/// What a device says to a lab's questions. Each command runs once.
-class AnswerKey {
- public:
-  AnswerKey(Lab lab, const RunCommand& run);
-
-  /// One for each question.
-  [[nodiscard]] std::vector<Feedback> check(const Answers& answers) const;
-
- private:
-  Lab lab_;
-  std::map<std::string, Findings> by_command_;
-};
-
-/// A lab's sheet is held to the device's findings. A mystery sheet is only checked for sense, since
-/// anything more would let a student guess. Throws InputError if `bytes` are neither.
-std::vector<Feedback> check_sheet(std::string_view bytes, const RunCommand& run);
 
 }  // namespace texprobe::lab

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "hints.hpp"
+
 namespace texprobe::lab {
 namespace {
 
@@ -42,22 +44,27 @@ std::string mix_up(const Question& question, double amount, const ModelParameter
   return "";
 }
 
-Mark mark(const Question& question, const Rule& rule, const std::string& answer, double truth,
+Mark mark(const Question& question, const Rule& rule, const Answers& answers, double truth,
           const ModelParameters& cache) {
   const std::string right = "it is " + amount_text(truth, question);
-  if (answer.empty()) return {0, rule.points, "no answer; " + right};
-  const std::optional<double> amount = amount_in(answer, question.unit);
-  if (!amount)
+  if (const std::optional<Feedback> fault = fault_in(question, answers)) {
+    if (fault->verdict == "blank") return {0, rule.points, "no answer; " + right};
     return {0, rule.points,
-            "not readable as " + question.unit + ", so look at it yourself; " + right};
-  const double off = std::abs(*amount - truth) / truth;
+            (answers.contains(question.key)
+                 ? "not readable as " + question.unit
+                 : "it has no such row, but one called '" + answers.at(stray_key) + "'") +
+                ", so look at it yourself; " + right,
+            true};
+  }
+  const double amount = *amount_in(answers.at(question.key), question.unit);
+  const double off = std::abs(amount - truth) / truth;
   if (off == 0) return {rule.points, rule.points, "exact"};
   if (off <= rule.full)
     return {rule.points, rule.points, fmt::format("within {:g}%; {}", 100 * rule.full, right)};
-  if (const std::string taken = mix_up(question, *amount, cache); !taken.empty())
+  if (const std::string taken = mix_up(question, amount, cache); !taken.empty())
     return {rule.points / 2, rule.points, taken + "; " + right};
   return {off <= rule.half ? rule.points / 2 : 0, rule.points,
-          fmt::format("{:.1f}% too {}; {}", 100 * off, *amount > truth ? "high" : "low", right)};
+          fmt::format("{:.1f}% too {}; {}", 100 * off, amount > truth ? "high" : "low", right)};
 }
 
 }  // namespace
@@ -67,16 +74,15 @@ std::vector<Mark> marks_for(const Answers& answers, const ModelParameters& cache
                           1.0 * cache.sector_bytes, cache.hit_cycles, cache.miss_cycles};
   std::vector<Mark> marks;
   for (const Question& question : mystery_questions())
-    marks.push_back(mark(question, rules.at(marks.size()), answer_to(answers, question.key),
-                         truths.at(marks.size()), cache));
+    marks.push_back(
+        mark(question, rules.at(marks.size()), answers, truths.at(marks.size()), cache));
   return marks;
 }
 
 Mark walk_mark(const Answers& answers, const ModelParameters& cache, const Shuttle& walk) {
   const Question question{walk_key, "", "misses"};
   const auto against = [&](double capacity_bytes, double sector_bytes) {
-    return mark(question, walk_rule, answer_to(answers, walk_key),
-                walk.misses(capacity_bytes, sector_bytes), cache);
+    return mark(question, walk_rule, answers, walk.misses(capacity_bytes, sector_bytes), cache);
   };
   Mark plain = against(cache.capacity_bytes, cache.sector_bytes);
   const double capacity = amount_in(answer_to(answers, "capacity"), "bytes").value_or(0);

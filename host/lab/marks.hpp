@@ -14,6 +14,8 @@ struct Mark {
   std::string reason;
   /// The answer could not be read, so `points` says nothing and a person must look.
   bool unreadable = false;
+  /// It is `unreadable` only because what the student measured is in doubt, as `reason` says.
+  bool device_in_doubt = false;
 };
 
 /// One for each of `mystery_questions`.

@@ -55,7 +55,7 @@ TEST(answers, are_read_as_people_write_them) {
     EXPECT_EQ(amount_in(text, "bytes"), std::nullopt) << text;
   EXPECT_EQ(amount_in("41.125", "cycles"), 41.125);
   EXPECT_EQ(amount_in("1,102", "cycles"), 1102);
-  EXPECT_EQ(amount_in("2 rows", "texels"), 2);
+  EXPECT_EQ(amount_in("2 rows", "rows"), 2);
   EXPECT_EQ(amount_in("45 ns", "cycles"), std::nullopt);
 
   const std::vector keys{"capacity"s, "line"s};
