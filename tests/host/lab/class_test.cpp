@@ -159,9 +159,10 @@ TEST_F(program, a_hint_fits_the_slip) {
   EXPECT_THAT(hints("lab,2\ncapacity,240\nsector,64\nline,32\n"),
               ContainsRegex("capacity +wrong +Is the unit missing.*sector +wrong +Take the "
                             "smallest.*line +wrong +Is that in texels"));
-  EXPECT_THAT(hints("lab,6\nstencil_path,tex1d\nrotate_path,array 2D\n"),
-              ContainsRegex("stencil_path +wrong +That path is spelt right.*rotate_path +wrong "
-                            "+Name one of these paths: global"));
+  EXPECT_THAT(
+      hints("lab,6\nstencil_path,tex1d\nrotate_path,texture\n"),
+      ContainsRegex("stencil_path +wrong +That path is spelt right.*rotate_path +unreadable "
+                    "+Name one of these paths: global"));
   EXPECT_THAT(hints("student,s1\nline,32\n"), ContainsRegex("line +wrong +Is that in texels"));
 }
 
