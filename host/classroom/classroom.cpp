@@ -1,7 +1,9 @@
 #include "classroom.hpp"
 
+#include "answer_key.hpp"
+#include "checks.hpp"
 #include "encoding.hpp"
-#include "handouts.hpp"
+#include "hints.hpp"
 #include "texprobe/analysis.hpp"
 
 namespace texprobe::classroom {
@@ -34,13 +36,33 @@ Knobs knobs_in(const json& request) {
           request.value("warps", 1U)};
 }
 
-json feedback_on(const std::string& sheet, const Desk& desk) {
-  const auto run = [&](const std::string& command) { return analyze(desk.run(command).recording); };
+json feedback_json(const std::vector<lab::Feedback>& all) {
   json feedback = json::array();
-  for (const lab::Feedback& one : lab::check_sheet(sheet, run))
+  for (const lab::Feedback& one : all)
     feedback.push_back(
         {{"key", one.key}, {"verdict", one.verdict}, {"hint", one.hint}, {"passes", one.passes()}});
   return feedback;
+}
+
+std::vector<lab::Feedback> feedback_on(const lab::FilledSheet& sheet, const Desk& desk) {
+  if (!sheet.lab) return lab::check_for_sense(sheet);
+  const auto run = [&](const std::string& command) { return analyze(desk.run(command).recording); };
+  return lab::AnswerKey{*sheet.lab, lab::labs_device(), run}.check(sheet.answers);
+}
+
+/// The answers in `bytes`, which must be a filled copy of `sheet`.
+lab::Answers answers_to(const lab::Sheet& sheet, const std::string& bytes) {
+  std::vector<std::string> keys = lab::keys_of(sheet.questions);
+  append(keys, {"lab", "student", "stamp", lab::device_key});
+  const lab::Answers answers = lab::answers_from(bytes, keys);
+  demand(lab::answer_to(answers, "lab") == sheet.lab &&
+             lab::answer_to(answers, "stamp") == sheet.stamp,
+         sheet.lab.empty() ? "it is not the sheet of this cache"
+                           : "it is not the sheet of lab " + sheet.lab);
+  demand(lab::LabDevice{lab::labs_device(), ""}.name_for(answers).has_value(),
+         "it was measured on '" + lab::answer_to(answers, lab::device_key) +
+             "', which this page does not have; check it with `texprobe lab check`");
+  return answers;
 }
 
 json answer_to(const json& request, const Desk& desk, Bench& bench) {
@@ -54,20 +76,26 @@ json answer_to(const json& request, const Desk& desk, Bench& bench) {
   if (ask == "bench") return bench.views(knobs_in(request), mystery);
 
   const lab::Sheet sheet =
-      request.contains("lab") ? lab::sheet_for(lab::lab_numbered(request["lab"].get<std::string>()))
-                              : mystery.value().sheet();
+      request.contains("lab")
+          ? lab::sheet_for(lab::lab_numbered(request["lab"].get<std::string>()), lab::labs_device())
+          : mystery.value().sheet();
   if (ask == "open") {
     return {{"student", sheet.student},
             {"stamp", sheet.stamp},
             {"sealed", mystery.value().sealed},
             {"questions", questions_json(sheet)}};
   }
+  if (ask == "resume") return {{"answers", answers_to(sheet, request.at("text"))}};
   const lab::Answers answers = request.at("answers");
   const std::string text = std::string{formats::byte_order_mark} + lab::sheet_text(sheet, answers);
-  if (ask == "check") return {{"feedback", feedback_on(text, desk)}};
+  // The page judges the very text that the instructor will get.
+  const lab::FilledSheet filled = lab::filled_sheet_from(text);
+  if (ask == "check") return {{"feedback", feedback_json(feedback_on(filled, desk))}};
   const std::string name =
       sheet.lab.empty() ? file_stem(lab::Student{sheet.student, ""}) : "lab" + sheet.lab;
-  return {{"name", name + ".csv"}, {"text", text}};
+  return {{"name", name + ".csv"},
+          {"text", text},
+          {"feedback", feedback_json(lab::check_for_sense(filled))}};
 }
 
 }  // namespace

@@ -13,7 +13,9 @@ namespace texprobe::classroom {
 ///   bench  the fields of Knobs its views
 ///   open                       the `student`, `stamp` and `questions` of the mystery cache
 ///   check  lab, answers        `feedback` on each answer
-///   sheet  lab, answers        the `name` and `text` of the file to hand in
+///   sheet  lab, answers        the `name` and `text` of the file to hand in, and `feedback` on
+///                              whether each answer can be marked
+///   resume lab, text           the `answers` in such a file
 ///
 /// Any may have `mystery`, the text of a .cache file. Without a `lab`, the answers are about that.
 /// A request that fails gets only an `error`.

@@ -35,26 +35,6 @@ function ask(request) {
   });
 }
 
-// What outlasts a reload. A browser may refuse to store anything, and the page works all the same.
-const stored = {
-  prefix: 'texprobe-labs:',
-  get(key) {
-    try {
-      return JSON.parse(localStorage.getItem(this.prefix + key));
-    } catch {
-      return null;
-    }
-  },
-  set(key, value) {
-    try {
-      localStorage.setItem(this.prefix + key, JSON.stringify(value));
-      return true;
-    } catch {
-      return false;
-    }
-  },
-};
-
 function say(element, text, isFault = false) {
   element.textContent = text;
   element.classList.toggle('fault', isFault);

@@ -49,6 +49,14 @@ function saveFile(name, text) {
   link.click();
 }
 
+// The text of the file chosen in `input`, which then does not show its name to the next user.
+async function takeText(input) {
+  // A cache or a sheet is some hundred bytes.
+  const text = await input.files[0].slice(0, 65536).text();
+  input.value = '';
+  return text;
+}
+
 // `about` names the lab or the mystery cache, and the answers are stored under `key`.
 function addSheet(place, questions, about, key) {
   const form = copyOf('sheet');
@@ -63,8 +71,14 @@ function addSheet(place, questions, about, key) {
         {name: question.key, value: stored.get(key)?.[question.key] ?? ''});
   }
   const answers = () => Object.fromEntries(new FormData(form));
-  form.addEventListener('input', ({target}) => {
+  const showHint = ({key, verdict, hint, passes}) => {
+    const shown = rows[key].querySelector('.hint');
+    shown.textContent = `${verdict}. ${hint}`;
+    shown.classList.toggle('passes', passes);
+  };
+  form.querySelector('.questions').addEventListener('input', ({target}) => {
     rows[target.name].querySelector('.hint').textContent = '';
+    noteUnsaved(key, true);
     const kept = stored.set(key, answers());
     say(state,
         kept ? '' : 'This browser will not keep your answers, so save the sheet before you leave.',
@@ -75,11 +89,7 @@ function addSheet(place, questions, about, key) {
     say(state, 'Checking.');
     const {feedback, error} = await ask({ask: 'check', answers: answers(), ...about});
     if (error) return say(state, error, true);
-    for (const {key, verdict, hint, passes} of feedback) {
-      const shown = rows[key].querySelector('.hint');
-      shown.textContent = `${verdict}. ${hint}`;
-      shown.classList.toggle('passes', passes);
-    }
+    feedback.forEach(showHint);
     const failed = feedback.filter(({passes}) => !passes).length;
     const fine = about.lab ?
         'No answer needs another look.' :
@@ -88,15 +98,37 @@ function addSheet(place, questions, about, key) {
         failed > 0);
   });
   form.querySelector('.save').addEventListener('click', async () => {
-    const {name, text, error} = await ask({ask: 'sheet', answers: answers(), ...about});
+    const {name, text, feedback, error} = await ask({ask: 'sheet', answers: answers(), ...about});
     if (error) return say(state, error, true);
     saveFile(name, text);
-    const nameless = about.lab && !answers().student.trim();
+    noteUnsaved(key, false);
+    const failed = feedback.filter(({passes}) => !passes);
+    failed.forEach(showHint);
+    const faults = [
+      failed.length > 0 &&
+          `${failed.length} of the ${feedback.length} answers cannot earn their marks as they are`,
+      about.lab && !answers().student.trim() && 'it has no student ID',
+    ].filter(Boolean);
     say(state,
-        `Saved as ${name}. ` +
-            (nameless ? 'It has no student ID; add yours if you hand it in.' :
-                        'Hand that file in as it is.'),
-        nameless);
+        faults.length > 0 ?
+            `Saved as ${name}, but it is not ready to hand in: ${faults.join(', and ')}.` :
+            `Saved as ${name}. Hand that file in as it is.`,
+        faults.length > 0);
+  });
+  form.querySelector('[type=file]').addEventListener('change', async ({target}) => {
+    const reply = await ask({ask: 'resume', text: await takeText(target), ...about});
+    if (reply.error) return say(state, `That file cannot be opened: ${reply.error}.`, true);
+    const typed = Object.entries(answers()).filter(([, text]) => text);
+    if (typed.some(([name, text]) => text !== reply.answers[name]) &&
+        !confirm('Replace the answers on this sheet with those of the file?'))
+      return;
+    for (const [name, row] of Object.entries(rows)) {
+      row.querySelector('input').value = reply.answers[name] ?? '';
+      row.querySelector('.hint').textContent = '';
+    }
+    stored.set(key, answers());
+    noteUnsaved(key, false);
+    say(state, 'The sheet is open.');
   });
   place.replaceChildren(form);
 }

@@ -55,14 +55,11 @@ for (const section of document.querySelectorAll('[data-lab]')) {
 for (const place of mysterySection.querySelectorAll('[data-command]'))
   addCommand(place, () => (mystery ? {mystery} : {error: 'First open your .cache file, above.'}));
 
-document.getElementById('cache-file').addEventListener('change', async ({target}) => {
-  // Such a file is some 200 bytes.
-  if (target.files.length > 0) await openMystery(await target.files[0].slice(0, 4096).text());
-});
+document.getElementById('cache-file')
+    .addEventListener('change', async ({target}) => openMystery(await takeText(target)));
 document.getElementById('forget').addEventListener('click', () => {
-  if (!confirm('Forget every answer and your mystery cache in this browser?')) return;
-  for (const key of Object.keys(localStorage))
-    if (key.startsWith(stored.prefix)) localStorage.removeItem(key);
+  if (!confirm('Forget every answer and your mystery cache in this tab?')) return;
+  stored.forget();
   location.reload();
 });
 if (stored.get('mystery')) await openMystery(stored.get('mystery'));

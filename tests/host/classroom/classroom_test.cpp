@@ -48,6 +48,46 @@ TEST(the_page, names_what_it_cannot_run) {
                 HasSubstr(cause));
 }
 
+TEST(the_page, writes_no_measurements_of_a_sealed_cache_for_analyze) {
+  const std::string cache = lab::mystery_file(lab::mystery_for("a secret", "s1", true));
+  for (const std::string option : {"--csv", "--record", "--json"}) {
+    EXPECT_THAT(ask({{"ask", "run"},
+                     {"command", "texprobe probe size " + option + " -"},
+                     {"columns", 80},
+                     {"mystery", cache}})["error"],
+                HasSubstr("has no " + option));
+    EXPECT_THAT(std::string{lab::handout_called("mystery")}, ::testing::Not(HasSubstr(option)));
+  }
+}
+
+TEST(the_page, says_of_a_saved_sheet_which_answers_cannot_be_marked) {
+  const auto verdicts = [](const json& request) {
+    return joined(ask(request).at("feedback"),
+                  [](const json& one) { return one["verdict"].get<std::string>(); });
+  };
+  EXPECT_EQ(verdicts({{"ask", "sheet"},
+                      {"lab", "2"},
+                      {"answers", {{"sector", "small"}, {"line", "64 (256 B)"}}}}),
+            "blank, unreadable, readable");
+  EXPECT_EQ(verdicts({{"ask", "sheet"},
+                      {"mystery", lab::mystery_file(lab::mystery_for("a secret", "s1", true))},
+                      {"answers", {{"capacity", "48"}, {"line", "64 (256 B)"}, {"hit", "?"}}}}),
+            "wrong, readable, blank, unreadable, blank, blank");
+}
+
+TEST(the_page, opens_the_sheet_that_it_saved_and_no_other) {
+  const std::string text =
+      ask({{"ask", "sheet"}, {"lab", "2"}, {"answers", {{"capacity", "245,760"}}}}).at("text");
+  EXPECT_THAT(text, HasSubstr("\ndevice,replay:builtin:labs,"));
+  const auto resume = [](const char* lab, const std::string& sheet) {
+    return ask({{"ask", "resume"}, {"lab", lab}, {"text", sheet}});
+  };
+  EXPECT_EQ(resume("2", text)["answers"]["capacity"], "245,760");
+  EXPECT_EQ(resume("1", text)["error"], "it is not the sheet of lab 1");
+  EXPECT_THAT(resume("2", "lab,2\ndevice,Tesla T4\n")["error"],
+              HasSubstr("measured on 'Tesla T4'"));
+}
+
 TEST(the_bench, shows_a_stride_of_four_lines_crowding_into_a_quarter_of_the_sets) {
   json views = ask(
       {{"ask", "bench"}, {"path", "tex1d"}, {"footprint_bytes", 400 * kib}, {"stride_bytes", 512}});

@@ -6,6 +6,7 @@ const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const {pathToFileURL} = require('node:url');
 const {folder, launch, saved, visit} = require('../../support/browser.js');
 
 const program = path.resolve(process.argv[2]);
@@ -125,6 +126,75 @@ async function useTheBench(page) {
       `${waits.length} changes: median ${waits[waits.length >> 1]} ms, longest ${waits.at(-1)} ms`);
 }
 
+const ready = (page) => page.waitForSelector('#state', {state: 'hidden'});
+const capacityOn = (page) => page.inputValue('#lab2 input[name=capacity]');
+
+async function newTab(context) {
+  const tab = await context.newPage();
+  await tab.goto(`${pathToFileURL(inFolder('labs.html'))}#lab2`);
+  await ready(tab);
+  return tab;
+}
+
+async function expectNobody(tab) {
+  assert.equal(await capacityOn(tab), '');
+  assert.equal(await tab.locator('#mystery .sheet').count(), 0);
+}
+
+// All tabs are of one browser profile.
+async function shareABrowser(context) {
+  const [first, second] = [await newTab(context), await newTab(context)];
+  await first.fill('#lab2 input[name=capacity]', '240 KiB');
+  await second.fill('#lab2 input[name=line]', '128');
+  await go(first, 'mystery');
+  await first.setInputFiles('#cache-file', inFolder('assignments/s1/s1.cache'));
+  await first.fill('#mystery input[name=hit]', '61');
+  const asked = [];
+  first.on('dialog', (dialog) => asked.push(dialog.type()) && dialog.accept());
+  for (const tab of [first, second]) await tab.reload().then(() => ready(tab));
+  assert.equal(await capacityOn(first), '240 KiB');
+  assert.equal(await first.inputValue('#mystery input[name=hit]'), '61');
+  assert.equal(await second.inputValue('#lab2 input[name=line]'), '128');
+  assert.deepEqual(asked, ['beforeunload']);
+  await expectNobody(await newTab(context));
+
+  // The student walks off, and a minute later somebody presses Back.
+  await first.goto('about:blank');
+  await first.addInitScript(() => {
+    const now = Date.now;
+    Date.now = () => now() + 60000;
+  });
+  await first.goBack();
+  await ready(first);
+  await expectNobody(first);
+}
+
+async function saveAndGoOnLater(context) {
+  const tab = await newTab(context);
+  const save = async (answers) => {
+    for (const [key, text] of Object.entries(answers))
+      await tab.fill(`#lab2 input[name="${key}"]`, text);
+    fs.writeFileSync(inFolder('kept.csv'), await saved(tab, '#lab2 .save'));
+    return tab.textContent('#lab2 .sheet [role=status]');
+  };
+  assert.match(await save({student: 's1'}), /not ready to hand in: 3 of the 3/);
+  assert.match(
+      await save({capacity: 'big', sector: '8 (32 B)', line: '32 (128 B)'}),
+      /not ready to hand in: 1 of the 3/);
+  assert.match(await tab.textContent('#lab2 .hint'), /^unreadable/);
+  assert.match(await save({capacity: '244 KiB'}), /Hand that file in/);
+  assert.match(await answer(tab, 'lab2', []), /Look again at 1 of the 3/);
+  await tab.close();
+
+  const later = await newTab(context);
+  await expectNobody(later);
+  await later.setInputFiles('#lab2 [type=file]', inFolder('assignments/s1/s1.csv'));
+  await later.waitForSelector('#lab2 [role=status]:text("not the sheet of lab 2")');
+  await later.setInputFiles('#lab2 [type=file]', inFolder('kept.csv'));
+  await later.waitForSelector('#lab2 [role=status]:text("is open")');
+  assert.equal(await capacityOn(later), '244 KiB');
+}
+
 async function fitAPhone(page) {
   for (const id of ['bench', 'lab1', 'lab4', 'mystery']) {
     await go(page, id);
@@ -146,10 +216,15 @@ async function fitAPhone(page) {
   texprobe('texprobe lab assign --sealed --roster class.csv --secret three-random-words');
   const browser = await launch();
   const started = (check) => async (page) => {
-    await page.waitForSelector('#state', {state: 'hidden'});
+    await ready(page);
     await check(page);
   };
   try {
+    for (const check of [shareABrowser, saveAndGoOnLater]) {
+      const context = await browser.newContext();
+      await check(context);
+      await context.close();
+    }
     for (const check of [doTheLabs, solveTheMystery, useTheBench])
       await visit(browser, 'labs.html', {}, started(check));
     await visit(
