@@ -25,12 +25,13 @@ constexpr double restatement_share = 0.005;
 /// Words that change nothing, before or after a number.
 constexpr auto asides =
     R"(about|approx[a-z]*|around|roughly|circa|ca?|exactly|nearly|almost|maybe|probably|just|only|)"
-    R"(ish|or so|i think|on average|average|avg|mean|in total|in all|total|each|measured|estimated)";
+    R"(ish|or so|i think|on average|average|avg|mean|in total|in all|total|each|measured|estimated|)"
+    R"(l1|l2|dram|hit)";
 
 /// Words that change nothing before a number. After one, "1 sector" is not 1 byte.
 constexpr auto amount_labels =
-    R"(it|is|its|the|an?|of|at|takes|after|up to|answer|cache|l1|l2|dram|capacity|footprint|size|)"
-    R"(line|sector|stride|spread|window|hit|miss|misses|latency|wait|cost)";
+    R"(it|is|its|the|an?|of|at|takes|after|up to|answer|cache|capacity|footprint|size|)"
+    R"(line|sector|stride|spread|window|largest|miss|misses|latency|wait|cost)";
 
 struct UnitSpelling {
   std::string_view unit;
@@ -83,7 +84,7 @@ std::string plain_amount(std::string_view answer) {
 
 /// "16 kib" and "16384 b" of "16 kib (16384 b)", without quotes, emphasis or a full stop.
 std::vector<std::string> clauses_of(const std::string& text) {
-  static const std::regex boundary{R"([()\[\]=;:]|,(?!\d)| - (?!\d)| or (?=\d)|\bi\.e\.)"};
+  static const std::regex boundary{R"([()\[\]=;:]|,(?!\d)| - (?!\d)| (?:or|/) (?=\d)|\bi\.e\.)"};
   std::vector<std::string> clauses{
       std::sregex_token_iterator{text.begin(), text.end(), boundary, -1}, {}};
   for (std::string& clause : clauses) {
@@ -200,8 +201,9 @@ std::optional<double> amount_in(std::string_view answer, std::string_view unit) 
     const auto agrees = [&](double scale) {
       return std::abs((*number * scale) - *amount) <= restatement_share * *amount;
     };
-    // Beside an amount of bytes, a bare number may count texels or KiB: "64 (256 B)".
-    const bool open = unit == "bytes" && !stated.scale && all.front().scale;
+    // A bare number counts texels or KiB in "64 (256 B)", but not in "64 or 256 B".
+    const bool open = unit == "bytes" && !stated.scale && all.front().scale &&
+                      answer.find_first_of("([=") != std::string_view::npos;
     if (!agrees(stated.scale.value_or(1)) && !(open && (agrees(link_bytes) || agrees(kib))))
       return std::nullopt;
   }

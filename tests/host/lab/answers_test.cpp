@@ -38,7 +38,7 @@ TEST(an_amount, is_read_in_its_ordinary_spellings) {
   expect_amount("cycles", 61,
                 {"61 clock cycles", "61 GPU cycles per fetch", "61 clk", "61cy", "61 ± 2", "61+-2",
                  "(61 ± 2) cycles", "61 cycles ± 3%", "61 (mean)", "61 or so", "61.0 on average",
-                 "61 cycles (60 to 62)", "L1 hit: 61", "61?"});
+                 "61 cycles (60 to 62)", "L1 hit: 61", "61 (L1)", "61?"});
   expect_amount("misses", 14208,
                 {"14208 fetches", "14,208 cache misses", "14 208 misses in total", "14'208"});
   expect_amount("passes", 1, {"1 pass", "one", "One pass.", "after 1 pass"});
@@ -51,13 +51,14 @@ TEST(an_amount, is_read_as_the_tables_print_it_or_restated) {
                  "64x1x1", "256-byte lines", "256 bytes per line", "2^8", "256 B (not sure)"});
   expect_amount("bytes", 16384,
                 {"16 KiB (16384 B)", "16384 (16 KiB)", "16 KiB = 16,384 bytes", "16 KiB (0% slow)",
-                 "16 KiB, no misses", "16 KiB or 16384 B"});
+                 "16 KiB, no misses", "16 KiB / 16384 B"});
   expect_amount("texels", 64, {"64 (256 B)", "64 texels", "spread 64"});
 }
 
 TEST(an_amount, is_not_guessed_from_several_or_from_another_unit) {
   expect_amount("bytes", std::nullopt,
                 {"32 or 64",
+                 "32 or 128 B",
                  "32 B or 64 B",
                  "32/64",
                  "32, 64",
