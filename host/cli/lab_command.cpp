@@ -36,6 +36,15 @@ void show_lab(const Invocation& invocation) {
   *invocation.out << (line.has("commands") ? lab::commands_of(handout) : std::string{handout});
 }
 
+/// What a probe would measure now; nothing if that is a GPU which is not there.
+std::optional<lab::LabDevice> device_at_hand(const CommandLine& line) {
+  try {
+    return lab_device(line, "0");
+  } catch (const NoGpuError&) {
+    return std::nullopt;
+  }
+}
+
 void print_sheet(const Invocation& invocation) {
   CommandLine line{"lab sheet N [OPTIONS]",
                    "Prints a lab's answer sheet, to fill in and check. It names the device that "
@@ -44,27 +53,22 @@ void print_sheet(const Invocation& invocation) {
   add_device(line);
   if (!line.parse(invocation, 1)) return;
   const lab::Lab lab = lab::lab_numbered(line.operands().front());
-  const auto device = [&]() -> std::string {
-    try {
-      return lab_device(line, "0").on_sheet();
-    } catch (const NoGpuError&) {
-      // The student will measure somewhere else, and can fill the row in.
-      return "";
-    }
-  };
-  *invocation.out << lab::sheet_text(lab::sheet_for(lab, device()));
+  // Without a device, the student will measure somewhere else, and can fill the row in.
+  const lab::LabDevice device = device_at_hand(line).value_or(lab::LabDevice{});
+  *invocation.out << lab::sheet_text(lab::sheet_for(lab, device.on_sheet()));
 }
 
 /// The `--device` that gives what the student of a lab's sheet measured.
 std::string device_of_sheet(const CommandLine& line, const lab::Answers& answers) {
   const std::string named = lab::answer_to(answers, lab::device_key);
+  if (named.empty()) return lab_device(line, "0").name;
   // This needs no GPU, whatever TEXPROBE_DEVICE is by now.
   if (named == lab::labs_device() && !line.has("device")) return named;
-  const lab::LabDevice device = lab_device(line, "0");
-  demand(device.name_for(answers) == device.name,
-         "its device row says '" + named + "', but this is '" + device.on_sheet() +
-             "'; give the --device that you measured, or correct that row");
-  return device.name;
+  const std::optional<lab::LabDevice> device = device_at_hand(line);
+  if (device && device->name_for(answers) == device->name) return device->name;
+  throw InputError("its device row says '" + named + "', but " +
+                   (device ? "this is '" + device->on_sheet() + "'" : "there is no GPU here") +
+                   "; give the --device that you measured, or correct that row");
 }
 
 /// "1 of 3 answers need another look."
