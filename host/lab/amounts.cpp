@@ -33,6 +33,8 @@ constexpr auto amount_labels =
     R"(it|is|its|the|an?|of|at|takes|after|up to|answer|cache|capacity|footprint|size|)"
     R"(line|sector|stride|spread|window|largest|miss|misses|latency|wait|cost)";
 
+constexpr auto number_words = "one|two|three|four|five|six|seven|eight";
+
 struct UnitSpelling {
   std::string_view unit;
   const char* pattern;
@@ -136,18 +138,19 @@ struct Stated {
 
 /// The amount that is all of `clause`.
 std::optional<Stated> stated_in(const std::string& clause, std::string_view unit) {
-  static const std::array small{"one", "two", "three", "four", "five", "six", "seven", "eight"};
   static const std::regex form{std::string{"(?:(?:"} + asides + "|" + amount_labels +
                                R"()(?:\.? |\.?(?=\d)))*(2\^\d\d?|[1-9]\d?x[1-9]x[1-9]|)"
                                R"(\d+(?:[ ',._]\d+)*(?:e\+?\d\d?)?|)"
-                               R"((?:one|two|three|four|five|six|seven|eight)\b)[ -]?(.*))"};
+                               "(?:" +
+                               number_words + R"()\b)[ -]?(.*))"};
   static const std::regex aside{std::string{"(?:"} + asides + ")?"};
   std::smatch match;
   if (!std::regex_match(clause, match, form)) return std::nullopt;
   Stated stated{match[1], scale_of(match[2], unit)};
   if (!stated.scale && !std::regex_match(match.str(2), aside)) return std::nullopt;
-  if (const auto* const word = std::ranges::find(small, stated.digits); word != small.end())
-    stated.digits = std::to_string(word - small.begin() + 1);
+  const std::vector<std::string> words = split(number_words, "|");
+  if (const auto word = std::ranges::find(words, stated.digits); word != words.end())
+    stated.digits = std::to_string(word - words.begin() + 1);
   // A shape, as an estimate of a sector or a line is printed.
   if (const std::vector<std::string> sides = split(stated.digits, "x");
       sides.size() == 3 && unit == "bytes")
