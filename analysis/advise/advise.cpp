@@ -13,6 +13,9 @@ namespace {
 /// Starting a launch takes a few microseconds, whatever it then does.
 constexpr double shortest_useful_pass_us = 10;
 
+/// A winner that other data slow by no more than this, beside the best for them, still stands.
+constexpr double most_loss_to_data = 1.1;
+
 bool is_admitted(const Variant& v, double max_error) {
   if (!v.is_timed()) return false;
   return v.accuracy == Accuracy::exact || (v.accuracy == Accuracy::inexact && v.error <= max_error);
@@ -47,10 +50,28 @@ std::optional<Estimate> list_time(const Recording& recording, const Workload& w)
   return std::nullopt;
 }
 
-/// Concludes `estimate` with the first rank of `ranked`, unless its times do not tell.
-Estimate winner_of(Estimate estimate, const std::vector<Variant>& ranked,
-                   const std::optional<Estimate>& list, const Recording& recording) {
+/// Why the first of `ranked` may not be the fastest on the user's data; empty if it will be.
+std::string doubt_from_data(const std::vector<Variant>& ranked) {
+  const auto on_smooth = [](const Variant& v) {
+    return v.runs.any().measurement().smooth_pass_us + v.microseconds() - number_in(v.pass_us.value);
+  };
   const Variant& first = ranked.front();
+  if (first.runs.any().measurement().smooth_pass_us == 0) return "";
+  const auto barred = std::ranges::find_if_not(ranked, &Variant::admitted);
+  const Variant& other = *std::ranges::min_element(ranked.begin(), barred, {}, on_smooth);
+  if (on_smooth(first) <= most_loss_to_data * on_smooth(other)) return "";
+  return "it depends on your data, whose values decide where the kernel reads. On noise, use " +
+         full_variant_name(first.time) + ". On a smooth image, use " + full_variant_name(other.time) +
+         ", which is then " + lead_text(on_smooth(first) / on_smooth(other)) + " the first";
+}
+
+/// `advise.best`: the first rank of `ranked`, unless its times do not tell.
+Estimate winner_of(const std::vector<Variant>& ranked, const std::optional<Estimate>& list,
+                   const Recording& recording) {
+  const Variant& first = ranked.front();
+  const Workload& w = first.experiment.workload;
+  Estimate estimate =
+      new_estimate(quantity::advise_best, {key::pattern(w.kernel), key::size(with_layers(w))});
   for (const Variant& v : ranked) cite(estimate, v.time.evidence);
   if (list) cite(estimate, list->evidence);
   if (recording.unfinished)
@@ -63,6 +84,8 @@ Estimate winner_of(Estimate estimate, const std::vector<Variant>& ranked,
     return undetermined(estimate,
                         "a pass takes under 10 us, which times the launches as much as the reads; "
                         "make --size or --grid larger");
+  if (const std::string doubt = doubt_from_data(ranked); !doubt.empty())
+    return undetermined(estimate, doubt);
   if (list && list->status != Status::ok) return inherit_failure(estimate, *list);
   // Where the two fastest paths both spend most of their time reading coordinates, their order says
   // little of the image.
@@ -77,13 +100,11 @@ Estimate winner_of(Estimate estimate, const std::vector<Variant>& ranked,
 
   // Of a pattern, people ask only for the path.
   std::vector<std::string> tied;
-  for (const Variant& v : ranked) {
-    if (v.rank == 1)
-      find_or_add(tied, (is_pattern(v.experiment.workload.kernel) ? variant_name
-                                                                  : full_variant_name)(v.time));
-  }
+  const auto name = is_pattern(w.kernel) ? variant_name : full_variant_name;
+  for (const Variant& v : ranked)
+    if (v.rank == 1) find_or_add(tied, name(v.time));
   estimate.status = Status::ok;
-  estimate.value = is_pattern(first.experiment.workload.kernel) ? joined(tied) : tied.front();
+  estimate.value = is_pattern(w.kernel) ? joined(tied) : tied.front();
   estimate.details = {{"tied", static_cast<double>(tied.size())},
                       {"variant", full_variant_name(first.time)},
                       {"error", first.error}};
@@ -110,6 +131,8 @@ Estimate time_of(const Variant& v, bool ranks) {
          {{"samples", std::round(static_cast<double>(m.operations) / m.passes)},
           {"sample_error", significant(m.sample_error, 2)},
           {"memory_bytes", static_cast<double>(volume(extent_on_path(e)) * e.texel_bytes)}});
+  if (m.smooth_pass_us > 0)
+    time.details.emplace_back("smooth_pass_us", significant(m.smooth_pass_us, 3));
   return time;
 }
 
@@ -191,23 +214,13 @@ Estimates throughputs_of(const std::vector<Variant>& paths, const Estimates& kno
   return speeds;
 }
 
-/// `advise.fastest`: the winner if any error would do.
-Estimate fastest_of(const Estimate& blank, std::vector<Variant> variants,
-                    const std::optional<Estimate>& list, const Recording& recording) {
-  for (Variant& v : variants) v.admitted = v.is_timed() && v.accuracy != Accuracy::different;
-  rank(variants);
-  return winner_of(renamed(blank, quantity::advise_fastest), variants, list, recording);
-}
-
 Estimates advice_on(std::vector<Variant> variants, const Recording& recording,
                     const Estimates& known, double max_error) {
   for (Variant& v : variants) v.admitted = is_admitted(v, max_error);
   rank(variants);
   const Workload& w = variants.front().experiment.workload;
   const std::optional<Estimate> list = list_time(recording, w);
-  const Estimate blank =
-      new_estimate(quantity::advise_best, {key::pattern(w.kernel), key::size(with_layers(w))});
-  Estimate best = winner_of(blank, variants, list, recording);
+  Estimate best = winner_of(variants, list, recording);
   if (best.status == Status::ok) {
     const auto untimed = std::ranges::find_if_not(variants, &Variant::is_timed);
     best.details.emplace_back("why", verdict_on({variants.begin(), untimed}));
@@ -215,7 +228,7 @@ Estimates advice_on(std::vector<Variant> variants, const Recording& recording,
   const std::vector<Variant> paths = best_of_each_path(variants);
   const Estimates speeds = throughputs_of(paths, known, best);
 
-  Estimates estimates{best, fastest_of(blank, variants, list, recording)};
+  Estimates estimates{best};
   if (list) estimates.push_back(*list);
   for (const Variant& v : variants) estimates.push_back(time_of(v, best.status == Status::ok));
   append(estimates, speeds);

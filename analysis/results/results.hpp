@@ -71,8 +71,12 @@ inline void in_turn(std::size_t count, const std::function<void(std::size_t)>& w
 }
 
 /// `recording` must outlive them. `for_each` shares out its subjects.
-Results results_of(const Recording& recording, const AnalysisOptions& options = {},
+Results results_of(const Recording& recording, const AnalysisOptions& options,
                    ForEach for_each = in_turn);
+
+inline Results results_of(const Recording& recording) {
+  return results_of(recording, recording.options);
+}
 
 using Estimates = std::vector<Estimate>;
 

@@ -62,6 +62,7 @@ Plan plan_for(const Command& command) {
   std::vector<std::string> known{"raw", "all", "device"};
   for (const Setting& s : settings) known.emplace_back(s.option);
   if (words[1] == Parts<Probe::latency>::name) known.emplace_back("broken-timer");
+  if (pattern) known.emplace_back("max-error");
   for (const auto& [name, text] : command.options)
     demand(std::ranges::count(known, name) > 0,
            (name == "help" ? "" : "here this command has no --" + name + "; ") +
@@ -96,8 +97,11 @@ Ran Desk::run(const std::string& command, const std::optional<lab::Mystery>& mys
   const Plan plan = plan_for(words);
   const auto on = [&](const std::unique_ptr<Device>& device, bool stood_in = false) {
     const std::string& study = words.operands[words.operands[0] == "probe" ? 1 : 0];
-    return Ran{record(plan, study, *device), words.options.contains("raw"),
-               words.options.contains("all"), stood_in};
+    Ran ran{record(plan, study, *device), words.options.contains("raw"),
+            words.options.contains("all"), stood_in};
+    if (words.options.contains("max-error"))
+      ran.recording.options.max_error = studies::parse_share(words.options.at("max-error"));
+    return ran;
   };
   const std::string device = words.options.contains("device") ? words.options.at("device") : "";
   const std::string twin_name = std::string{"twin:"} + lab::labs_twin;

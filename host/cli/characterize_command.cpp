@@ -107,13 +107,13 @@ studies::Axes axes_to_resume(const CommandLine& line, const Invocation& invocati
   studies::Axes axes = read_axes(line);
   for (const auto& [option, same] :
        {std::pair{"path", axes.of(setting::path) == unfinished.paths},
-        {"tolerance", axes.tolerance == unfinished.tolerance},
+        {"tolerance", axes.tolerance == recording.options.tolerance},
         {"seed", start_recording(line, invocation, "").seed == recording.seed}}) {
     if (line.has(option) && !same)
       throw InputError(fmt::format("--{} is not as in the run that is resumed, `{}`; drop it",
                                    option, recording.command_line));
   }
-  axes.tolerance = unfinished.tolerance;
+  axes.tolerance = recording.options.tolerance;
   return axes.with(setting::path, unfinished.paths);
 }
 

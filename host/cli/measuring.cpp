@@ -30,8 +30,7 @@ std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan, const 
   recording.unfinished.reset();
   studies::Campaign campaign{*device.device, recording, StopSignals::heed};
   const auto unfinished = [&](const char* cause) {
-    return Unfinished{cause, campaign.settled_runs(), device.name, axes.of(setting::path),
-                      axes.tolerance};
+    return Unfinished{cause, campaign.settled_runs(), device.name, axes.of(setting::path)};
   };
   if (!device.name.starts_with("replay:")) {
     campaign.after_each_study([&](Recording so_far) {

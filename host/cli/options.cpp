@@ -42,16 +42,6 @@ double parse_tolerance(const std::string& text) {
   return tolerance;
 }
 
-/// "0.01", or "1%".
-double parse_max_error(const std::string& text) {
-  const bool percent = text.ends_with('%');
-  const double share =
-      detail::read_number<double>(percent ? text.substr(0, text.size() - 1) + "e-2" : text)
-          .value_or(-1);
-  demand(share >= 0 && share <= 1e9, "'" + text + "' is not a share such as 0.01 or 1%");
-  return share;
-}
-
 }  // namespace
 
 void add_axis(CommandLine& line, const Setting& s) {
@@ -84,7 +74,7 @@ void add_max_error(CommandLine& line) {
 }
 
 AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions options) {
-  line.read_into(options.max_error, "max-error", parse_max_error);
+  line.read_into(options.max_error, "max-error", studies::parse_share);
   line.read_into(options.tolerance, "tolerance", parse_tolerance);
   line.read_into(options.first_level, "first-level", parse_first_level);
   return options;

@@ -52,7 +52,6 @@ void visit_unfinished(auto& unfinished, auto visit) {
   visit("settled_runs", unfinished.settled_runs);
   visit("device", unfinished.device);
   visit("paths", unfinished.paths);
-  visit("tolerance", unfinished.tolerance);
 }
 
 void visit_run(auto& run, auto visit) {
@@ -91,6 +90,7 @@ void visit_run(auto& run, auto visit) {
   visit("smooth_error", m.smooth_error);
   visit("rounding_error", m.rounding_error);
   visit("smooth_rounding_error", m.smooth_rounding_error);
+  visit("smooth_pass_us", m.smooth_pass_us);
   visit("unanswered", m.unanswered);
   visit("assumed", m.assumed);
 }

@@ -22,7 +22,8 @@ void add_field_names(std::set<std::string>& names, const nlohmann::json& json,
 }  // namespace
 
 std::optional<std::string> field_lost_in_rewriting(std::string_view text) {
-  std::set<std::string> kept;
+  // The first format kept the tolerance there, and it moves to the options.
+  std::set<std::string> kept{"unfinished.tolerance"};
   add_field_names(kept, parse_json(recording_to_json(recording_from_json(text))));
   std::set<std::string> found;
   add_field_names(found, parse_json(text));

@@ -36,10 +36,11 @@ void complete(Recording& recording) {
   const double tolerance =
       detail::read_number<double>(recorded_option(recording, "tolerance")).value_or(0);
   if (tolerance > 1) recording.options.tolerance = tolerance;
-  if (recording.unfinished) recording.options.tolerance = recording.unfinished->tolerance;
   std::map<std::uint32_t, std::vector<Run*>> by_source;
   for (Run& run : recording.runs) {
     const Workload& w = run.experiment.workload;
+    if (w.kernel == Kernel::upload)
+      run.experiment.footprint_bytes = volume(w.extent) * run.experiment.texel_bytes;
     if (w.kernel == Kernel::source) by_source[w.program.digest].push_back(&run);
   }
   for (const auto& [digest, variants] : by_source) add_baseline(variants);

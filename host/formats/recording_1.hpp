@@ -12,7 +12,8 @@ inline constexpr std::string_view schema = "texprobe.recording/1";
 /// Gives a pattern the grid and the block that it ran with. Throws InputError if it is impossible.
 void add_launch(Workload& w);
 
-/// Adds the options, which only its command line has, and the baseline of each source.
+/// Adds the options, which only its command line has, the baseline of each source, and the size of
+/// each copy into an array.
 void complete(Recording& recording);
 
 }  // namespace texprobe::formats::recording_1

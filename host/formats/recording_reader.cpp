@@ -185,18 +185,19 @@ void read_curve_point(const Json& fields, std::vector<CurvePoint>& curve) {
     throw InputError("cycles must be above 0");
 }
 
+void read_options(const Json& fields, AnalysisOptions& options) {
+  visit_options(options, reader_of(fields));
+  demand(options.tolerance > 1, "tolerance must be above 1");
+  demand(options.max_error >= 0, "max_error must not be negative");
+}
+
 void read_unfinished(const Json& fields, Recording& recording) {
   Unfinished& unfinished = recording.unfinished.emplace();
   visit_unfinished(unfinished, reader_of(fields));
   if (unfinished.settled_runs > recording.runs.size())
     throw InputError("settled_runs exceeds the number of runs");
-  if (unfinished.tolerance <= 1) throw InputError("tolerance must be above 1");
-}
-
-void read_options(const Json& fields, AnalysisOptions& options) {
-  visit_options(options, reader_of(fields));
-  demand(options.tolerance > 1, "tolerance must be above 1");
-  demand(options.max_error >= 0, "max_error must not be negative");
+  // The first format kept the tolerance here.
+  read_options(fields, recording.options);
 }
 
 void check_schema(const Json& root) {

@@ -135,4 +135,13 @@ Axes axes_from(const std::vector<Setting>& settings,
   return axes;
 }
 
+double parse_share(const std::string& text) {
+  const bool percent = text.ends_with('%');
+  const double share =
+      detail::read_number<double>(percent ? text.substr(0, text.size() - 1) + "e-2" : text)
+          .value_or(-1);
+  demand(share >= 0 && share <= 1e9, "'" + text + "' is not a share such as 0.01 or 1%");
+  return share;
+}
+
 }  // namespace texprobe::studies

@@ -28,4 +28,7 @@ std::uint32_t parse_positive(std::string_view text, std::uint32_t most = UINT32_
 Axes axes_from(const std::vector<Setting>& settings,
                const std::map<std::string, std::string>& texts);
 
+/// "0.01", or "1%".
+double parse_share(const std::string& text);
+
 }  // namespace texprobe::studies

@@ -293,7 +293,6 @@ inline constexpr auto handles_lane_slowdown =
     handles_cost.renamed("handles.lane_slowdown", "times");
 inline constexpr KeyedQuantity handles_cliff{"handles.cliff", "objects", key::binding, key::cliff};
 inline constexpr KeyedQuantity advise_best{"advise.best", "", key::pattern, key::size};
-inline constexpr auto advise_fastest = advise_best.renamed("advise.fastest", "");
 inline constexpr KeyedQuantity advise_throughput{"advise.throughput", "Gsamples/s", key::pattern,
                                                  key::size, key::filter};
 inline constexpr auto advise_repay = advise_throughput.renamed("advise.repay", "passes");

@@ -57,6 +57,9 @@ struct Measurement {
   /// The same two, for the baseline with the last bit of its coordinates and samples changed.
   double rounding_error = 0;
   double smooth_rounding_error = 0;
+  /// The launches read noise. If the values decide where a variant reads, this is its fastest pass
+  /// on the smooth image.
+  double smooth_pass_us = 0;
   /// The SM clock's rate just before the batch, if it differs from `clock_mhz`.
   std::uint32_t clock_before_mhz = 0;
   /// For a list with `slow_cycles`: a hexadecimal digit for every four fetches, the first in its

@@ -36,10 +36,9 @@ struct Unfinished {
   std::string cause;
   /// The runs after this many belong to a search that had not ended, so no estimate uses them.
   std::uint64_t settled_runs = 0;
-  /// The values of `--device`, `--path` and `--tolerance`, with which it can be resumed.
+  /// The values of `--device` and `--path`, with which it can be resumed.
   std::string device;
   std::vector<Path> paths;
-  double tolerance = 0;
 
   bool operator==(const Unfinished&) const = default;
 };

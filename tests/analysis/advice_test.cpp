@@ -80,8 +80,6 @@ TEST(advice, is_the_exact_winner_and_then_what_an_error_would_gain) {
               AllOf(HasSubstr("array2d (linear), f32, blocks of 32x8 is 1.8 times as fast as the "
                               "winner, with results off by up to 6.2% (--max-error 0.062)"),
                     HasSubstr("3.6 times as fast as the winner, with results off by up to 270%")));
-  EXPECT_THAT(value_text(estimate_of(recording, "advise.fastest").value),
-              StartsWith("array2d (linear), f16"));
 }
 
 TEST(advice, admits_a_variant_by_the_worse_of_its_two_errors) {
@@ -158,6 +156,18 @@ TEST(advice, tries_other_blocks_for_exact_variants_however_fast_the_others_are) 
     return outcome;
   });
   EXPECT_EQ(winner_in(recording), "pitch2d (manual), f32, blocks of 8x16");
+}
+
+TEST(advice, names_both_winners_where_the_data_decide) {
+  Recording recording = searched(of_a_source(), like_a_laplacian);
+  for (texprobe::Run& run : recording.runs)
+    run.measurement.smooth_pass_us = run.experiment.path == Path::global ? 48 : 50;
+  EXPECT_THAT(winner_in(recording), StartsWith("ldg"));
+  for (texprobe::Run& run : recording.runs)
+    if (run.experiment.path == Path::global) run.measurement.smooth_pass_us = 25;
+  EXPECT_THAT(estimate_of(recording, "advise.best").reason,
+              AllOf(HasSubstr("On noise, use ldg"), HasSubstr("On a smooth image, use global"),
+                    HasSubstr("2 times as fast")));
 }
 
 TEST(advice, names_no_winner_of_a_search_that_stopped_early) {

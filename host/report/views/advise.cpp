@@ -71,7 +71,7 @@ std::string error_text(const Estimate& time) {
 Sheet variants_sheet(Advice advice, bool all) {
   Sheet sheet{"",
               "",
-              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill",
+              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill", "us if smooth",
                 "result error", "MiB"}}};
   std::vector<std::string> kinds;
   std::size_t count = 0;
@@ -94,7 +94,7 @@ Sheet variants_sheet(Advice advice, bool all) {
          given_text(time, key::format), short_shape(key::block.of(time)), key::defines.of(time),
          time.status == Status::ok ? brief(time) : "-",
          time.status == Status::ok && refill > 0 ? fmt::format("{:.1f}", refill) : "",
-         error_text(time),
+         detail_of(time, "smooth_pass_us"), error_text(time),
          bytes == Value{} ? "" : fmt::format("{:.0f}", std::ceil(number_in(bytes) / mib))});
   }
   const std::size_t shown = sheet.table.size() - 1;
@@ -211,7 +211,7 @@ View advice_view() {
           .add_to = add_advice,
           .name = "advise",
           .estimator = {{Sweep::advise},
-                        {advise_best, advise_fastest, advise_throughput, advise_copy, advise_repay,
+                        {advise_best, advise_throughput, advise_copy, advise_repay,
                          advise_list, advise_time}}};
 }
 

@@ -41,6 +41,7 @@ void time_each(Campaign& campaign, std::vector<WholeGpu> variants) {
     std::vector batch{e};
     WholeGpu copy = workload_on(campaign, subject_of(e), Kernel::upload);
     copy.workload.extent = with_layers(w);
+    copy.footprint_bytes = e.footprint_bytes;
     if (is_array(e.path) && (w.refill_every > 0 || w.format == w.baseline_format) && !lacks(copy))
       batch.push_back(copy);
     campaign.measure(Sweep::advise, batch);

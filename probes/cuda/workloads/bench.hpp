@@ -48,6 +48,8 @@ struct BaselineResults {
     Buffer room;
     GridResults results{};
     double rounding_error = 0;
+    /// A checksum of where it read.
+    std::uint32_t places = 0;
   };
 
   /// The program that gave them.

@@ -101,9 +101,14 @@ std::string kernel_on(const WholeGpu& e, const std::string& defines) {
          (defines.empty() ? "" : " and " + defines) + ",";
 }
 
+struct PlainPass {
+  GridResults results;
+  SourceTally tally;
+};
+
 /// Runs `program`, which has `defines`, on the image of `e` in the baseline's precision. It leaves
-/// the results in `room`, and notes its samples if the image is noise.
-GridResults run_plain(Bench& bench, WholeGpu e, const PlainProgram& program,
+/// the results in `room`.
+PlainPass run_plain(Bench& bench, WholeGpu e, const PlainProgram& program,
                       const std::string& defines, SourceArguments a, Buffer& room) {
   e.path = Path::global;
   e.texel_bytes = channels_of(e.workload.format) * channel_bytes_of(e.workload.baseline_format);
@@ -115,8 +120,7 @@ GridResults run_plain(Bench& bench, WholeGpu e, const PlainProgram& program,
   a.tally = zeroed<SourceTally>(bench.verdict, 1);
   bench.watchdog.run(kernel_on(e, defines),
               [&] { queue(pattern, plain_threads, helper_block, a); });
-  if (!a.smooth && !a.nudged) bench.samples_of[program.code] = download(a.tally, 1).front().samples;
-  return {a.results, program.grid, program.items, floats};
+  return {{a.results, program.grid, program.items, floats}, download(a.tally, 1).front()};
 }
 
 /// Has `bench` hold what the baseline of `e` gives.
@@ -128,11 +132,13 @@ void run_baseline(Bench& bench, const WholeGpu& e, SourceArguments a) {
   for (BaselineResults::OnImage* const image : {&kept.noise, &kept.smooth}) {
     a.smooth = image == &kept.smooth;
     a.nudged = false;
-    image->results = run_plain(bench, e, w.program.baseline, w.baseline_defines, a, image->room);
+    const auto [results, tally] = run_plain(bench, e, w.program.baseline, w.baseline_defines, a, image->room);
+    image->results = results;
+    image->places = tally.places;
     a.nudged = true;
     image->rounding_error = largest_difference(
-        run_plain(bench, e, w.program.baseline, w.baseline_defines, a, bench.results),
-        image->results, bench.verdict);
+        run_plain(bench, e, w.program.baseline, w.baseline_defines, a, bench.results).results,
+        results, bench.verdict);
   }
   kept.depends_on_image =
       largest_difference(kept.smooth.results, kept.noise.results, bench.verdict) > 0;
@@ -191,8 +197,10 @@ Measurement time_variant(Bench& bench, const WholeGpu& e) {
   }
 
   run_baseline(bench, e, a);
-  if (!bench.samples_of.contains(w.program.plain.code))
-    run_plain(bench, e, w.program.plain, w.defines, a, bench.results);
+  if (!bench.samples_of.contains(w.program.plain.code)) {
+    const PlainPass pass = run_plain(bench, e, w.program.plain, w.defines, a, bench.results);
+    bench.samples_of[w.program.plain.code] = pass.tally.samples;
+  }
   const std::uint64_t samples = bench.samples_of.at(w.program.plain.code);
   const BaselineResults& baseline = bench.baseline;
   if (samples == 0 || !baseline.depends_on_image)
@@ -209,6 +217,8 @@ Measurement time_variant(Bench& bench, const WholeGpu& e) {
                               bench.verdict);
   };
   const double smooth_error = error_on(baseline.smooth);
+  const Measurement on_smooth =
+      baseline.smooth.places == baseline.noise.places ? Measurement{} : time(samples);
   const double noise_error = error_on(baseline.noise);
   const double sample_error = checked_sample_error(bench, e, variant, a);
 
@@ -216,6 +226,8 @@ Measurement time_variant(Bench& bench, const WholeGpu& e) {
   m.error = noise_error;
   m.smooth_error = smooth_error;
   m.sample_error = sample_error;
+  if (on_smooth.passes > 0)
+    m.smooth_pass_us = std::ranges::min(on_smooth.launch_ns) / 1000.0 / on_smooth.passes;
   m.rounding_error = baseline.noise.rounding_error;
   m.smooth_rounding_error = baseline.smooth.rounding_error;
   return m;

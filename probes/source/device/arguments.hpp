@@ -7,6 +7,8 @@ namespace texprobe {
 /// do.
 struct SourceTally {
   unsigned long long samples;
+  /// A checksum of where they lie.
+  unsigned places;
   unsigned sample_error;
 };
 

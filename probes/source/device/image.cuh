@@ -48,11 +48,11 @@ class Image {
   static constexpr int layers = image_layers;
   static constexpr int channels = texprobe::channels;
 
-  /// A plain image counts its samples in `samples`.
-  __device__ explicit Image(const SourceArguments& a, unsigned long long* samples = nullptr)
+  /// A plain image counts its samples in `tally`.
+  __device__ explicit Image(const SourceArguments& a, SourceTally* tally = nullptr)
       : memory_{static_cast<const Stored*>(a.memory)},
         object_{a.object},
-        samples_{samples},
+        tally_{tally},
         nudges_{By == Reader::plain && a.nudged},
         list{a.list} {}
 
@@ -60,6 +60,7 @@ class Image {
   template <class... T>
   __device__ Sample point(T... coordinates) const {
     const int3 at = place<int3>(nearest(coordinates)...);
+    count(at);
     return finished(texel(at.x, at.y, at.z));
   }
 
@@ -69,6 +70,7 @@ class Image {
     static_assert(With != Filter::point || sizeof...(T) == 0,
                   "write the call as image.linear(...), so that texprobe sees that it interpolates");
     const float3 at = place<float3>(nudged(static_cast<float>(coordinates))...);
+    count(same_bits<int3>(at));
     const int all[]{nearest(coordinates)...};
     const int layer = layers == 0 ? 0 : within_layers(all[sizeof...(T) - 1]);
     if constexpr (With == Filter::linear)
@@ -83,6 +85,13 @@ class Image {
       By == Reader::plain || By == Reader::global || By == Reader::ldg || By == Reader::surface;
   /// Whether only texels inside the image can be read, which leaves the addressing to the kernel.
   static constexpr bool bounded = raw || By == Reader::tex1d || By == Reader::exact;
+
+  __device__ void count(int3 at) const {
+    if constexpr (By == Reader::plain) {
+      ++tally_->samples;
+      tally_->places += scrambled(at.x + (0x10001U * at.y) + (0x1000193U * at.z));
+    }
+  }
 
   /// `value`, or if the image nudges, one of the floats next to it.
   __device__ float nudged(float value) const {
@@ -113,7 +122,6 @@ class Image {
   }
 
   __device__ Sample finished(Channels value) const {
-    if constexpr (By == Reader::plain) ++*samples_;
 #pragma unroll
     for (float& channel : value.of) channel = nudged(raw ? channel * unit : channel);
     return same_bits<Sample>(value);
@@ -225,7 +233,7 @@ class Image {
 
   const Stored* memory_;
   unsigned long long object_;
-  unsigned long long* samples_;
+  SourceTally* tally_;
   bool nudges_;
 
  public:

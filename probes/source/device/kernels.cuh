@@ -82,15 +82,16 @@ __global__ void texprobe_check_samples(const SourceArguments a) { check_samples(
 
 /// Any number of threads share the grid's work.
 __global__ void texprobe_pattern(const SourceArguments a) {
-  unsigned long long samples = 0;
+  SourceTally tally{};
   for (unsigned number = own_number(); number < grid_threads.x * grid_threads.y * grid_threads.z;
        number += gridDim.x * blockDim.x) {
     const unsigned row = number / grid_threads.x;
     reinterpret_cast<Result*>(a.results)[number] =
         pattern(uint3{number % grid_threads.x, row % grid_threads.y, row / grid_threads.y},
-                Variant{a, &samples});
+                Variant{a, &tally});
   }
-  atomicAdd(&a.tally->samples, samples);
+  atomicAdd(&a.tally->samples, tally.samples);
+  atomicAdd(&a.tally->places, tally.places);
 }
 
 #endif

@@ -53,6 +53,10 @@ says '^Use [a-z0-9]+, unorm8.*results cannot be compared.*last bit' "${square[@]
 says 'undetermined.*same results for different images' "${square[@]}" \
   --source "$(source_of 'return i.linear(t.x / 3.F, t.y) > 100 ? 1.F : 0.F;')"
 
+says 'us if +result' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
+  'float2 p = {1.F * t.x, 1.F * t.y}; for (int k = 0; k < 8; ++k) { float4 v = i.linear(p.x, p.y);
+   p.x += 40 * v.x - 20 * v.z - 10; p.y += 40 * v.y - 20 * v.w - 10; } return p;')"
+
 CUDA_LAUNCH_BLOCKING=1 says '^Use ' rotate --block 16x16
 says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
   'float a[2000]; for (int k = 0; k < 2000; ++k) a[k] = k; a[t.x] = i.point(t.x, t.y); return a[t.y];')"
