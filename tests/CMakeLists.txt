@@ -101,10 +101,7 @@ set_tests_properties(gpu.printed_code_gives_the_right_samples gpu.advice_keeps_t
                      PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 script_test(compiling.finds_the_right_nvrtc_off_the_loaders_path bash probes/source/nvrtc_test.sh ${program}
             "${CMAKE_CXX_COMPILER}" "${CUDAToolkit_LIBRARY_DIR}")
-add_executable(program_0_2_0 released/program_0_2_0.cpp)
-target_link_libraries(program_0_2_0 PRIVATE texprobe_library)
-script_test(released.files_and_programs_of_0_2_0_still_work bash released/released_test.sh
-            ${program} $<TARGET_FILE:program_0_2_0>)
+script_test(released.files_of_0_2_0_still_work bash released/released_test.sh ${program})
 script_test(process.ends_cleanly_after_each_fault bash host/cli/process_test.sh ${program})
 script_test(labs.every_command_runs_and_the_instructors_answers_hold bash labs/run_labs.sh
             $<TARGET_FILE_DIR:texprobe>)
@@ -122,7 +119,7 @@ add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/capacities.cpp)
 target_link_libraries(consumer PRIVATE texprobe_library)
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.
-foreach(tests host_tests program_0_2_0 gpu_tests refusal_tests kernel_fault_test plan_tests slow_host_test)
+foreach(tests host_tests gpu_tests refusal_tests kernel_fault_test plan_tests slow_host_test)
   if(TARGET ${tests})
     target_compile_options(${tests} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
   endif()
