@@ -171,7 +171,7 @@ TEST_F(program, an_export_has_the_lines_that_the_tuner_reads) {
       texprobe("export accel-sim builtin:h100").out,
       AllOf(HasSubstr("\nDevice Name = NVIDIA H100 80GB HBM3\n"),
             HasSubstr("\n-gpgpu_l1_latency 30\n"),
-            HasSubstr("\n-gpgpu_cache:dl1 S:512:128:4,L:T:m:L:X,"), HasSubstr("cannot express")));
+            HasSubstr("\n-gpgpu_cache:dl1 S:32:128:62,L:T:m:L:X,"), HasSubstr("cannot express")));
   EXPECT_EQ(texprobe("export accel-sim " TEXPROBE_FIXTURES "/three-levels.csv").status, 2);
 }
 
