@@ -19,6 +19,9 @@ constexpr double most_wrong_reclaimed = 0.1;
 /// Another burst must be wrong so much more often.
 constexpr double least_lead = 1.5;
 
+/// A hand with fewer steps has so few sets that a burst can pass half of them over unseen.
+constexpr std::size_t least_sure_steps = 3;
+
 /// A carve-out takes its own size from L1.
 CacheDesign beside(CacheDesign design, const Chase& base, std::uint32_t carveout_bytes) {
   const std::uint64_t lost_lines =
@@ -125,18 +128,22 @@ FoundCache with_store(FoundCache f, const IndexedRecording& recording, const Sub
   f.banks.details = {{"lines", banks * store.room},
                      {"starts", numbers_text(store.starts)},
                      {"steps", numbers_text(store.steps)}};
-  if (!design) {
-    f.reclaim = inherit_failure(f.reclaim, f.policy.estimate);
+  // Banks of few sets stand only if a cache that has them predicts the misses.
+  const auto without_reclaim = [&](const Estimate& failure) {
+    if (store.steps.size() < least_sure_steps) {
+      f.banks.details.clear();
+      return neither(failure);
+    }
+    f.reclaim = inherit_failure(f.reclaim, failure);
     return f;
-  }
+  };
+  if (!design) return without_reclaim(f.policy.estimate);
   design->store = store;
   const auto [burst, wrong, leads] =
       best_burst(*design, map, trials, split_after(recording, subject).strays);
-  if (wrong > most_wrong_reclaimed) {
-    f.reclaim = undetermined(f.reclaim, "a hand that takes each set's victim is wrong for " +
-                                            in_tenths(100 * wrong) + "% of the fetches");
-    return f;
-  }
+  if (wrong > most_wrong_reclaimed)
+    return without_reclaim(undetermined({}, "a hand that takes each set's victim is wrong for " +
+                                                in_tenths(100 * wrong) + "% of the fetches"));
   if (design->policy == Policy::random || !leads) {
     f.reclaim =
         undetermined(f.reclaim, "the misses do not show how many lines the hand takes at once");

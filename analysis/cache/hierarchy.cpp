@@ -18,9 +18,31 @@ constexpr double outlier_trim = 0.005;
 /// Translation that slows a fetch by more than this could make most of the step to the next level.
 constexpr double most_translation = 1.1;
 
+/// A plateau ends with a rise of this factor, so translation that adds as much can end it early.
+constexpr double telling_translation = 1.02;
+
+/// So many points that are faster than L2's own walk are a plateau, and not chance.
+constexpr std::ptrdiff_t least_faster_points = 3;
+
+/// A walk may cover this much more than L2's nominal size before its mean shows the misses.
+constexpr double nominal_margin = 1.02;
+
 constexpr std::size_t most_lost = 2;
 
 std::uint64_t footprint_of(const Run& run) { return run.experiment.footprint_bytes; }
+
+bool is_beyond_l2(const MeanPoint& point, const Source& source) {
+  return source.l2_bytes > 0 &&
+         point.footprint_bytes > nominal_margin * static_cast<double>(source.l2_bytes);
+}
+
+/// DRAM's own plateau also ends, where a TLB's reach does. Only its place tells it from a far half.
+Estimate within_l2(const Estimate& latency, const MeanPoint& middle, const Source& source) {
+  if (!is_beyond_l2(middle, source)) return latency;
+  return undetermined(latency, "the next plateau, at " + in_tenths(number_in(latency.value)) +
+                                   " cycles, lies beyond L2's nominal size and is DRAM's; the rise "
+                                   "after it may be a TLB's, which dram.latency includes");
+}
 
 Estimates read_plateaus(const IndexedRecording& recording, const Subject& subject) {
   const Runs runs = select(recording, subject, Sweep::hierarchy);
@@ -63,12 +85,20 @@ Estimates read_plateaus(const IndexedRecording& recording, const Subject& subjec
       std::ranges::find_if(curve, [&](const MeanPoint& point) { return is_at(Level::l2, point); });
   if (first == curve.end())
     return neither(undetermined(capacity, "no footprint tried has the latency of L2"));
+  const auto is_faster = [&](const MeanPoint& point) {
+    return most_translation * point.cycles < first->cycles;
+  };
+  if (std::count_if(curve.begin(), first, is_faster) >= least_faster_points)
+    return neither(undetermined(capacity, "misses take only " + in_tenths(curve.front().cycles) +
+                                              " cycles over less memory, so l2.latency may include "
+                                              "a TLB's misses; see `probe tlb`"));
   const Plateau near = follow_plateau(curve, static_cast<std::size_t>(first - curve.begin()));
-  if (is_at(Level::dram, curve[near.last]))
+  if (is_at(Level::dram, curve[near.last]) || is_beyond_l2(curve[near.last], recording.source))
     return neither(
         undetermined(capacity, "DRAM is too little slower than L2 for the step to show"));
   const Runs few = select(recording, subject, Sweep::translation);
-  if (!few.quiet.empty() && mean_of(pooled(few)) > most_translation * curve[near.first].cycles)
+  const double translated_cycles = few.quiet.empty() ? 0 : mean_of(pooled(few));
+  if (translated_cycles > most_translation * curve[near.first].cycles)
     return neither(undetermined(capacity,
                                 "a few lines over as much memory are slow too, so the "
                                 "step may be a TLB's; see `probe tlb`"));
@@ -81,8 +111,15 @@ Estimates read_plateaus(const IndexedRecording& recording, const Subject& subjec
   if (longest_lost && end.status == Status::ok)
     end = at_least(end, number_in(end.low), number_in(end.low), {},
                    "other work interrupted the largest footprint, and may have taken room in L2");
+  if (end.status == Status::ok &&
+      translated_cycles > telling_translation * curve[near.first].cycles &&
+      curve[near.last + 1].cycles < telling_translation * translated_cycles)
+    end = at_least(end, number_in(end.value), number_in(end.low), {},
+                   "a few lines over more memory are as slow as the next footprint, so a TLB may "
+                   "end the plateau before L2 does");
   return {end, far && far->left && !is_at(Level::dram, curve[far->last])
-                   ? plateau_latency(far_latency, curve, *far)
+                   ? within_l2(plateau_latency(far_latency, curve, *far),
+                               curve[(far->first + far->last + 1) / 2], recording.source)
                    : undetermined(far_latency, "no further plateau lies between L2 and DRAM")};
 }
 

@@ -16,13 +16,14 @@ namespace {
 constexpr std::uint32_t most_group_lines = 65;
 constexpr std::size_t most_set_bits = 17;
 
-/// A list that conflicts, and does not without any one of its lines.
-Lines minimal_group(const Runs& search, const StrayShare& strays) {
+/// The lists that conflict, and do not without any one of their lines.
+std::vector<Lines> minimal_groups(const Runs& search, const StrayShare& strays) {
   std::map<Lines, Conflict> verdicts;
   for (const RunRef& ref : search.quiet) {
     if (ref.experiment().places == 0 && listed_count(Chase{ref.experiment()}) <= most_group_lines)
       verdicts[lap_of(*ref.run)] = conflict_in(*ref.run, strays);
   }
+  std::vector<Lines> groups;
   for (const auto& [lines, conflict] : verdicts) {
     const auto is_needed = [&, &lines = lines](std::uint32_t line) {
       Lines rest = lines;
@@ -30,9 +31,9 @@ Lines minimal_group(const Runs& search, const StrayShare& strays) {
       return verdicts.contains(rest) && verdicts.at(rest) == Conflict::none;
     };
     if (conflict == Conflict::certain && lines.size() > 1 && std::ranges::all_of(lines, is_needed))
-      return lines;
+      groups.push_back(lines);
   }
-  return {};
+  return groups;
 }
 
 /// The sets that the capacity leaves, if that is no power of two and the group's lines are so far
@@ -94,6 +95,10 @@ std::optional<FoundSets> work_out_sets(const IndexedRecording& recording, const 
       f.ways = inherit_failure(f.ways, capacity);
     else if (!search.lost.empty())
       f.ways = disturbed(f.ways, search.lost);
+    else if (f.map.found_a_bank)
+      f.ways = undetermined(f.ways,
+                            "the lines that evict each other may fill a bank of the data store, "
+                            "and not a set");
     else
       f.ways = undetermined(f.ways, "no group of up to 65 lines was seen to evict each other");
     return neither(f.ways);
@@ -164,8 +169,15 @@ SetMap map_of_sets(const IndexedRecording& recording, const Subject& subject) {
   if (search.empty()) return map;
   map.base = Chase{search.any().experiment()};
   const StrayShare strays = split_after(recording, subject).strays;
-  map.group = minimal_group(lists_in(recording, subject, Sweep::set_search, map.base), strays);
-  if (map.group.empty()) return map;
+  const std::vector<Lines> groups =
+      minimal_groups(lists_in(recording, subject, Sweep::set_search, map.base), strays);
+  const auto of_a_set = std::ranges::find_if(
+      groups, [&](const Lines& group) { return misses_like_a_set(recording, map.base, group); });
+  if (of_a_set == groups.end()) {
+    map.found_a_bank = !groups.empty();
+    return map;
+  }
+  map.group = *of_a_set;
   const Runs bits = lists_in(recording, subject, Sweep::set_bits, map.base);
   if (bits.empty()) map.modulus = modulus_of(map, dense_capacity(recording, subject));
   if (bits.quiet.empty() || !bits.lost.empty()) return map;

@@ -45,12 +45,22 @@ class Span {
   std::vector<std::uint32_t> basis_;
 };
 
+/// Whether `group`, less one line, is so large a share of L1 that it may be the room in a bank of
+/// the data store, and not the ways of a set. `base` has the image and the stride of its lists.
+bool could_fill_a_bank(const IndexedRecording& recording, const Chase& base, const Lines& group);
+
+/// False if `group` could fill a bank, unless laps over it in other orders, or over other groups of
+/// its size, show that it does not.
+bool misses_like_a_set(const IndexedRecording& recording, const Chase& base, const Lines& group);
+
 /// What the runs suggest, which fresh groups have yet to bear out.
 struct SetMap {
   /// Its image and stride, for further lists.
   Chase base;
   /// The fewest lines that evict each other. Empty if none were found.
   Lines group;
+  /// Without a `group`: whether some lines did evict each other, but perhaps only from a bank.
+  bool found_a_bank = false;
   /// Line n belongs to set n % `modulus`, or without one as `differences` say.
   std::uint32_t modulus = 0;
   /// Those between lines of one set.

@@ -1,5 +1,5 @@
 // How often the analyzer recovers a random model cache.
-// Usage: model_recovery [DRAWS [SEED [usual|hashed]]]
+// Usage: model_recovery [DRAWS [SEED [whole|usual|hashed|mixed]]]
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -13,9 +13,7 @@ int main(int argc, char** argv) try {
   using namespace texprobe;
   const std::span words{argv, static_cast<std::size_t>(argc)};
   spdlog::set_level(spdlog::level::err);
-  testing::Range range = testing::Range::whole;
-  if (argc > 3)
-    range = std::string_view{words[3]} == "hashed" ? testing::Range::hashed : testing::Range::usual;
+  const auto range = from_name<testing::Range>(argc > 3 ? words[3] : "whole");
   const testing::Score score =
       testing::run_trials(argc > 1 ? static_cast<int>(parse_count(words[1], 1'000'000)) : 2000,
                           argc > 2 ? parse_count(words[2]) : 1, range);

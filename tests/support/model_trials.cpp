@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cache/steps.hpp"
 #include "lists.hpp"
 #include "model_runs.hpp"
 #include "random.hpp"
@@ -112,6 +113,27 @@ Draw draw_hashed(Random& random) {
   return d;
 }
 
+Draw draw_mixed(Random& random) {
+  Draw d = draw_hashed(random);
+  ModelParameters& p = d.cache;
+  if (random.below(3) == 0) d.subject.path = Path::pitch2d;
+  p.ways = one_of(random, {2, 4, 8, 16, 16, 32});
+  const std::uint32_t sets = std::max(4U << random.below(5), 4096 / p.ways / p.line_bytes);
+  p.banks = std::min(sets / 2, one_of(random, {1, 2, 2, 4, 8}));
+  const std::uint32_t tags = sets * p.ways / p.banks;
+  const auto missing =
+      static_cast<std::uint32_t>(random.below(4) == 0 ? 0 : random.below(tags / 2));
+  p.capacity_bytes = (tags - missing) * p.banks * p.line_bytes;
+  p.l2_bytes = static_cast<std::uint32_t>(log_uniform(random, 1024, 32 * 1024)) * 1024;
+  p.dram_cycles = p.miss_cycles + std::round(log_uniform(random, 40, 500));
+  p.outliers = draw_share(random, 0.03);
+  p.interrupts = draw_share(random, 0.5);
+  if (random.below(4) == 0) return d;
+  p.tlb_bytes = static_cast<std::uint32_t>(log_uniform(random, 1, 64)) * 2 * mib;
+  p.penalty_cycles = std::round(log_uniform(random, 10, 300));
+  return d;
+}
+
 Coord halved_to(Coord shape, std::uint32_t bytes, std::uint32_t texel_bytes) {
   while (volume(shape) * texel_bytes > bytes) {
     const std::uint32_t words = shape[0] == 1 ? 0 : shape[0] * texel_bytes / 4;
@@ -143,6 +165,34 @@ Truth true_latency(const ModelParameters& p, double cycles) {
   // The model cuts its noise off at one cycle, which moves the mean.
   if (cycles < 1 + (3 * p.noise_cycles)) return {};
   return {cycles, std::max(1.0, 0.01 * cycles)};
+}
+
+/// A bank takes one line too many, and keeps it while a walk stays in step with its hand.
+Truth true_capacity(const Estimate& e, const ModelParameters& p) {
+  const double least = p.capacity_bytes;
+  const bool has_store = model::hardware_of(p, Chase{}).l1.store.room > 0;
+  return {std::clamp(number_in(e.value), least, least + (has_store ? p.banks * p.line_bytes : 0)),
+          1.0 * p.line_bytes};
+}
+
+/// A latency beyond L1 includes the misses in a TLB that reaches less than its footprint.
+Truth true_far_latency(const Estimate& e, const ModelParameters& p, Level level) {
+  Truth truth = true_latency(p, level == Level::l2 ? p.miss_cycles : p.dram_cycles);
+  Source source;
+  source.l2_bytes = p.l2_bytes;
+  if (truth.value == Value{} || p.tlb_bytes == 0 ||
+      p.tlb_bytes > studies::footprint_for(level, source))
+    return truth;
+  const double least = number_in(truth.value);
+  return {std::clamp(number_in(e.value), least, least + p.penalty_cycles), truth.slack};
+}
+
+/// The model has one TLB at most. A bound says nothing of one that reaches less than it starts
+/// from.
+Truth truth_of_tlb(const Estimate& e, const ModelParameters& p) {
+  if (e.status != Status::ok) return {};
+  if (p.tlb_bytes == 0 || key::tlb.of(e) > 1) return {"none"};
+  return {e.name == "tlb.reach" ? p.tlb_bytes : p.penalty_cycles};
 }
 
 /// Lines that are a whole number of lines apart reach only some of the sets.
@@ -199,7 +249,7 @@ Truth truth_of(const Estimate& e, const Draw& d) {
   const double capacity = p.capacity_bytes;
   const bool plain_cycle =
       d.stride == 0 && axes_of(d.subject.path) == 1 && p.policy != Policy::random && p.hash == 0;
-  if (e.name == "l1.capacity") return {capacity, 1.0 * p.line_bytes};
+  if (e.name == "l1.capacity") return true_capacity(e, p);
   // Each line too many makes all the lines of one set miss.
   if (e.name == "l1.half_miss" && plain_cycle)
     return {capacity * (1 + (1 / ((2.0 * p.ways) + 1))), p.line_bytes + (0.02 * capacity)};
@@ -212,8 +262,9 @@ Truth truth_of(const Estimate& e, const Draw& d) {
   const Policy policy = p.ways == 2 && p.policy == Policy::plru ? Policy::lru : p.policy;
   if (e.name == "l1.policy") return {p.ways == 1 ? "none" : name_of(policy)};
   if (e.name == "l1.latency") return true_latency(p, p.hit_cycles);
-  if (e.name == "l2.latency") return true_latency(p, p.miss_cycles);
-  if (e.name == "dram.latency") return true_latency(p, p.dram_cycles);
+  if (e.name == "l2.latency") return true_far_latency(e, p, Level::l2);
+  if (e.name == "dram.latency") return true_far_latency(e, p, Level::dram);
+  if (e.name.starts_with("tlb.")) return truth_of_tlb(e, p);
   if (e.name == "l2.capacity") return {1.0 * p.l2_bytes, 0.01 * p.l2_bytes};
   return truth_of_design(e, d);
 }
@@ -234,10 +285,12 @@ void score_draw(const Draw& d, Range range, Score& score) {
   if (d.stride != 0) {
     studies::find_study("size")->run(campaign, axes.with(setting::stride, {d.stride}));
   } else {
-    studies::find_study(axes_of(d.subject.path) == 1 || range == Range::hashed ? "replacement"
-                                                                               : "size")
+    studies::find_study(axes_of(d.subject.path) == 1 || d.cache.hash != 0 ? "replacement" : "size")
         ->run(campaign, axes);
-    if (range == Range::whole) studies::find_study("hierarchy")->run(campaign, axes);
+    if (range == Range::whole || range == Range::mixed)
+      studies::find_study("hierarchy")->run(campaign, axes);
+    if (range == Range::mixed && (is_linear(d.subject.path) || d.subject.path == Path::array2d))
+      studies::find_study("tlb")->run(campaign, axes);
   }
   const std::size_t faults = score.faults.size();
   for (const Estimate& e : analyze(recording).estimates) {
@@ -276,9 +329,8 @@ Score run_trials(int draws, std::uint64_t seed, Range range) {
   Random random{seed};
   Score score;
   for (int i = 0; i < draws; ++i) {
-    const Draw d = range == Range::whole
-                       ? draw_any(random)
-                       : (range == Range::usual ? draw_usual : draw_hashed)(random);
+    const Draw d = std::array{draw_usual, draw_any, draw_hashed, draw_mixed}.at(
+        static_cast<std::size_t>(range))(random);
     try {
       score_draw(d, range, score);
     } catch (const InputError& error) {

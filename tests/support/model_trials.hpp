@@ -5,13 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "texprobe/names.hpp"
+
 /// Draws caches at random, probes each as a user would, and scores the findings against the truth.
 namespace texprobe::testing {
 
 /// `usual` caches are like those of GPUs, on a quiet machine, and should be recovered. Of those
 /// from the model's `whole` range many cannot be, and then the findings must say so. `hashed` ones
-/// are like the usual, with a hash, any policy, and mostly a separate data store.
-enum class Range : std::uint8_t { usual, whole, hashed };
+/// are like the usual, with a hash, any policy, and mostly a separate data store. `mixed`
+/// ones are small and hashed, with many ways, a TLB, strays and interruptions, and get every probe.
+enum class Range : std::uint8_t { usual, whole, hashed, mixed };
 
 /// How the estimates of one name fared.
 struct Tally {
@@ -38,3 +41,9 @@ struct Score {
 Score run_trials(int draws, std::uint64_t seed, Range range);
 
 }  // namespace texprobe::testing
+
+template <>
+struct texprobe::Names<texprobe::testing::Range> {
+  static constexpr auto noun = "range";
+  static constexpr std::array values{"usual", "whole", "hashed", "mixed"};
+};

@@ -27,6 +27,13 @@ constexpr std::uint32_t most_ways = 64;
 constexpr int most_trials = 1500;
 constexpr int most_shrinkings = 3;
 
+/// A bank is often overfull before any of its sets is, so the search starts over this many times.
+constexpr int most_searches = 8;
+
+/// The random orders in which a group is lapped to tell a set from a bank, and the laps of each.
+constexpr std::uint32_t shuffled_orders = 3;
+constexpr std::uint32_t order_laps = 64;
+
 class SetSearch {
  public:
   SetSearch(Campaign& campaign, const Chase& base, std::uint32_t cache_lines)
@@ -35,24 +42,12 @@ class SetSearch {
         cache_lines_{cache_lines},
         strays_{analysis::split_after(campaign.recording(), subject_of(base)).strays} {}
 
-  /// Laps ever more lines drawn at random, until some keep missing, and shrinks those to a group.
   void find_group() {
     Chase draw = base_;
     draw.listed = "0:" + std::to_string(volume(base_.image) - 1);
-    int shrinkings = 0;
-    for (std::uint32_t count = std::max(2U, cache_lines_ / 8); shrinkings < most_shrinkings;) {
-      draw.places = count;
-      draw.timed_fetches = search_laps * count;
-      ++draw.seed;
-      const Run* const run = result_of(*campaign_, Sweep::set_search, draw);
-      if (run == nullptr) return;
-      if (analysis::conflict_in(*run, strays_) != Conflict::none) {
-        const Lines crowded = crowded_lines(draw);
-        if (!crowded.empty() && is_minimal(shrunk(crowded))) return;
-        shrinkings += crowded.empty() ? 0 : 1;
-      }
-      if (count > cache_lines_) return;
-      count = std::min(cache_lines_ + 1, count + 1 + (count / 6));
+    for (int i = 0; i < most_searches; ++i) {
+      search_among(draw);
+      if (!map().found_a_bank) return;
     }
   }
 
@@ -75,6 +70,30 @@ class SetSearch {
   }
 
  private:
+  [[nodiscard]] analysis::SetMap map() const {
+    return analysis::map_of_sets(campaign_->recording(), subject_of(base_));
+  }
+
+  /// Laps ever more lines of `draw`, until some keep missing, and shrinks those to a group. Each
+  /// lap takes the next seed.
+  void search_among(Chase& draw) {
+    int shrinkings = 0;
+    for (std::uint32_t count = std::max(2U, cache_lines_ / 8); shrinkings < most_shrinkings;) {
+      draw.places = count;
+      draw.timed_fetches = search_laps * count;
+      ++draw.seed;
+      const Run* const run = result_of(*campaign_, Sweep::set_search, draw);
+      if (run == nullptr) return;
+      if (analysis::conflict_in(*run, strays_) != Conflict::none) {
+        const Lines crowded = crowded_lines(draw);
+        if (!crowded.empty() && is_group_of_a_set(shrunk(crowded))) return;
+        shrinkings += crowded.empty() ? 0 : 1;
+      }
+      if (count > cache_lines_) return;
+      count = std::min(cache_lines_ + 1, count + 1 + (count / 6));
+    }
+  }
+
   [[nodiscard]] Chase trial_of(const Lines& lines) const {
     return laps_over(base_, lines, lines.size() > most_ways + 1 ? search_laps : group_laps);
   }
@@ -123,7 +142,7 @@ class SetSearch {
     return lines;
   }
 
-  bool is_minimal(const Lines& lines) {
+  bool is_group_of_a_set(const Lines& lines) {
     if (lines.empty()) return false;
     std::vector batch{trial_of(lines)};
     for (const std::uint32_t line : lines) {
@@ -132,7 +151,25 @@ class SetSearch {
       batch.push_back(trial_of(rest));
     }
     campaign_->measure(Sweep::set_search, batch);
-    return !analysis::map_of_sets(campaign_->recording(), subject_of(base_)).group.empty();
+    if (analysis::could_fill_a_bank(campaign_->recording(), base_, lines)) measure_orders(lines);
+    return !map().group.empty();
+  }
+
+  /// Laps `group` twice as it is, and then in other orders.
+  void measure_orders(const Lines& group) {
+    std::vector<Chase> batch(2, laps_over(base_, group, order_laps));
+    ++batch.back().seed;
+    batch.push_back(laps_over(base_, {group.rbegin(), group.rend()}, order_laps));
+    const auto count = static_cast<std::uint32_t>(group.size());
+    for (std::uint32_t turn = 1; turn <= shuffled_orders; ++turn) {
+      const Permutation order{count, base_.seed + turn};
+      Lines lines;
+      for (std::uint32_t i = 0; i < count; ++i) lines.push_back(group[order(i)]);
+      batch.push_back(laps_over(base_, lines, order_laps));
+    }
+    // An earlier recording lacks these, and its fresh groups must do.
+    std::erase_if(batch, [&](const Chase& e) { return !campaign_->device().can_answer(e); });
+    campaign_->measure(Sweep::set_search, batch);
   }
 
   analysis::Intrusion intrusion_among(const Lines& candidates, const Lines& residents) {
