@@ -7,10 +7,12 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "checks.hpp"
 #include "encoding.hpp"
 #include "files.hpp"
+#include "lists.hpp"
 #include "patterns.hpp"
 #include "texprobe/detail/parsing.hpp"
 #include "text_table.hpp"
@@ -20,6 +22,9 @@ namespace {
 
 /// No image is longer than this along any axis.
 constexpr double most_coordinate = 0x1p28;
+
+/// A warning with more would be too long to read.
+constexpr std::size_t most_columns_named = 12;
 
 constexpr auto no_coordinates = "it holds no coordinates";
 
@@ -110,6 +115,41 @@ std::vector<std::size_t> axis_columns(const std::optional<Row>& header, const Ro
   return columns;
 }
 
+/// Whether a column called `heading`, beside `axes` named ones, is likely to be the next axis.
+/// Beside x alone that is any column but a counter; beside x and y, one that is named like a depth.
+bool could_be_next_axis(const std::string& heading, std::size_t axes) {
+  static const std::set<std::string> counters{
+      "",       "unnamed", "id",   "index", "idx",  "i",    "n",     "no",   "number", "lane",
+      "thread", "tid",     "warp", "block", "step", "read", "fetch", "time", "t",      "x"};
+  static const std::set<std::string> depths{"layer", "slice", "depth", "plane", "page", "k", "w"};
+  const std::string name = boost::algorithm::to_lower_copy(heading);
+  const std::string word = name.substr(0, name.find_first_of(" ([_:."));
+  if (axes == 1) return !counters.contains(word) && !name.ends_with("_id");
+  return axes == 2 && depths.contains(word);
+}
+
+/// Names the columns of `header` that are not among `read`. Refuses one that may be a coordinate.
+std::string unread_columns(const Row& header, const Row& first,
+                           const std::vector<std::size_t>& read) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    if (std::ranges::count(read, i) > 0) continue;
+    const std::string& heading = header.cells[i];
+    if (i < first.cells.size() && is_numeric(first.cells[i]) &&
+        could_be_next_axis(heading, read.size()))
+      refuse(header, fmt::format("the column {} would be left out; call it {} if it is a "
+                                 "coordinate, or else delete it",
+                                 quote(heading), name_of(all_of<Axis>()[read.size()])));
+    names.push_back(heading.empty() ? "number " + std::to_string(i + 1) : quote(heading));
+  }
+  if (names.size() > most_columns_named) {
+    const std::size_t more = names.size() - most_columns_named;
+    names.resize(most_columns_named);
+    names.push_back(fmt::format("and {} more", more));
+  }
+  return joined(names);
+}
+
 bool names_x(const Row& header) { return column_of(header, Axis::x).has_value(); }
 
 /// Whether `cell` could stand in a row of units below the header.
@@ -149,9 +189,14 @@ Trace from_table(std::string_view text, const TraceBounds& bounds) {
   if (!header && row.cells.size() > 1 && row.cells.size() <= numbered.size() &&
       std::equal(row.cells.begin(), row.cells.end(), numbered.begin()))
     trace.doubts.emplace_back(
-        "the first row is taken as coordinates; if it only numbers the columns, delete it");
+        "the trace's first row is taken as coordinates; if it only numbers the columns, delete it");
   const std::vector<std::size_t> columns = axis_columns(header, row);
-  const std::size_t widest = std::max(row.cells.size(), header ? header->cells.size() : 0);
+  const bool named = header && names_x(*header);
+  if (const std::string unread = named ? unread_columns(*header, row, columns) : "";
+      !unread.empty())
+    trace.doubts.push_back("these columns of the trace are not x, y or z, and were not read: " +
+                           unread);
+  const std::size_t widest = (named ? *header : row).cells.size();
   TableNumbers numbers{table.separator()};
   do {
     if (row.cells.size() <= std::ranges::max(columns) || row.cells.size() > widest)
@@ -176,9 +221,9 @@ Trace trace_from(std::string_view bytes, const TraceBounds& bounds) {
           : with_text(bytes, [&](std::string_view text) { return from_table(text, bounds); });
   if (trace.rows.empty()) throw InputError(no_coordinates);
   if (trace.fractional && !bounds.open && std::ranges::max(trace.extent) == 2)
-    trace.doubts.emplace_back(
-        "every coordinate is from 0 to 1; they are taken as texels, so scale them if they are "
-        "normalized");
+    throw InputError(
+        "every coordinate is from 0 to 1, as normalized ones are, but a trace is in texels; "
+        "multiply them by the image's size");
   // Interpolation needs two texels along every axis up to the last that is used.
   for (std::size_t axis = 0; trace.fractional && axis < axes_in(trace.extent); ++axis)
     trace.extent[axis] = std::max(trace.extent[axis], 2U);

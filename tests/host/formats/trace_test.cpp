@@ -46,9 +46,16 @@ TEST(trace_file, a_fraction_needs_the_texel_beyond_it) {
 TEST(trace_file, what_may_be_meant_otherwise_is_pointed_out) {
   EXPECT_THAT(trace_from("0,1\n5,6\n", {}).doubts,
               ::testing::ElementsAre(::testing::HasSubstr("numbers the columns")));
-  const Trace normalized = trace_from("0,0.25\n0,0.5\n", {});
-  EXPECT_THAT(normalized.doubts, ::testing::ElementsAre(::testing::HasSubstr("normalized")));
-  EXPECT_EQ(normalized.extent, (Coord{2, 2, 1}));
+  EXPECT_THAT(trace_from("lane,x\n0,6\n", {}).doubts,
+              ::testing::ElementsAre(::testing::EndsWith("were not read: 'lane'")));
+  EXPECT_THAT(trace_from(",x,y,value\n0,6,7,8\n", {}).doubts,
+              ::testing::ElementsAre(::testing::EndsWith("were not read: number 1, 'value'")));
+}
+
+TEST(trace_file, a_column_that_may_be_a_coordinate_is_not_left_out) {
+  EXPECT_THAT(
+      texprobe::testing::refusal([] { load_trace(TEXPROBE_FIXTURES "/x-and-row.csv", {}); }),
+      ::testing::HasSubstr("the column 'row' would be left out; call it y"));
 }
 
 TEST(trace_file, what_is_wrong_is_refused_by_place) {
@@ -64,6 +71,9 @@ TEST(trace_file, what_is_wrong_is_refused_by_place) {
         {"x,y\n1,2\n#N/A,2\n", "line 3: '#N/A' in column 1 is not a number"},
         {"\"x\" \"y\"\n\"1\" 2 3\n", "line 2: it has 3 cells and the header 2"},
         {"x_from,x_to\n1,2\n", "two columns could be x"},
+        {"x,y,Layer\n1,2,0\n", "the column 'Layer' would be left out; call it z"},
+        {"u,v\n1\n1,2\n", "line 3: expected 1 cells, found 2"},
+        {"0,0.25\n0,0.5\n", "as normalized ones are"},
         {"x,z\n1,2\n", "z needs the axes before it"},
         {npy("|i1", "(2,)", "\1\xFF"), "index 1: x is -1"},
         {npy("|i1", "(2, 2)", "\1\2\3"), "promises 4 bytes of data, and it has 3"},
