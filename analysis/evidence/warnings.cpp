@@ -47,6 +47,7 @@ void warn_of_gaps(const Recording& recording, std::vector<std::string>& warnings
         std::to_string(unfinished->settled_runs) + of_all + ", whose searches had ended" +
         (recording.study == "characterize" ? "; `characterize --resume` completes it" : ""));
   }
+  append(warnings, recording.limitations);
   // That the model has no whole-GPU kernels is no news.
   const auto skipped = [&](const Run& run) {
     return !run.measurement.unanswered.empty() &&

@@ -34,7 +34,7 @@ struct ListedFetch {
   std::optional<bool> missed;
 };
 
-/// Those of every quiet run of `Sweep::trace`.
+/// Those of every quiet run of a trace or of a part of one, numbered as the trace's rows.
 std::vector<ListedFetch> traced_fetches(const Recording& recording);
 
 /// A trace has set conflicts worth naming, and worth curing, from this share of its fetches on.

@@ -10,14 +10,15 @@ std::vector<ListedFetch> traced_fetches(const Recording& recording) {
   std::vector<ListedFetch> fetches;
   for (std::size_t i = 0; i < recording.runs.size(); ++i) {
     const auto& [sweep, e, m] = recording.runs[i];
-    if (sweep != Sweep::trace || !is_listed(e) || m.samples.size() != e.timed_fetches ||
-        !analysis::is_quiet(recording.runs[i]))
+    if ((sweep != Sweep::trace && sweep != Sweep::trace_part) || !is_listed(e) ||
+        m.samples.size() != e.timed_fetches || !analysis::is_quiet(recording.runs[i]))
       continue;
     const std::optional<std::uint32_t> threshold =
         analysis::split_after(recording, subject_of(e)).cycles;
     const std::vector<std::uint32_t> places = fetches_of(Chase{e});
-    for (std::size_t n = 0; n < places.size(); ++n) {
-      fetches.push_back({i, n, texel_of(e, places[n]), m.samples[n] - m.timer_cycles,
+    for (std::size_t n = e.lead_fetches; n < places.size(); ++n) {
+      fetches.push_back({i, e.first_row + n - e.lead_fetches, texel_of(e, places[n]),
+                         m.samples[n] - m.timer_cycles,
                          threshold ? std::optional{m.samples[n] > *threshold} : std::nullopt});
     }
   }

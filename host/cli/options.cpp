@@ -82,9 +82,15 @@ Coord parse_size(const std::string& text) {
   return size;
 }
 
-void take_trace(studies::Axes& axes, const formats::Trace& trace, std::size_t most) {
+void take_trace(studies::Axes& axes, const formats::Trace& trace, std::size_t sampled_rows) {
   axes.trace_extent = trace.extent;
-  for (const auto& row : std::span{trace.rows}.first(std::min(most, trace.rows.size()))) {
+  axes.sampled_rows = sampled_rows;
+  axes.trace_doubts = trace.doubts;
+  if (trace.fractional)
+    axes.trace_doubts.emplace_back(
+        "the trace's misses are those of its nearest texels; interpolation would read more");
+  axes.trace.reserve(trace.rows.size());
+  for (const auto& row : trace.rows) {
     Coord& texel = axes.trace.emplace_back();
     for (std::size_t axis = 0; axis < texel.size(); ++axis)
       texel[axis] = static_cast<std::uint32_t>(

@@ -1,13 +1,13 @@
-#include <spdlog/spdlog.h>
-
 #include "command_line.hpp"
-#include "listing.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
 #include "study.hpp"
 
 namespace texprobe::cli {
 namespace {
+
+/// Enough for 128 parts, which a large GPU runs side by side, and about 30 MB of a recording.
+constexpr std::size_t rows_in_a_sample = std::size_t{1} << 19U;
 
 void list_probes(const Invocation& invocation) {
   report::Table table{{"probe", "question"}};
@@ -27,14 +27,7 @@ const studies::Study& study_called(const std::string& name) {
 void read_trace(const CommandLine& line, studies::Axes& axes) {
   std::optional<Coord> size;
   line.read_into(size, "size", parse_size);
-  const formats::Trace trace = formats::load_trace(*line.text("trace"), {size});
-  for (const std::string& doubt : trace.doubts) spdlog::warn("warning: {}", doubt);
-  if (trace.fractional)
-    spdlog::warn("warning: each fetch reads the nearest texel, and does not interpolate");
-  if (trace.rows.size() > max_listed_fetches)
-    spdlog::warn("warning: only the first {} of {} rows are fetched", max_listed_fetches,
-                 trace.rows.size());
-  take_trace(axes, trace, max_listed_fetches);
+  take_trace(axes, formats::load_trace(*line.text("trace"), {size}), rows_in_a_sample);
 }
 
 }  // namespace

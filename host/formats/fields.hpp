@@ -40,6 +40,7 @@ void visit_provenance(auto& recording, auto visit) {
   visit("study", recording.study);
   visit("seed", recording.seed);
   visit("note", recording.note);
+  visit("limitations", recording.limitations);
 }
 
 void visit_unfinished(auto& unfinished, auto visit) {

@@ -190,6 +190,23 @@ void read_unfinished(const Json& fields, Recording& recording) {
   if (unfinished.tolerance <= 1) throw InputError("tolerance must be above 1");
 }
 
+/// Version 0.3.0 fetched only the start of a long trace, and did not record that. No later one
+/// fills a single run with a trace, or gives it fewer rows than the list that `advise` timed.
+void mark_cut_traces(std::vector<Run>& runs) {
+  constexpr std::uint32_t cut_by_probe = 200'000;
+  constexpr std::uint32_t cut_by_advise = 16'384;
+  const bool advised_on_more = std::ranges::any_of(runs, [](const Run& run) {
+    const Workload& w = run.experiment.workload;
+    return std::uint64_t{w.list.threads} * w.reads > cut_by_advise;
+  });
+  for (Run& run : runs) {
+    const std::uint32_t rows = run.experiment.timed_fetches;
+    if (run.sweep == Sweep::trace &&
+        (rows == cut_by_probe || (rows == cut_by_advise && advised_on_more)))
+      run.sweep = Sweep::trace_part;
+  }
+}
+
 void check_schema(const Json& root) {
   std::string schema;
   if (root.is_object()) reader_of(root)("schema", schema);
@@ -224,6 +241,7 @@ Recording recording_from_json(std::string_view text) {
   std::size_t copy_allowance = std::max(least_copy_allowance, text.size());
   for_each_in(root, "series",
               [&](const Json& series) { read_series(series, recording.runs, copy_allowance); });
+  mark_cut_traces(recording.runs);
   if (root.contains("unfinished"))
     within("unfinished", [&] { read_unfinished(root.at("unfinished"), recording); });
   if (root.contains("limits")) {

@@ -62,6 +62,7 @@ std::string recording_to_json(const Recording& recording) {
                      "\",\n\"source\":" + text_of(json_of(recording.source));
   visit_provenance(recording, [&](const std::string& name, const auto& field) {
     if (name == "note" && recording.note.empty()) return;
+    if (name == "limitations" && recording.limitations.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });
   if (recording.unfinished) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct Axes {
   /// For the trace study: the user's texels in order, and the image that holds them.
   std::vector<Coord> trace{};
   Coord trace_extent{1, 1, 1};
+  /// The sample that stands for a very long trace has at least this many rows.
+  std::size_t sampled_rows = 0;
+  /// Where `trace` may differ from what the user meant.
+  std::vector<std::string> trace_doubts{};
 
   [[nodiscard]] bool has(const Setting& s) const { return chosen.contains(s.name); }
 

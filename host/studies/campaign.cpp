@@ -61,6 +61,8 @@ Campaign::Campaign(Device& device, Recording& recording, std::function<void()> c
     : device_{&device}, recording_{&recording}, checkpoint_{std::move(checkpoint)} {
   std::ranges::move(recording.runs, std::back_inserter(earlier_));
   recording.runs.clear();
+  // The studies note again those that still hold.
+  recording.limitations.clear();
   // What was skipped may fit now.
   earlier_.remove_if([](const Run& run) { return !run.measurement.unanswered.empty(); });
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "axes.hpp"
+#include "lists.hpp"
 
 namespace texprobe::studies {
 
@@ -38,6 +39,9 @@ class Campaign {
   void rule_out(std::function<bool(const Experiment&)> spoiled, std::string reason) {
     ruled_out_.emplace_back(std::move(spoiled), std::move(reason));
   }
+
+  /// Records what limits the results and no run shows, so that the findings can warn of it.
+  void note_limitation(const std::string& text) { find_or_add(recording_->limitations, text); }
 
   /// Notes that no search is under way. So does turning from one subject's chases to another's.
   void settle() { settled_runs_ = recording_->runs.size(); }

@@ -19,8 +19,9 @@ void run_unless_unrecorded(const Study& study, Campaign& campaign, const Axes& a
     study.run(campaign, axes);
   } catch (const InputError&) {
     if (!campaign.source().replayed) throw;
-    spdlog::info("  left out: the recording lacks it on {}",
-                 joined(axes.of(setting::path), name_of<Path>));
+    campaign.note_limitation("left out: the probe " + std::string{study.name} + " on " +
+                             joined(axes.of(setting::path), name_of<Path>) +
+                             ", which the recording lacks");
   }
 }
 

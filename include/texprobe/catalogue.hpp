@@ -170,7 +170,9 @@ enum class Sweep : std::uint8_t {
   staging,
   link,
   /// A few lines over more memory than L2 seems to hold, which only translation can slow.
-  translation
+  translation,
+  /// A stretch of a trace that is too long for one run.
+  trace_part
 };
 
 template <>
@@ -182,7 +184,8 @@ struct Names<Sweep> {
       "custom",     "bandwidth", "rate",       "broadcast",   "store",     "handles",
       "classic",    "advise",    "set_search", "set_bits",    "set_check", "policy",
       "data_store", "hand",      "reclaim",    "trace",       "offset",    "l2_sector",
-      "l2_line",    "l2_sm",     "tlb",        "staging",     "link",      "translation"};
+      "l2_line",    "l2_sm",     "tlb",        "staging",     "link",      "translation",
+      "trace_part"};
 };
 
 /// The conditions under which an estimate holds.

@@ -118,6 +118,15 @@ struct Experiment {
   /// If not zero, the value of `cudaLimitMaxL2FetchGranularity` during the chase.
   std::uint32_t l2_fetch_bytes = 0;
 
+  /// For a list that is part of a longer trace: that trace's rows, or 0 if they are not known, and
+  /// a checksum of them.
+  std::uint32_t trace_rows = 0;
+  std::uint32_t trace_digest = 0;
+  /// The part's `lead_fetches` only bring L1 to its state. The others are the rows from
+  /// `first_row`.
+  std::uint32_t first_row = 0;
+  std::uint32_t lead_fetches = 0;
+
   bool operator==(const Experiment&) const = default;
 };
 

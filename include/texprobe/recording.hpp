@@ -75,6 +75,8 @@ struct Recording {
   std::optional<Unfinished> unfinished{};
   /// Studies plan with these, so a replay needs them. Version 0.2.0 did not record them.
   std::vector<ImageLimit> limits{};
+  /// What was left out or assumed in measuring, as sentences. The findings repeat them as warnings.
+  std::vector<std::string> limitations{};
 
   bool operator==(const Recording&) const = default;
 };

@@ -101,6 +101,7 @@ void check_list(const Chase& e) {
   demand(e.timed_fetches > 0 && e.timed_fetches <= max_listed_fetches, [&] {
     return "a list makes from 1 to " + std::to_string(max_listed_fetches) + " fetches";
   });
+  demand(e.lead_fetches < e.timed_fetches, "a list must have fetches after its lead_fetches");
   const std::uint64_t count = listed_count(e);
   demand(count <= UINT32_MAX && e.places <= count,
          "a list has fewer places than are taken from it");

@@ -115,6 +115,7 @@ std::unique_ptr<Device> open_replay(Recording recording, std::unique_ptr<Device>
 
 void extend(Recording& so_far, const Recording& more) {
   for (const ImageLimit& limit : more.limits) find_or_add(so_far.limits, limit);
+  for (const std::string& text : more.limitations) find_or_add(so_far.limitations, text);
   const std::size_t had = so_far.runs.size();
   for (const Run& run : more.runs)
     if (std::ranges::count(std::span{so_far.runs}.first(had), run) == 0) so_far.runs.push_back(run);

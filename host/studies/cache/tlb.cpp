@@ -1,5 +1,3 @@
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -89,7 +87,7 @@ void study_tlb(Campaign& campaign, const Axes& axes) {
           "a walk on " + name_of(subject.path) +
           " does not touch the pages that it spans evenly; use global or array2d";
       demand(axes.of(setting::path).size() > 1, why);
-      spdlog::info("left out: {}", why);
+      campaign.note_limitation("left out: " + why);
       continue;
     }
     measure_references(campaign, subject, Level::dram);

@@ -7,6 +7,8 @@
 #include "cache/design.hpp"
 #include "cache/shapes.hpp"
 #include "cache/steps.hpp"
+#include "cache/trace_parts.hpp"
+#include "cache/trace_share.hpp"
 #include "estimators.hpp"
 #include "listing.hpp"
 
@@ -15,28 +17,42 @@ namespace {
 
 constexpr std::uint32_t most_padding_lines = 32;
 
+/// Paddings are tried on a sample of this many rows, which is enough to rank them.
+constexpr std::size_t rows_for_paddings = 16384;
+
+/// A smaller sample has so few parts that its interval says little.
+constexpr std::size_t least_sampled_rows = std::size_t{1} << 17U;
+
+/// The leads of a sample take about twice as many fetches as its rows.
+constexpr std::size_t whole_up_to_samples = 3;
+
 Chase with_image(Chase e) {
   e.footprint_bytes = volume(listed_extent(e)) * e.texel_bytes;
   return e;
 }
 
-/// A linear path has the image's rows end to end.
-Chase list_for(const Campaign& campaign, const Subject& subject, const Axes& axes) {
+/// The settings of the trace's lists. A linear path has the image's rows end to end.
+Chase image_for(const Campaign& campaign, const Subject& subject, const Axes& axes) {
   const Coord& extent = axes.trace_extent;
   demand(suits(axes_of(subject.path), axes_in(extent)) || axes_of(subject.path) > axes_in(extent),
          name_of(subject.path) + " cannot read an image of " + format_shape(extent));
   demand(1.0 * extent[0] * extent[1] * extent[2] * subject.texel_bytes < 4.0 * gib,
          "an image of " + format_shape(extent) + " takes 4 GiB or more");
-  analysis::Lines places;
-  places.reserve(axes.trace.size());
-  for (const auto& [x, y, z] : axes.trace)
-    places.push_back(x + (extent[0] * (y + (extent[1] * z))));
-  Chase e = laps_over(campaign.on(subject), places, 1);
+  Chase e = campaign.on(subject);
   e.stride = {1, 1, 1};
   e.keep = Keep::ordered;
   e.image =
       axes_of(subject.path) == 1 ? Coord{static_cast<std::uint32_t>(volume(extent)), 1, 1} : extent;
   return with_image(e);
+}
+
+analysis::Lines places_of(const Axes& axes) {
+  const Coord& extent = axes.trace_extent;
+  analysis::Lines places;
+  places.reserve(axes.trace.size());
+  for (const auto& [x, y, z] : axes.trace)
+    places.push_back(x + (extent[0] * (y + (extent[1] * z))));
+  return places;
 }
 
 std::vector<Coord> texels_of(const Chase& e) {
@@ -47,33 +63,56 @@ std::vector<Coord> texels_of(const Chase& e) {
 }
 
 /// The commonest step along `axis` that leaves a line; 0 if there is none.
-std::uint32_t usual_step(const std::vector<Coord>& texels, std::size_t axis, std::uint32_t line) {
+std::uint32_t usual_step(const std::vector<Chase>& lists, std::size_t axis, std::uint32_t line) {
   std::map<std::uint32_t, std::size_t> counts{{0, 0}};
-  for (std::size_t i = 1; i < texels.size(); ++i) {
-    const auto [low, high] = std::minmax(texels[i - 1][axis], texels[i][axis]);
-    if (high - low >= line) ++counts[high - low];
+  for (const Chase& e : lists) {
+    const std::vector<Coord> texels = texels_of(e);
+    for (std::size_t i = e.lead_fetches + 1; i < texels.size(); ++i) {
+      const auto [low, high] = std::minmax(texels[i - 1][axis], texels[i][axis]);
+      if (high - low >= line) ++counts[high - low];
+    }
   }
   return std::ranges::max_element(counts, {}, [](const auto& c) { return c.second; })->first;
 }
 
-/// Tries paddings on the cache that was found, and measures the best. `row` is a linear image's.
-void measure_cure(Campaign& campaign, const Chase& plain, std::uint32_t row) {
+/// `e` in the image of `base`, with its padding and its carve-out.
+Chase laid_out_as(const Chase& base, Chase e) {
+  e.carveout_bytes = base.carveout_bytes;
+  e.axis = base.axis;
+  e.period = base.period;
+  e.padding = base.padding;
+  return with_image(e);
+}
+
+void measure_lists(Campaign& campaign, const Chase& base, std::vector<Chase> lists) {
+  for (Chase& e : lists) e = laid_out_as(base, std::move(e));
+  campaign.measure(lists.front().trace_rows == 0 ? Sweep::trace : Sweep::trace_part, lists);
+}
+
+/// Tries paddings on the cache that was found, and returns `plain` with the best, if any helps.
+/// `row` is a linear image's.
+std::optional<Chase> best_padding(Campaign& campaign, const Chase& plain,
+                                  const std::vector<Chase>& sample, std::uint32_t row) {
   const Subject subject = subject_of(plain);
   measure_cache(campaign, subject);
   const auto cache = analysis::find_cache(campaign.recording(), subject);
   const auto sector = analysis::shape_in(analysis::estimate_sector(campaign.recording(), subject));
-  if (!cache || !cache->design || !sector) return;
+  if (!cache || !cache->design || !sector) return std::nullopt;
   const auto share_of = [&](const Chase& e) {
-    return analysis::predicted_miss_share(*cache, *sector, texels_of(e), 0, e.carveout_bytes);
+    double sum = 0;
+    for (const Chase& list : sample)
+      sum += analysis::predicted_miss_share(*cache, *sector, texels_of(laid_out_as(e, list)),
+                                            list.lead_fetches, e.carveout_bytes);
+    return sum / static_cast<double>(sample.size());
   };
   const Coord& line = cache->sets.map.base.stride;
   const Coord limit = campaign.device().max_extent(subject.path, subject.texel_bytes);
-  Chase best = plain;
+  std::optional<Chase> best;
   double least = share_of(plain);
   for (std::size_t axis = 0; axis < axes_of(plain.path); ++axis) {
     Chase e = plain;
     e.axis = all_of<Axis>()[axis];
-    e.period = row != 0 ? row : usual_step(texels_of(plain), axis, line[axis]);
+    e.period = row != 0 ? row : usual_step(sample, axis, line[axis]);
     for (std::uint32_t lines = 1; lines <= most_padding_lines && e.period != 0; ++lines) {
       e.padding = lines * line[axis];
       const double growth = 1 + (1.0 * e.padding / e.period);
@@ -83,34 +122,65 @@ void measure_cure(Campaign& campaign, const Chase& plain, std::uint32_t row) {
       // More padding must earn its memory.
       if (const double share = share_of(e); share < least - (notable_conflicts / 4)) {
         least = share;
-        best = with_image(e);
+        best = e;
       }
     }
   }
-  campaign.measure(Sweep::trace, std::vector{best});
+  return best;
+}
+
+bool is_crowded(const Campaign& campaign, const Chase& e) {
+  const Estimates found = analysis::estimator_of(Parts<Probe::trace>{})
+                              .from_chases(campaign.recording(), subject_of(e), {});
+  return std::ranges::any_of(found, [&](const Estimate& estimate) {
+    return matches(estimate, quantity::l1_conflict_share, {key::carveout(e.carveout_bytes)}) &&
+           number_in(estimate.value) >= notable_conflicts;
+  });
+}
+
+/// The rows of the sample that stands for the trace, or 0 if the whole takes fewer fetches.
+std::size_t rows_to_sample(const Axes& axes) {
+  const std::size_t rows = std::max(axes.sampled_rows, least_sampled_rows);
+  return axes.trace.size() > whole_up_to_samples * rows ? rows : 0;
+}
+
+void note_limitations(Campaign& campaign, const Axes& axes, std::size_t parts) {
+  for (const std::string& doubt : axes.trace_doubts) campaign.note_limitation(doubt);
+  if (rows_to_sample(axes) == 0) return;
+  campaign.note_limitation(
+      "the trace's misses come from a sample of " + std::to_string(rows_to_sample(axes)) +
+      " of its " + std::to_string(axes.trace.size()) + " rows, in " + std::to_string(parts) +
+      " parts from all over it; their intervals allow for the rest");
 }
 
 void study_trace(Campaign& campaign, const Axes& axes) {
   demand(!axes.trace.empty(), "--trace FILE is missing");
+  const analysis::Lines places = places_of(axes);
   const std::size_t image_axes = axes_in(axes.trace_extent);
   const Path usual = std::array{Path::tex1d, Path::array2d, Path::array3d}.at(
       std::max<std::size_t>(image_axes, 1) - 1);
   for (const Subject& subject : subjects_of(axes, {usual})) {
-    Chase e = list_for(campaign, subject, axes);
-    check_chase(e, &campaign.device());
+    Chase e = image_for(campaign, subject, axes);
+    check_chase(laps_over(e, {places.front()}, 1), &campaign.device());
     measure_capacity(campaign, subject);
+    const PlacedTrace trace{
+        e, places,
+        analysis::shape_in(analysis::estimate_sector(campaign.recording(), subject))
+            .value_or(e.stride),
+        analysis::lead_sectors(campaign.recording(), subject).value_or(0)};
+    const std::size_t sampled = rows_to_sample(axes);
+    const std::vector<Chase> lists =
+        sampled > 0 ? sample_of_trace(trace, sampled) : whole_trace(trace);
+    const std::uint32_t row =
+        axes_of(subject.path) == 1 && image_axes > 1 ? axes.trace_extent[0] : 0;
     for (const std::uint32_t carveout : carveouts_of(axes, campaign.source())) {
       e.carveout_bytes = carveout;
-      campaign.measure(Sweep::trace, std::vector{e});
-      const Estimates found = analysis::estimator_of(Parts<Probe::trace>{})
-                                  .from_chases(campaign.recording(), subject, {});
-      const bool crowded = std::ranges::any_of(found, [&](const Estimate& estimate) {
-        return matches(estimate, quantity::l1_conflict_share, {key::carveout(carveout)}) &&
-               number_in(estimate.value) >= notable_conflicts;
-      });
-      if (crowded)
-        measure_cure(campaign, e,
-                     axes_of(subject.path) == 1 && image_axes > 1 ? axes.trace_extent[0] : 0);
+      measure_lists(campaign, e, lists);
+      note_limitations(campaign, axes, lists.size());
+      if (!is_crowded(campaign, e)) continue;
+      if (const auto cure =
+              best_padding(campaign, e, sample_of_trace(trace, rows_for_paddings), row))
+        measure_lists(campaign, *cure, lists);
     }
   }
 }

@@ -1,5 +1,3 @@
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -57,7 +55,10 @@ void study_store(Campaign& campaign, const Axes& axes) {
     measure_stores(campaign, axes.with(setting::path, {}).with(setting::level, {Level::l2}),
                    Kernel::gl_store, {Path::surface}, gl_orders);
   } else {
-    spdlog::info("  left out: OpenGL, which this device lacks; `probe store --target gl` says why");
+    campaign.note_limitation(
+        campaign.source().replayed
+            ? "left out: stores to OpenGL's images, which the recording lacks"
+            : "left out: OpenGL, which this device lacks; `probe store --target gl` says why");
   }
 }
 

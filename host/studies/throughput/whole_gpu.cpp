@@ -1,7 +1,5 @@
 #include "throughput/whole_gpu.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -62,7 +60,7 @@ void measure_possible(Campaign& campaign, Sweep sweep, const std::vector<WholeGp
   }
   if (possible.empty() && !faults.empty()) throw InputError(faults.front());
   if (!axes.characterizing && !axes.chosen.empty())
-    for (const std::string& fault : faults) spdlog::info("left out: {}", fault);
+    for (const std::string& fault : faults) campaign.note_limitation("left out: " + fault);
   // A characterization records only part of each grid. With none of it, the replay says what it
   // has.
   const auto lacks = [&](const WholeGpu& e) {
@@ -70,8 +68,9 @@ void measure_possible(Campaign& campaign, Sweep sweep, const std::vector<WholeGp
   };
   if (const auto lacking = std::ranges::count_if(possible, lacks);
       lacking > 0 && lacking < std::ssize(possible) && !axes.characterizing) {
-    spdlog::warn("warning: left out {} of {} experiments, which the recording lacks", lacking,
-                 possible.size());
+    campaign.note_limitation("left out: " + std::to_string(lacking) + " of " +
+                             std::to_string(possible.size()) +
+                             " experiments, which the recording lacks");
     std::erase_if(possible, lacks);
   }
   campaign.measure(sweep, possible);

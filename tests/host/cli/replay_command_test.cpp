@@ -50,7 +50,7 @@ TEST_F(program, a_whole_gpu_probe_replays_the_part_of_its_grid_that_was_recorded
   for (const std::string probe : {"rate", "bandwidth"}) {
     const Outcome outcome = texprobe("probe " + probe + " --device replay:builtin:h100");
     EXPECT_EQ(outcome.status, 0) << outcome.log;
-    EXPECT_THAT(unwrapped(outcome.log), HasSubstr("which the recording lacks"));
+    EXPECT_THAT(unwrapped(outcome.out), HasSubstr("which the recording lacks"));
   }
 }
 
@@ -79,7 +79,8 @@ TEST_F(program, a_characterization_without_the_later_probes_still_replays) {
   const Outcome replayed =
       texprobe("characterize --path tex1d,surface,constant --device replay:earlier.json");
   EXPECT_EQ(replayed.status, 0) << replayed.log;
-  EXPECT_THAT(replayed.log, ::testing::HasSubstr("left out: the recording lacks it on constant"));
+  EXPECT_THAT(unwrapped(replayed.out),
+              HasSubstr("left out: the probe latency on constant, which the recording lacks"));
   EXPECT_EQ(texprobe("probe spread --device replay:earlier.json").status, 0);
 }
 

@@ -3,6 +3,9 @@
 namespace texprobe::report {
 namespace {
 
+/// A share whose interval is wider than this would mislead without it.
+constexpr double rough_share = 0.05;
+
 /// What pads the image of `conflicts` best, and what came of it.
 std::string cure_for(const Estimate& conflicts, const Findings& findings) {
   const Picked cures = pick_ok(findings, quantity::l1_padded_miss_share, conflicts.given);
@@ -22,8 +25,13 @@ std::string cure_for(const Estimate& conflicts, const Findings& findings) {
 }
 
 std::string trace_answer(const Findings& findings) {
-  return sentence(pick(findings, quantity::l1_miss_share), "The share of misses",
-                  "Of the trace's fetches, {} miss L1") +
+  const Picked shares = pick(findings, quantity::l1_miss_share);
+  const Estimate* const share = typical(shares);
+  const bool rough =
+      share != nullptr && number_in(share->high) - number_in(share->low) > rough_share;
+  return sentence(shares, "The share of misses",
+                  "Of the trace's fetches, {}" + (rough ? " (" + interval_text(*share) + ")" : "") +
+                      " miss L1") +
          conflicts_sentence(findings);
 }
 
