@@ -144,11 +144,9 @@ FoundCache with_store(FoundCache f, const IndexedRecording& recording, const Sub
   if (wrong > most_wrong_reclaimed)
     return without_reclaim(undetermined({}, "a hand that takes each set's victim is wrong for " +
                                                 in_tenths(100 * wrong) + "% of the fetches"));
-  if (design->policy == Policy::random || !leads) {
-    f.reclaim =
-        undetermined(f.reclaim, "the misses do not show how many lines the hand takes at once");
-    return f;
-  }
+  if (design->policy == Policy::random || !leads)
+    return without_reclaim(
+        undetermined({}, "the misses do not show how many lines the hand takes at once"));
   design->store.burst = burst;
   f.design = design;
   f.reclaim.status = Status::ok;
