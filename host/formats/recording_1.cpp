@@ -1,5 +1,6 @@
 #include "recording_1.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "advise/variants_found.hpp"
@@ -23,6 +24,22 @@ void add_baseline(const std::vector<Run*>& variants) {
   for (Run* const run : variants) run->experiment.workload.baseline_defines = defines;
 }
 
+/// Version 0.3.0 fetched only the start of a long trace, and did not record that.
+void mark_cut_traces(std::vector<Run>& runs) {
+  constexpr std::uint32_t cut_by_probe = 200'000;
+  constexpr std::uint32_t cut_by_advise = 16'384;
+  const bool advised_on_more = std::ranges::any_of(runs, [](const Run& run) {
+    const Workload& w = run.experiment.workload;
+    return std::uint64_t{w.list.threads} * w.reads > cut_by_advise;
+  });
+  for (Run& run : runs) {
+    const std::uint32_t rows = run.experiment.timed_fetches;
+    if (run.sweep == Sweep::trace &&
+        (rows == cut_by_probe || (rows == cut_by_advise && advised_on_more)))
+      run.sweep = Sweep::trace_part;
+  }
+}
+
 }  // namespace
 
 void add_launch(Workload& w) {
@@ -36,6 +53,7 @@ void complete(Recording& recording) {
   const double tolerance =
       detail::read_number<double>(recorded_option(recording, "tolerance")).value_or(0);
   if (tolerance > 1) recording.options.tolerance = tolerance;
+  mark_cut_traces(recording.runs);
   std::map<std::uint32_t, std::vector<Run*>> by_source;
   for (Run& run : recording.runs) {
     const Workload& w = run.experiment.workload;

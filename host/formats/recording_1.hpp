@@ -13,7 +13,7 @@ inline constexpr std::string_view schema = "texprobe.recording/1";
 void add_launch(Workload& w);
 
 /// Adds the options, which only its command line has, the baseline of each source, and the size of
-/// each copy into an array.
+/// each copy into an array. Marks the traces that were cut short.
 void complete(Recording& recording);
 
 }  // namespace texprobe::formats::recording_1

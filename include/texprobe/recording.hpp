@@ -88,6 +88,8 @@ struct Recording {
   std::vector<ImageLimit> limits{};
   /// Those that it was made with, and is analyzed with unless others are given.
   AnalysisOptions options{};
+  /// What was left out or assumed in measuring, as sentences. The findings repeat them as warnings.
+  std::vector<std::string> limitations{};
 
   bool operator==(const Recording&) const = default;
 };
