@@ -12,6 +12,8 @@ struct Mark {
   double points = 0;
   double out_of = 0;
   std::string reason;
+  /// The answer could not be read, so `points` says nothing and a person must look.
+  bool unreadable = false;
 };
 
 /// One for each of `mystery_questions`.
