@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -85,11 +86,17 @@ bool can_write_beside(const fs::path& target) {
 
 /// The text must be on the disk before the rename, or a crash could leave the name to an empty
 /// file.
-bool replace(const fs::path& target, const fs::path& draft, std::string_view text) {
-  const File stream{std::fopen(draft.c_str(), "wbx"), std::fclose};
-  if (struct stat old{}; stream && stat(target.c_str(), &old) == 0)
-    fchmod(fileno(stream.get()), old.st_mode);
-  return write_to(stream.get(), text) && (fsync(fileno(stream.get())) == 0 || errno == EINVAL) &&
+bool replace(const fs::path& target, const fs::path& draft, std::string_view text,
+             Readers readers) {
+  struct stat old{};
+  const bool keeps_mode = readers == Readers::anyone && stat(target.c_str(), &old) == 0;
+  // Whoever has opened a draft can go on reading it, so it is never more open than its final mode.
+  const mode_t mode = keeps_mode || readers == Readers::owner ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor < 0) return false;
+  const File stream{fdopen(descriptor, "wb"), std::fclose};
+  if (keeps_mode) fchmod(descriptor, old.st_mode);
+  return write_to(stream.get(), text) && (fsync(descriptor) == 0 || errno == EINVAL) &&
          std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
@@ -182,7 +189,7 @@ std::shared_ptr<const void> claim_file(const fs::path& file) {
   }
 }
 
-void write_file(const fs::path& file, std::string_view text) {
+void write_file(const fs::path& file, std::string_view text, Readers readers) {
   if (is_stream(file)) {
     const File stream{std::fopen(file.c_str(), "wb"), std::fclose};
     if (!write_to(stream.get(), text))
@@ -191,7 +198,7 @@ void write_file(const fs::path& file, std::string_view text) {
   }
   const fs::path target = target_of(file);
   const fs::path draft = draft_for(target);
-  if (replace(target, draft, text)) return;
+  if (replace(target, draft, text, readers)) return;
   const std::string cause = last_error();
   std::error_code ignored;
   fs::remove(draft, ignored);

@@ -42,9 +42,14 @@ std::shared_ptr<const void> claim_file(const std::filesystem::path& file);
 /// Whether `file` is a device or a pipe, which can be written only once.
 bool is_stream(const std::filesystem::path& file);
 
+/// With `owner`, nobody else can ever read a file, even if they could read the one that it
+/// replaces.
+enum class Readers { anyone, owner };
+
 /// Replaces `file` in one step, so that it is never seen half written. A device or a pipe is
 /// written as it is. Throws RunError on failure, and the old file is then untouched.
-void write_file(const std::filesystem::path& file, std::string_view text);
+void write_file(const std::filesystem::path& file, std::string_view text,
+                Readers readers = Readers::anyone);
 
 /// `name`, or the recording in it if it is a folder that `characterize` made.
 std::string recording_file(const std::string& name);
