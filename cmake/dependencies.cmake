@@ -3,6 +3,7 @@
 
 if(TEXPROBE_PORTABLE)
   set(Boost_USE_STATIC_LIBS ON)
+  set(utf8proc_archive libutf8proc.a)
   add_link_options(-static-libstdc++ -static-libgcc)
 endif()
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
@@ -10,6 +11,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+# Debian's utf8proc has no CMake package, and the portable build's compiler does not know its folder.
+find_library(TEXPROBE_UTF8PROC NAMES ${utf8proc_archive} utf8proc REQUIRED
+             PATH_SUFFIXES "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 
 add_library(texprobe_logging INTERFACE)
 if(TEXPROBE_PORTABLE)

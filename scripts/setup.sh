@@ -56,11 +56,11 @@ with_conda() {
 }
 
 host_packages=(g++ cmake ninja-build libboost-program-options-dev libspdlog-dev libfmt-dev
-  nlohmann-json3-dev libgtest-dev libgmock-dev)
+  nlohmann-json3-dev libutf8proc-dev libgtest-dev libgmock-dev)
 if [ ! -x "$deps/host/bin/cmake" ]; then
   mapfile -t missing < <(absent "${host_packages[@]}")
   if [ "${#missing[@]}" -gt 0 ] && ! with_apt "${missing[@]}" &&
-    ! with_conda host gxx=14 cmake ninja libboost-devel spdlog nlohmann_json gtest gmock; then
+    ! with_conda host gxx=14 cmake ninja libboost-devel spdlog nlohmann_json libutf8proc gtest gmock; then
     say "these Debian packages are missing: ${missing[*]}"
     say "install them as root, or put micromamba on the PATH; TEXPROBE_NO_SETUP=1 skips this check"
     exit 1

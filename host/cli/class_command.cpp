@@ -2,50 +2,35 @@
 
 #include <spdlog/spdlog.h>
 
-#include <boost/algorithm/string/trim.hpp>
-
 #include "assignment.hpp"
 #include "command_line.hpp"
 #include "files.hpp"
 #include "grade_export.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
+#include "secret_options.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-/// A student who guesses the secret can work out everybody's cache.
-constexpr std::size_t least_advisable_secret = 12;
-
 void add_class_options(CommandLine& line) {
   line.add("roster", "FILE", "the class, as CSV with a column of IDs or of names");
   line.add("id-column", "NAME", "the roster's column of IDs (default: one that everybody has)");
-  line.add("secret", "TEXT", "decides the caches; keep it for grading");
-  line.add("secret-file", "FILE",
-           "holds the secret, which other users of this machine then cannot see");
-}
-
-std::string secret_of(const CommandLine& line) {
-  if (line.has("secret") == line.has("secret-file"))
-    throw InputError("give either --secret or --secret-file");
-  const std::string secret = boost::algorithm::trim_copy(
-      line.has("secret") ? *line.text("secret") : formats::read_text(*line.text("secret-file")));
-  if (secret.empty()) throw InputError("the secret is empty");
-  return secret;
+  add_secret_options(line);
 }
 
 void warn(const std::string& text) { spdlog::warn("warning: {}", report::printable(text)); }
 
 struct ClassList {
   std::string file;
-  std::string bytes;
+  formats::FileView view;
   lab::Roster roster;
 
   ClassList(const std::optional<std::string>& name, const std::string& id_heading)
       : file{name.value_or("")} {
     demand(name.has_value(), "--roster is missing");
-    bytes = formats::read_file(file);
-    roster = detail::within(file, [&] { return lab::roster_from(bytes, id_heading); });
+    view = formats::view_file(file);
+    roster = detail::within(file, [&] { return lab::roster_from(view.bytes, id_heading); });
     for (const std::string& remark : roster.remarks) warn(file + ": " + remark);
   }
 
@@ -131,14 +116,34 @@ std::string account_of(std::span<const lab::Grade> grades, std::size_t students,
 
 lab::FilledExport filled_export(const CommandLine& line, const ClassList& into,
                                 std::span<const lab::Grade> grades, const std::string& title) {
-  lab::ExportRequest request{line.text("column").value_or(""), title, {}};
+  lab::ExportRequest request{line.text("column").value_or(""), title, {}, line.has("force")};
   line.read_into(request.out_of, "out-of", [](const std::string& text) {
     const double points = formats::number_in(text).value_or(0);
     demand(points > 0 && points <= 10'000, "'" + text + "' is not a number of points");
     return points;
   });
-  return detail::within(into.file,
-                        [&] { return lab::fill_export(into.bytes, into.roster, grades, request); });
+  return detail::within(
+      into.file, [&] { return lab::fill_export(into.view.bytes, into.roster, grades, request); });
+}
+
+/// The upload file for `--into`, which must have a mark in it.
+lab::FilledExport upload_of(const CommandLine& line, const ClassList& list,
+                            std::span<const lab::Grade> grades, const std::string& title) {
+  std::optional<ClassList> other;
+  if (list.file != line.text("into")) other.emplace(line.text("into"), "");
+  lab::FilledExport filled = filled_export(line, other ? *other : list, grades, title);
+  for (const std::string& note : filled.notes) spdlog::warn("note: {}", report::printable(note));
+  if (filled.marks == 0 && filled.absent.empty())
+    throw RunError("every graded student already has something in " +
+                   formats::quote(filled.heading) + ", so nothing was written");
+  return filled;
+}
+
+/// Ends the command with a failure if a student's answer could not be read.
+void require_readable(std::span<const lab::Grade> grades) {
+  const std::string ids = joined(
+      grades, [](const lab::Grade& g) { return g.status == "unreadable" ? g.student.id : ""; });
+  if (!ids.empty()) throw RunError("not graded, because an answer could not be read: " + ids);
 }
 
 }  // namespace
@@ -152,11 +157,9 @@ void run_lab_assign(const Invocation& invocation) {
   line.add_flag("sealed", "for marks: the caches show measurements, and withhold estimates");
   line.add("out", "DIR", "where the students' folders go (default assignments)");
   if (!line.parse(invocation)) return;
-  const std::string secret = secret_of(line);
   const ClassList list{line.text("roster"), line.text("id-column").value_or("")};
-  if (secret.size() < least_advisable_secret)
-    warn("so short a secret can be guessed; use several random words");
   const std::string folder = line.text("out").value_or("assignments");
+  const std::string secret = secret_for_assigning(line, folder);
   const lab::Assigned assigned = lab::assign(list.roster, secret, line.has("sealed"), folder);
   if (!assigned.strangers.empty())
     warn("these folders stay, but are nobody's in this roster: " + joined(assigned.strangers));
@@ -184,14 +187,15 @@ void run_lab_grade(const Invocation& invocation) {
            "with --lab: what the class measured (default TEXPROBE_DEVICE, or " +
                lab::labs_device() + ")");
   line.add("into", "EXPORT",
-           "in place of a gradebook, write a copy of your learning system's export with one column "
-           "filled; it also serves as the roster");
+           "in place of a gradebook, write a file to upload, with one column of your learning "
+           "system's export filled; it also serves as the roster");
   line.add("column", "NAME", "with --into: the column to fill, or to add");
   line.add("out-of", "POINTS",
-           "with --into: scale the marks to this (default: as the export says)");
+           "with --into: the column's full marks, which are needed unless the export states them");
   line.add("output,o", "FILE",
            "the result (default gradebook.csv, or EXPORT-graded); - is standard output");
-  line.add_flag("force", "allow an earlier result to be replaced");
+  line.add_flag("force",
+                "allow an earlier result, and with --into the marks in the export, to be replaced");
   if (!line.parse(invocation, 1)) return;
   demand(line.has("into") || !(line.has("column") || line.has("out-of")),
          "--column and --out-of need --into");
@@ -207,8 +211,9 @@ void run_lab_grade(const Invocation& invocation) {
       spdlog::warn("{}",
                    report::printable(joined(std::array{student.id, status, remark}, {}, ": ")));
   }
-  const bool any =
-      std::ranges::any_of(grades, [](const lab::Grade& g) { return g.total().out_of > 0; });
+  const bool any = std::ranges::any_of(grades, [&](const lab::Grade& g) {
+    return g.total().out_of > 0 || (g.status == "unreadable" && !line.has("into"));
+  });
   if (!any) {
     const auto is_a_labs = [](const lab::HandedIn& f) { return f.answers.contains("lab"); };
     const bool labs = !line.has("lab") && std::ranges::any_of(marking.files, is_a_labs);
@@ -217,26 +222,23 @@ void run_lab_grade(const Invocation& invocation) {
   }
 
   std::optional<lab::FilledExport> filled;
-  if (line.has("into")) {
-    const bool is_roster = !line.has("roster") || list.file == line.text("into");
-    filled = filled_export(line, is_roster ? list : ClassList{line.text("into"), ""}, grades,
-                           marking.title);
-    for (const std::string& note : filled->notes) spdlog::warn("note: {}", report::printable(note));
-  }
+  if (line.has("into")) filled = upload_of(line, list, grades, marking.title);
   const std::string text =
       filled ? filled->bytes : lab::gradebook_csv(grades, marking.exercise.questions);
   if (file == "-") {
     *invocation.out << text;
   } else {
-    formats::write_file(file, text);
+    formats::write_file(file, text, formats::Readers::owner);
     invocation.say(account_of(grades, list.roster.students.size(), file) + list.ids_text() +
-                   (filled ? " The marks are in " + formats::quote(filled->heading) +
-                                 "; every other cell is as it was."
-                           : ""));
+                   (filled
+                        ? fmt::format(" The file has {} marks, in {}, and no row for anybody else.",
+                                      filled->marks, formats::quote(filled->heading))
+                        : ""));
   }
   list.require_everybody();
   if (filled && !filled->absent.empty())
     throw RunError("the export has no row for these graded students: " + joined(filled->absent));
+  require_readable(grades);
 }
 
 }  // namespace texprobe::cli

@@ -7,7 +7,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <memory>
 
-#include "texprobe/error.hpp"
+#include "limits.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -32,7 +32,9 @@ std::string from_windows_1252(std::string_view bytes) {
   // No letter takes more than three bytes in UTF-8.
   std::array<char, 3 * block_bytes> converted{};
   std::string text;
-  text.reserve(bytes.size() + converted.size());
+  const auto is_wide = [](unsigned char byte) { return byte >= 0x80; };
+  text.reserve(bytes.size() +
+               (2 * static_cast<std::size_t>(std::ranges::count_if(bytes, is_wide))));
   for (std::size_t start = 0; start < bytes.size(); start += block_bytes) {
     std::string block{bytes.substr(start, block_bytes)};
     // iconv would stop at the five bytes that stand for no letter.
@@ -53,26 +55,40 @@ void check_no_nul(std::string_view text) {
     throw InputError("it is not a text file in UTF-8, or in UTF-16 with a byte order mark");
 }
 
+std::string_view without_mark(std::string_view bytes) {
+  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 }  // namespace
 
-std::string as_utf8(std::string_view bytes) {
+std::optional<std::string_view> utf8_in(std::string_view bytes) {
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0"))
     throw InputError("it is a workbook or an archive; save it as CSV");
   if (bytes.starts_with("\x1F\x8B")) throw InputError("it is compressed; unpack it with gunzip");
-  if (is_utf16(bytes)) {
-    const bool little = bytes.starts_with('\xFF');
-    std::string text = little ? from_utf16<boost::endian::little_uint16_t>(bytes.substr(2))
-                              : from_utf16<boost::endian::big_uint16_t>(bytes.substr(2));
-    check_no_nul(text);
-    return text;
-  }
-  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  if (is_utf16(bytes)) return std::nullopt;
+  bytes = without_mark(bytes);
   check_no_nul(bytes);
-  try {
-    return conv::utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size(), conv::stop);
-  } catch (const conv::conversion_error&) {
-    return from_windows_1252(bytes);
+  namespace utf = boost::locale::utf;
+  for (const char *next = bytes.data(), *const end = next + bytes.size(); next != end;) {
+    if (static_cast<unsigned char>(*next) < 0x80)
+      ++next;
+    else if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end)))
+      return std::nullopt;
   }
+  return bytes;
+}
+
+std::string as_utf8(std::string_view bytes) {
+  if (const std::optional<std::string_view> text = utf8_in(bytes)) return std::string{*text};
+  if (bytes.size() > most_converted_bytes)
+    throw InputError("text that is not UTF-8 may have " + format_bytes(most_converted_bytes) +
+                     "; save it as UTF-8");
+  if (!is_utf16(bytes)) return from_windows_1252(without_mark(bytes));
+  std::string text = bytes.starts_with('\xFF')
+                         ? from_utf16<boost::endian::little_uint16_t>(bytes.substr(2))
+                         : from_utf16<boost::endian::big_uint16_t>(bytes.substr(2));
+  check_no_nul(text);
+  return text;
 }
 
 std::string as_utf16(std::string_view text, std::string_view like) {

@@ -7,18 +7,10 @@
 #include <regex>
 #include <utility>
 
+#include "table_lines.hpp"
+
 namespace texprobe::formats {
 namespace {
-
-/// Cuts the next line off `text`. It may end in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line{text.begin(), std::ranges::find_if(text, [](char letter) {
-                                return letter == '\n' || letter == '\r';
-                              })};
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-  return line;
-}
 
 /// A spreadsheet's errors also start with `#`, and a row that has one must not vanish.
 bool is_comment(std::string_view line) {
@@ -60,24 +52,13 @@ std::string_view take_row(std::string_view& text, std::size_t& count) {
   return line;
 }
 
-/// `line` from its first letter that is no separator, blank or quote.
-std::string_view content_of(std::string_view line) {
-  return {
-      std::ranges::find_if(
-          line, [](char c) { return c != ' ' && c != '\t' && c != ',' && c != ';' && c != '"'; }),
-      line.end()};
-}
-
 bool is_row(std::string_view line) {
   const std::string_view content = content_of(line);
-  return !content.empty() && !is_comment(content);
+  return !content.empty() && !is_comment(content) && !is_fence(content);
 }
 
 void split(std::string_view line, char separator, std::vector<std::string>& cells,
            std::size_t most_cells = SIZE_MAX) {
-  const auto is_blank = [](char letter) {
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
-  };
   cells.clear();
   std::string cell;
   const auto end_cell = [&] {
@@ -161,11 +142,18 @@ std::string quote(std::string_view cell) { return "'" + std::string{cell.substr(
 
 TableReader::TableReader(std::string_view text) : rest_{text}, bytes_{text.size()} {
   check_lines(text);
+  for (std::string_view head = text; !head.empty() && !is_row(take_row(head, line_));) {
+    bytes_above_row_ = bytes_ - head.size();
+    check_head();
+  }
+  line_ = bytes_above_row_ = 0;
   separator_ = separator_among_numbers(text);
 }
 
 bool TableReader::next(Row& row, std::size_t most_cells) {
   constexpr std::size_t most_comments = 1000;
+  // A comment matters only as a header, which is never this long.
+  constexpr std::size_t most_comment_bytes = 64 * kib;
   comments_.clear();
   while (!rest_.empty()) {
     const std::size_t number = line_ + 1;
@@ -173,12 +161,16 @@ bool TableReader::next(Row& row, std::size_t most_cells) {
     const std::string_view line = take_row(rest_, line_);
     if (!is_row(line)) {
       if (comments_.size() == most_comments) comments_.pop_back();
-      if (!content_of(line).empty())
-        comments_.push_back({number, {std::string{content_of(line).substr(1)}}});
+      if (const std::string_view content = content_of(line); is_comment(content))
+        comments_.push_back({number, {std::string{content.substr(1, most_comment_bytes)}}});
       continue;
     }
     row.line = number;
     split(line, separator_, row.cells, most_cells);
+    if (row.cells.size() > most_narrow_cells) wide_cells_ += row.cells.size();
+    if (wide_cells_ > most_wide_cells)
+      refuse(row, "a table this wide may have " + std::to_string(most_wide_cells) +
+                      " cells; keep fewer rows or columns");
     if (!row.cells.empty()) return true;
   }
   bytes_above_row_ = bytes_;

@@ -34,11 +34,12 @@ std::string quote(std::string_view cell);
 /// Gives every row that holds something and is not a `#` comment, titles and headers too.
 class TableReader {
  public:
-  /// `text` must outlive it. Throws InputError if it fails `check_lines`.
-  /// The last row decides the separator, since titles come first.
+  /// `text` must outlive it. Throws InputError if it fails `check_lines`, or if no row starts
+  /// within `most_head_bytes`. The last row decides the separator, since titles come first.
   explicit TableReader(std::string_view text);
 
-  /// Fills `row` with up to `most_cells` of the next one, and returns whether there was any.
+  /// Fills `row` with up to `most_cells` of the next one, and returns whether there was any. Throws
+  /// InputError once the wide rows pass their limit.
   bool next(Row& row, std::size_t most_cells = SIZE_MAX);
 
   /// A comma, a semicolon, a tab, or a space for any run of blanks.
@@ -56,6 +57,7 @@ class TableReader {
   std::size_t line_ = 0;
   std::size_t bytes_;
   std::size_t bytes_above_row_ = 0;
+  std::size_t wide_cells_ = 0;
   char separator_ = ',';
   std::vector<Row> comments_;
 };

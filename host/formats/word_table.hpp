@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,26 +14,31 @@
 namespace texprobe::formats {
 
 struct WordTable {
-  /// Those that hold something. A line break within a cell reads as a blank.
+  /// Those that hold something, apart from Markdown's fences. A line break within a cell reads as a
+  /// blank.
   std::vector<Row> rows;
   /// The comma, semicolon or tab that the most rows have.
   char separator = ',';
 };
 
-/// `bytes` may be in any encoding that `as_utf8` takes.
+/// `bytes` may be in any encoding that `as_utf8` takes. Throws InputError if they pass a limit.
 WordTable read_word_table(std::string_view bytes);
 
-struct ColumnChange {
-  std::size_t column = 0;
-  /// The column is new, and goes in front of the one that had its number, from `first_line` on.
+/// Whether a table has more than `most_bytes` beside its separators, blanks and quotes.
+bool holds_more_than(std::string_view bytes, std::size_t most_bytes);
+
+/// Some of a table's rows and columns, with new text in one column.
+struct Excerpt {
+  /// Those that are copied.
+  std::set<std::size_t> columns;
+  std::size_t filled_column = 0;
+  /// The filled column is new, and goes in front of the one that had its number.
   bool inserted = false;
-  std::size_t first_line = 0;
-  /// The new text of the cell in the row that starts on each line.
-  std::map<std::size_t, std::string> cells;
+  /// By the line on which a row starts, its text in the filled column; nothing to keep its own.
+  std::map<std::size_t, std::optional<std::string>> rows;
 };
 
-/// The table `saved`, with that change. Every other cell, the line ends and the encoding stay as
-/// they are.
-std::string with_column(std::string_view saved, const ColumnChange& change);
+/// That part of the table `saved`, with the same encoding, separator, quotes and line ends.
+std::string excerpt_of(std::string_view saved, char separator, const Excerpt& excerpt);
 
 }  // namespace texprobe::formats

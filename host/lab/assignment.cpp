@@ -31,16 +31,39 @@ std::map<std::string, std::string> given_out(const fs::path& folder) {
   return stems;
 }
 
-void check_earlier(const fs::path& file, std::string_view secret, const Mystery& due) {
+/// The cache in `file`, which must come from this secret and a spelling of `id`.
+Mystery earlier_cache(const fs::path& file, std::string_view secret, const std::string& id,
+                      bool sealed) {
   const std::string text = formats::read_file(file);
-  if (text.find(due.token) != std::string::npos) return;
-  if (text.find(mystery_for(secret, due.student, !due.sealed).token) != std::string::npos)
-    throw InputError(file.string() + " was made " + (due.sealed ? "without" : "with") +
-                     " --sealed; do the same again, or choose another --out");
+  for (const std::string& spelling : spellings_of(id)) {
+    if (Mystery due = mystery_for(secret, spelling, sealed); text.find(due.token) < text.size())
+      return due;
+    if (text.find(mystery_for(secret, spelling, !sealed).token) < text.size())
+      throw InputError(file.string() + " was made " + (sealed ? "without" : "with") +
+                       " --sealed; do the same again, or choose another --out");
+  }
   throw InputError(file.string() + " was made with another secret; use that one, or another --out");
 }
 
+/// The cell of the roster that gave the student's ID.
+const std::string& saved_id(const Student& student) {
+  return *std::ranges::find(student.identifiers, student.id, plain_id);
+}
+
 }  // namespace
+
+std::vector<Mystery> caches_in(const fs::path& folder) {
+  std::vector<Mystery> caches;
+  for (const auto& [key, stem] : given_out(folder)) {
+    try {
+      caches.push_back(mystery_from(formats::read_file(file_of(folder, stem))));
+    } catch (const InputError&) {
+      // A damaged one shows no secret. If it is a student's, `assign` names it.
+      continue;
+    }
+  }
+  return caches;
+}
 
 Assigned assign(const Roster& roster, std::string_view secret, bool sealed,
                 const fs::path& folder) {
@@ -55,11 +78,11 @@ Assigned assign(const Roster& roster, std::string_view secret, bool sealed,
     };
     const auto other = std::ranges::find_if(student.identifiers, has_cache);
     const bool otherwise = !has_cache(student.id) && other != student.identifiers.end();
-    const std::string& id = otherwise ? *other : student.id;
-    auto& [mystery, stem] = due.emplace_back(mystery_for(secret, id, sealed), id);
+    const std::string& id = otherwise ? *other : saved_id(student);
+    auto& [mystery, stem] = due.emplace_back(mystery_for(secret, student.id, sealed), student.id);
     if (const auto earlier = unclaimed.extract(match_key(id))) {
       stem = earlier.mapped();
-      check_earlier(file_of(folder, stem), secret, mystery);
+      mystery = earlier_cache(file_of(folder, stem), secret, id, sealed);
     }
     if (otherwise) ++assigned.kept_otherwise;
   }

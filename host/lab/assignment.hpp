@@ -18,6 +18,9 @@ struct Assigned {
   std::vector<std::string> strangers;
 };
 
+/// The caches that `folder` holds in students' folders.
+std::vector<Mystery> caches_in(const std::filesystem::path& folder);
+
 /// Gives each student a folder in `folder`, with a mystery cache and an answer sheet. Files that
 /// are there already stay, so a late student can be added. Throws InputError, before it writes
 /// anything, if a cache there came from another secret, or is of the other kind.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,9 +31,17 @@ struct GradeColumns {
   std::size_t points_line = 0;
   /// Moodle's worksheet has a column that says "No" where an upload cannot change the mark.
   std::optional<std::size_t> changeable{};
+  /// The columns by which its importer knows the file and the students.
+  std::vector<std::size_t> identifying{};
+  /// What it writes in a cell that has no mark.
+  std::vector<std::string> placeholders{};
 };
 
 /// `roster` must have a header.
 GradeColumns grade_columns_of(const Roster& roster);
+
+/// The columns that an upload needs beside the one headed `heading`.
+std::set<std::size_t> columns_beside(const std::string& heading, const Roster& roster,
+                                     const GradeColumns& layout);
 
 }  // namespace texprobe::lab

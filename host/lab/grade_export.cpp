@@ -9,23 +9,30 @@
 #include "checks.hpp"
 #include "grade_columns.hpp"
 #include "lists.hpp"
+#include "unicode_forms.hpp"
 
 namespace texprobe::lab {
 namespace {
 
-/// Whether `title` has the letters `wanted` in it, or if not `anywhere`, at its start. "Lab 1" is
-/// not in "Lab 10".
-bool mentions(const std::string& title, const std::string& wanted, bool anywhere) {
-  const std::string letters = letters_of(title);
-  const std::size_t start = letters.find(wanted);
-  return (anywhere ? start != std::string::npos : start == 0) &&
-         letters.find_first_of("0123456789", start + wanted.size()) != start + wanted.size();
+/// Titles are the same whatever their case and spacing. Other signs count: in Sakai, "* Mystery"
+/// has the comments on "Mystery".
+std::string title_key(std::string_view title) {
+  std::string key = key_of(in_form(UnicodeForm::plain, title));
+  std::erase_if(key, [](char letter) { return letter == ' ' || letter == '_'; });
+  return key;
 }
 
-bool has_marks(const Roster& roster, const GradeColumn& column) {
-  return std::ranges::any_of(roster.table.rows, [&](const formats::Row& row) {
-    return row.line >= roster.students[0].line && formats::number_in(cell_of(row, column.position));
+/// The headings that have `title` in them. "Lab 1" is not in "Lab 10".
+std::vector<std::string> headings_with(const std::string& title, const formats::Row& header) {
+  const std::string wanted = letters_of(title);
+  std::vector<std::string> headings;
+  std::ranges::copy_if(header.cells, std::back_inserter(headings), [&](const std::string& heading) {
+    const std::string letters = letters_of(heading);
+    const std::size_t start = letters.find(wanted);
+    return start != std::string::npos &&
+           letters.find_first_of("0123456789", start + wanted.size()) != start + wanted.size();
   });
+  return headings;
 }
 
 /// Nothing if a column is to be added.
@@ -33,37 +40,38 @@ std::optional<GradeColumn> column_for(const Roster& roster, const GradeColumns& 
                                       const ExportRequest& request) {
   const formats::Row& header = roster.table.rows[*roster.header];
   const bool named = !request.column.empty();
-  const std::string wanted = letters_of(named ? request.column : request.title);
+  const std::string wanted = title_key(named ? request.column : request.title);
   const auto heading_of = [&](const GradeColumn& c) { return header.cells[c.position]; };
   std::vector<GradeColumn> fitting;
-  for (const GradeColumn& column : layout.writable) {
-    if (wanted == letters_of(heading_of(column)) || (column.title.empty() && !named)) return column;
-    if (mentions(column.title, wanted, named)) fitting.push_back(column);
-  }
-  const auto is_exact = [&](const GradeColumn& c) { return letters_of(c.title) == wanted; };
-  if (std::ranges::count_if(fitting, is_exact) == 1)
-    return *std::ranges::find_if(fitting, is_exact);
-  if (fitting.size() == 1 && (named || !has_marks(roster, fitting.front()))) return fitting.front();
-  // A column that the lecturer made in a spreadsheet.
-  if (const auto own = std::ranges::find(header.cells, wanted, letters_of);
-      own != header.cells.end()) {
-    const auto position = static_cast<std::size_t>(own - header.cells.begin());
-    demand(std::ranges::count(roster.identifying_columns, position) == 0,
-           "--column " + formats::quote(*own) + " holds names or IDs");
-    return GradeColumn{position, *own};
-  }
-  if (fitting.empty() && (named || layout.writable.empty())) return std::nullopt;
+  std::ranges::copy_if(layout.writable, std::back_inserter(fitting), [&](const GradeColumn& c) {
+    return title_key(heading_of(c)) == wanted || title_key(c.title) == wanted ||
+           (c.title.empty() && !named);
+  });
+  // Failing that, it may be a column that the lecturer made in a spreadsheet.
+  for (std::size_t i = 0, end = fitting.empty() ? header.cells.size() : 0; i < end; ++i)
+    if (title_key(header.cells[i]) == wanted) fitting.push_back({i, header.cells[i]});
   const auto quoted = [&](const GradeColumn& c) { return formats::quote(heading_of(c)); };
-  throw InputError("say with --column which column takes the marks: " +
-                   joined(named ? fitting : layout.writable, quoted) + ", or a new one");
+  if (fitting.size() == 1) {
+    demand(std::ranges::count(roster.identifying_columns, fitting[0].position) +
+                   std::ranges::count(layout.identifying, fitting[0].position) ==
+               0,
+           "--column " + quoted(fitting[0]) + " holds names or IDs");
+    return fitting[0];
+  }
+  if (fitting.empty() && named) return std::nullopt;
+  std::string choices = joined(fitting.empty() ? layout.writable : fitting, quoted);
+  if (choices.empty()) choices = joined(headings_with(request.title, header), formats::quote);
+  if (choices.empty()) return std::nullopt;
+  throw InputError("say with --column which column takes the marks: " + choices + ", or a new one");
 }
 
 /// Whether the table's own numbers are written as 7,50.
 bool has_decimal_commas(const formats::WordTable& table) {
   static const std::regex decimal{R"(\d{1,4},\d\d?)"};
   return std::ranges::any_of(table.rows, [](const formats::Row& row) {
-    return std::ranges::any_of(row.cells,
-                               [](const std::string& c) { return std::regex_match(c, decimal); });
+    return std::ranges::any_of(row.cells, [](const std::string& c) {
+      return c.find(',') != std::string::npos && std::regex_match(c, decimal);
+    });
   });
 }
 
@@ -77,7 +85,7 @@ std::optional<std::size_t> row_for(const Student& student, const Directory& dire
   if (const auto own = directory.find(student.id)) return own;
   for (const std::string& identifier : student.identifiers) {
     // Two people may share a name.
-    if (identifier == student.name) continue;
+    if (match_key(identifier) == match_key(student.name)) continue;
     if (const auto other = directory.find(identifier)) return other;
   }
   return std::nullopt;
@@ -86,17 +94,35 @@ std::optional<std::size_t> row_for(const Student& student, const Directory& dire
 /// Canvas's mark for a student who need not do the work.
 constexpr std::string_view excused = "EX";
 
-/// What a lecturer should know of a mark whose cell holds `old`.
-std::optional<std::string> note_on_replacing(const std::string& old, const std::string& mark,
-                                             const std::string& id, bool locked) {
-  if (old == excused) return fmt::format("{} stays excused, and would have had {}", id, mark);
-  if (locked)
-    return fmt::format(
-        "Moodle will skip the {} of {}, whose grade is locked or overridden; release it first",
-        mark, id);
-  if (formats::number_in(old) && formats::number_in(old) != formats::number_in(mark))
-    return fmt::format("{} had {}, and now has {}", id, old, mark);
-  return std::nullopt;
+/// Whether `mark` goes into the cell of `id` that holds `old`. Adds to `notes` what a lecturer
+/// should know of that.
+bool admits(const std::string& old, const std::string& mark, const std::string& id, bool force,
+            std::vector<std::string>& notes) {
+  if (old.empty() || formats::number_in(old) == formats::number_in(mark)) return true;
+  if (old == excused)
+    notes.push_back(fmt::format("{} stays excused, and would have had {}", id, mark));
+  else if (force)
+    notes.push_back(fmt::format("{} had {}, and now has {}", id, formats::quote(old), mark));
+  else
+    notes.push_back(fmt::format("{} keeps {}, which --force would replace with {}", id,
+                                formats::quote(old), mark));
+  return force && old != excused;
+}
+
+/// What a lecturer should know of the column as a whole.
+std::vector<std::string> notes_on(const std::optional<GradeColumn>& column,
+                                  const GradeColumns& layout, double out_of, double possible) {
+  std::vector<std::string> notes;
+  if (!column)
+    notes.push_back(joined(
+        std::array{fmt::format("the column is new, and out of {}", out_of), layout.on_new_column},
+        {}, "; "));
+  else if (column->out_of > 0 && column->out_of != out_of)
+    notes.push_back(fmt::format("the export says that the column is out of {}", column->out_of));
+  if (out_of != possible)
+    notes.push_back(fmt::format("the marks are scaled from {} to {}", possible, out_of));
+  if (!layout.on_upload.empty()) notes.push_back(layout.on_upload);
+  return notes;
 }
 
 }  // namespace
@@ -109,53 +135,52 @@ FilledExport fill_export(std::string_view bytes, const Roster& roster,
   const std::optional<GradeColumn> column = column_for(roster, layout, request);
   const double possible =
       std::ranges::max(grades, {}, [](const Grade& g) { return g.total().out_of; }).total().out_of;
-  const double out_of =
-      request.out_of.value_or(column && column->out_of > 0 ? column->out_of : possible);
+  const bool stated = column && column->out_of > 0;
+  const double out_of = request.out_of.value_or(stated ? column->out_of : possible);
   // Moodle reads a new column's numbers with a point, whatever the language.
   const bool comma = column && has_decimal_commas(roster.table);
 
   FilledExport filled;
-  formats::ColumnChange change{
-      column ? column->position : layout.new_position, !column, header.line, {}};
-  if (column) {
-    filled.heading = header.cells[column->position];
-    if (column->out_of > 0 && column->out_of != out_of)
-      filled.notes.push_back(
-          fmt::format("the export says that the column is out of {}", column->out_of));
-    if (column->out_of == 0 && !request.out_of)
-      filled.notes.push_back(fmt::format(
-          "the marks are out of {}; if the column has other full marks, give --out-of", possible));
-  } else {
-    filled.heading = (request.column.empty() ? request.title : request.column) + layout.new_suffix;
-    change.cells[header.line] = filled.heading;
-    change.cells[layout.points_line] = points_text(out_of, false);
-    filled.notes.push_back(joined(
-        std::array{fmt::format("the column is new, and out of {}", out_of), layout.on_new_column},
-        {}, "; "));
-  }
-  if (out_of != possible)
-    filled.notes.push_back(fmt::format("the marks are scaled from {} to {}", possible, out_of));
-  if (!layout.on_upload.empty()) filled.notes.push_back(layout.on_upload);
+  filled.heading =
+      column ? header.cells[column->position]
+             : (request.column.empty() ? request.title : request.column) + layout.new_suffix;
+  filled.notes = notes_on(column, layout, out_of, possible);
+  formats::Excerpt upload{columns_beside(filled.heading, roster, layout),
+                          column ? column->position : layout.new_position,
+                          !column,
+                          {{header.line, std::nullopt}, {layout.points_line, std::nullopt}}};
+  if (!column)
+    upload.rows = {{header.line, filled.heading}, {layout.points_line, points_text(out_of, false)}};
 
+  // A row without a mark stays out, since Canvas and Moodle take an empty cell as a mark to delete.
   const Directory directory{roster.students};
+  std::set<std::size_t> taken;
   for (const Grade& grade : grades) {
-    if (grade.marks.empty()) continue;
+    const Mark total = grade.total();
+    if (total.out_of == 0) continue;
     const std::optional<std::size_t> found = row_for(grade.student, directory);
-    const std::size_t line = found ? roster.students[*found].line : 0;
-    const double points = grade.total().points * out_of / possible;
-    if (!found || !change.cells.emplace(line, points_text(points, comma)).second) {
+    if (!found || !taken.insert(*found).second) {
       filled.absent.push_back(grade.student.id);
       continue;
     }
-    if (!column) continue;
-    const formats::Row& row = *std::ranges::find(roster.table.rows, line, &formats::Row::line);
-    const std::string old = cell_of(row, change.column);
-    const bool locked = cell_of(row, layout.changeable) == "No";
-    if (const auto note = note_on_replacing(old, change.cells[line], grade.student.id, locked))
-      filled.notes.push_back(*note);
-    if (old == excused) change.cells[line] = old;
+    const formats::Row& row = roster.row_of(roster.students[*found]);
+    const std::string mark = points_text(total.points * out_of / total.out_of, comma);
+    std::string old = column ? cell_of(row, column->position) : "";
+    if (std::ranges::count(layout.placeholders, old) > 0) old.clear();
+    if (!admits(old, mark, grade.student.id, request.force, filled.notes)) continue;
+    if (cell_of(row, layout.changeable) == "No")
+      filled.notes.push_back(fmt::format(
+          "Moodle will skip the {} of {}, whose grade is locked or overridden; release it first",
+          mark, grade.student.id));
+    upload.rows[row.line] = mark;
+    ++filled.marks;
   }
-  filled.bytes = formats::with_column(bytes, change);
+  // Only Canvas takes a new column's full marks from the file.
+  demand(filled.marks == 0 || request.out_of || stated || (!column && layout.points_line != 0),
+         fmt::format("it does not say what the full marks of {} are; give them with --out-of, such "
+                     "as --out-of 100, or --out-of {} to leave the marks unscaled",
+                     formats::quote(filled.heading), possible));
+  filled.bytes = formats::excerpt_of(bytes, roster.table.separator, upload);
   return filled;
 }
 

@@ -6,6 +6,7 @@
 
 #include "encoding.hpp"
 #include "lists.hpp"
+#include "stamps.hpp"
 #include "uploaders.hpp"
 
 namespace texprobe::lab {
@@ -13,15 +14,23 @@ namespace {
 
 using Files = std::vector<const HandedIn*>;
 
-/// A learning system knows who uploaded a file, whatever the sheet says.
-std::optional<std::size_t> owner_of(const HandedIn& file, const Uploader& uploader,
-                                    const Exercise& exercise, const Directory& directory) {
+/// Who handed `file` in. A learning system knows that, whatever the sheet says.
+std::optional<std::size_t> sender_of(const HandedIn& file, const Uploader& uploader,
+                                     const Exercise& exercise, const Directory& directory) {
   if (uploader.stranger) return std::nullopt;
   const std::string named = answer_to(file.answers, "student");
   for (const auto& student :
        {uploader.student, directory.find(named), exercise.issued_to(file.answers)})
     if (student) return student;
   return named.empty() || !exercise.stamped ? namesake_of(file.file, directory) : std::nullopt;
+}
+
+/// The student whose stamp `file` has, unless it was rewritten to name another.
+std::optional<std::size_t> stamped_for(const HandedIn& file, const Exercise& exercise,
+                                       const Directory& directory) {
+  const std::optional<std::size_t> named = directory.find(answer_to(file.answers, "student"));
+  const std::optional<std::size_t> issued = exercise.issued_to(file.answers);
+  return !named || named == issued ? issued : std::nullopt;
 }
 
 std::vector<std::string> answers_in(const HandedIn& file, const Exercise& exercise) {
@@ -75,18 +84,15 @@ Pile pile_of(const Files& files, std::size_t student, const Roster& roster,
   return pile;
 }
 
-std::vector<std::string> doubts_about(const HandedIn& sheet, const Exercise& exercise) {
-  std::vector<std::string> doubts;
-  if (exercise.stamped && answer_to(sheet.answers, "stamp").empty())
-    doubts.emplace_back("it has no stamp, so nothing confirms the secret");
-  for (const Question& question : exercise.questions) {
-    if (!sheet.answers.contains(question.key))
-      doubts.push_back("it has no row for " + question.key);
-    const std::string answer = answer_to(sheet.answers, question.key);
-    if (!answer.empty() && !question.unit.empty() && !amount_in(answer, question.unit))
-      doubts.push_back("look at its " + question.key + " yourself");
-  }
-  return doubts;
+/// The answers of `grade` that a person must read, as a remark; nothing if there are none.
+std::string unread_answers(const Grade& grade, const HandedIn& sheet, const Exercise& exercise) {
+  std::vector<std::string> unread;
+  for (std::size_t i = 0; i < grade.marks.size(); ++i)
+    if (grade.marks[i].unreadable)
+      unread.push_back(exercise.questions[i].key + " " + formats::quote(grade.answers[i]));
+  if (unread.empty()) return "";
+  return fmt::format("cannot read {} in {}; write it plainly there, or clear it, and grade again",
+                     joined(unread, {}, " and "), sheet.file);
 }
 
 Grade grade_of(const Roster& roster, std::size_t position, const Pile& pile,
@@ -110,9 +116,17 @@ Grade grade_of(const Roster& roster, std::size_t position, const Pile& pile,
     remarks.push_back("check that " + first.file + " is this student's; it says '" + named + "'");
   if (pile.filled.size() > 1)
     remarks.push_back(first.file + " and " + pile.filled[1]->file + " are the same");
-  append(remarks, doubts_about(first, exercise));
-  return {student, "graded", joined(remarks, {}, "; "), answers_in(first, exercise),
-          *exercise.marks(position, first.answers)};
+  for (const Question& question : exercise.questions)
+    if (!first.answers.contains(question.key))
+      remarks.push_back("it has no row for " + question.key);
+  Grade grade{student, "graded", "", answers_in(first, exercise),
+              *exercise.marks(position, first.answers)};
+  if (const std::string unread = unread_answers(grade, first, exercise); !unread.empty()) {
+    grade.status = "unreadable";
+    remarks.insert(remarks.begin(), unread);
+  }
+  grade.remark = joined(remarks, {}, "; ");
+  return grade;
 }
 
 std::optional<Grade> grade_of_stray(const HandedIn& file, const Uploader& uploader,
@@ -130,10 +144,28 @@ std::optional<Grade> grade_of_stray(const HandedIn& file, const Uploader& upload
                                           : ": the roster has no student '" + named + "'")};
 }
 
+/// Any secret gives every student some cache, so under a wrong one the marks would be random.
+void check_secret(std::span<const Grade> grades, std::span<const MarkedSheet> marked,
+                  const Exercise& exercise, std::span<const HandedIn> files) {
+  const auto confirming = std::ranges::count_if(
+      files, [&](const HandedIn& file) { return exercise.issued_to(file.answers).has_value(); });
+  const auto foreign = std::ranges::count(grades, "foreign", &Grade::status);
+  if (foreign > 1 && foreign > confirming)
+    throw InputError(
+        "these sheets were given out with another --secret, or by IDs that this roster lacks; if "
+        "so, give the --roster that `lab assign` had");
+  if (confirming == 0 && !marked.empty() && !fit_beyond_chance(marked))
+    throw InputError(
+        "no sheet has a stamp of this secret, and the answers fit its caches too poorly to confirm "
+        "it; check the secret and the roster, and if they are right, copy any one blank sheet that "
+        "`lab assign` wrote into the folder");
+}
+
 }  // namespace
 
 Mark Grade::total() const {
   Mark sum;
+  if (status != "graded") return sum;
   for (const Mark& mark : marks) {
     sum.points += mark.points;
     sum.out_of += mark.out_of;
@@ -144,28 +176,35 @@ Mark Grade::total() const {
 std::vector<Grade> grade(const Roster& roster, const Exercise& exercise,
                          std::span<const HandedIn> files) {
   const Directory directory{roster.students};
-  const std::vector<Uploader> uploaders = uploaders_of(files, directory);
-  std::vector<Files> owned(roster.students.size());
+  const std::vector<Uploader> uploaders = uploaders_of(files, roster.students, directory);
+  std::vector<Files> sent(roster.students.size());
+  // The sheets with a student's stamp whose file names say that somebody else sent them.
+  std::vector<Files> misnamed(sent.size());
   std::vector<Grade> strays;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (const auto owner = owner_of(files[i], uploaders[i], exercise, directory))
-      owned[*owner].push_back(&files[i]);
-    else if (const auto stray = grade_of_stray(files[i], uploaders[i], exercise))
+    const auto sender = sender_of(files[i], uploaders[i], exercise, directory);
+    const auto holder = stamped_for(files[i], exercise, directory);
+    if (sender) sent[*sender].push_back(&files[i]);
+    if (holder && holder != sender) misnamed[*holder].push_back(&files[i]);
+    if (sender || holder) continue;
+    if (const auto stray = grade_of_stray(files[i], uploaders[i], exercise))
       strays.push_back(*stray);
   }
   std::vector<Grade> grades;
-  grades.reserve(owned.size());
-  for (std::size_t i = 0; i < owned.size(); ++i)
-    grades.push_back(grade_of(roster, i, pile_of(owned[i], i, roster, exercise, directory),
-                              exercise, directory));
-  const auto foreign = std::ranges::count(grades, "foreign", &Grade::status);
-  const auto confirms = [&](const HandedIn& f) {
-    return exercise.issued_to(f.answers).has_value();
-  };
-  if (exercise.stamped && foreign > 1 && foreign > std::ranges::count_if(files, confirms))
-    throw InputError(
-        "these sheets were given out with another --secret, or by IDs that this roster lacks; if "
-        "so, give the --roster that `lab assign` had");
+  grades.reserve(sent.size());
+  std::vector<MarkedSheet> marked;
+  for (std::size_t i = 0; i < sent.size(); ++i) {
+    Pile pile = pile_of(sent[i], i, roster, exercise, directory);
+    // What another person uploads cannot spoil a student's own sheet.
+    if (pile.filled.empty()) {
+      pile.filled = pile_of(misnamed[i], i, roster, exercise, directory).filled;
+      for (const HandedIn* const file : pile.filled)
+        pile.faults.push_back(file->file + " has this student's stamp, but another's name");
+    }
+    const Grade& own = grades.emplace_back(grade_of(roster, i, pile, exercise, directory));
+    if (!own.marks.empty()) marked.push_back({&pile.filled.front()->answers, own.marks});
+  }
+  if (exercise.stamped) check_secret(grades, marked, exercise, files);
   append(grades, strays);
   return grades;
 }
@@ -176,15 +215,18 @@ std::string gradebook_csv(std::span<const Grade> grades, std::span<const Questio
     append(header, {question.key + "_answer", question.key + "_points", question.key + "_reason"});
   std::string csv = std::string{formats::byte_order_mark} + formats::csv_row(header);
   for (const Grade& grade : grades) {
-    const auto number = [&](double n) { return grade.marks.empty() ? "" : fmt::format("{}", n); };
+    const auto number = [](double n, bool known) { return known ? fmt::format("{}", n) : ""; };
+    const bool graded = grade.status == "graded";
     std::vector cells{grade.student.id,
                       grade.student.name,
                       grade.status,
-                      number(grade.total().points),
-                      number(grade.total().out_of),
+                      number(grade.total().points, graded),
+                      number(grade.total().out_of, graded),
                       grade.remark};
-    for (std::size_t i = 0; i < grade.marks.size(); ++i)
-      append(cells, {grade.answers[i], number(grade.marks[i].points), grade.marks[i].reason});
+    for (std::size_t i = 0; i < grade.marks.size(); ++i) {
+      const Mark& mark = grade.marks[i];
+      append(cells, {grade.answers[i], number(mark.points, !mark.unreadable), mark.reason});
+    }
     cells.resize(header.size());
     csv += formats::csv_row(cells);
   }

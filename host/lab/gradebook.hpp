@@ -12,18 +12,19 @@ namespace texprobe::lab {
 struct Grade {
   /// Empty if the sheet is nobody's.
   Student student;
-  /// "graded", "missing", "blank", "duplicate", "broken", "foreign" or "unknown".
+  /// "graded", "unreadable", "missing", "blank", "duplicate", "broken", "foreign" or "unknown".
   std::string status;
   std::string remark;
-  /// Only a graded sheet has these, one for each question.
+  /// Only a graded or an unreadable sheet has these, one for each question.
   std::vector<std::string> answers{};
   std::vector<Mark> marks{};
 
+  /// Out of 0 unless the student is graded.
   [[nodiscard]] Mark total() const;
 };
 
 /// One for each student, and then for each sheet that is nobody's. Throws InputError if the sheets
-/// were given out with another secret.
+/// were given out with another secret, or if nothing shows that they were not.
 std::vector<Grade> grade(const Roster& roster, const Exercise& exercise,
                          std::span<const HandedIn> files);
 

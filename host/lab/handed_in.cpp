@@ -8,6 +8,7 @@
 #include "lists.hpp"
 #include "texprobe/error.hpp"
 #include "texprobe/units.hpp"
+#include "word_table.hpp"
 
 namespace texprobe::lab {
 namespace {
@@ -36,11 +37,12 @@ HandedIn read_one(const fs::path& file, const fs::path& folder,
   const std::string name = file.lexically_relative(folder).string();
   if (is_archive(file))
     return {name, broken, {}, "it is an archive; unpack it there, into a folder of the same name"};
-  std::error_code ignored;
-  if (fs::file_size(file, ignored) > most_sheet_bytes && !ends_in(file, ".xlsx .xls .ods .numbers"))
-    return {name, attachment};
   try {
-    const Answers answers = answers_from(formats::read_file(file), keys);
+    const formats::FileView view = formats::view_file(file);
+    if (formats::holds_more_than(view.bytes, most_sheet_bytes) &&
+        !ends_in(file, ".xlsx .xls .ods .numbers"))
+      return {name, attachment};
+    const Answers answers = answers_from(view.bytes, keys);
     const bool answered = std::ranges::any_of(
         answers, [](const auto& row) { return row.first != "student" && row.first != "stamp"; });
     // A write-up or a script may quote an answer, but has none of a sheet's own rows.

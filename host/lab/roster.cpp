@@ -4,81 +4,31 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
-#include <cctype>
 #include <regex>
 
+#include "checks.hpp"
 #include "lists.hpp"
 
 namespace texprobe::lab {
 namespace {
 
 using formats::Row;
+using Rows = std::vector<const Row*>;
 
 constexpr std::size_t most_students = 10'000;
 
 /// Leaves room in a file's name for its ending.
 constexpr std::size_t most_id_bytes = 120;
 
-/// The columns whose headings are among the blank-separated `wanted`, in the order of those.
-std::vector<std::size_t> columns_among(const Row& row, std::string_view wanted) {
-  std::vector<std::string> headings;
-  std::ranges::transform(row.cells, std::back_inserter(headings), letters_of);
-  std::vector<std::size_t> columns;
-  for (const std::string& heading : split(wanted, " ")) {
-    if (const auto found = std::ranges::find(headings, heading); found != headings.end())
-      columns.push_back(static_cast<std::size_t>(found - headings.begin()));
-  }
-  return columns;
+/// Titles and comments above the header are a few rows.
+constexpr std::size_t most_title_rows = 100;
+
+/// No summary or role is longer, and a regular expression needs stack for each letter.
+constexpr std::size_t most_label_bytes = 200;
+
+std::string label_of(const std::string& cell) {
+  return boost::algorithm::to_lower_copy(cell.substr(0, most_label_bytes));
 }
-
-std::optional<std::size_t> column_among(const Row& row, std::string_view wanted) {
-  const std::vector<std::size_t> columns = columns_among(row, wanted);
-  return columns.empty() ? std::nullopt : std::optional{columns.front()};
-}
-
-struct Columns {
-  /// The most usual first. A class's caches depend on this order, so new headings go to its end.
-  std::vector<std::size_t> ids;
-  std::optional<std::size_t> name, first_name, last_name;
-
-  explicit Columns(const Row& row = {})
-      : ids{columns_among(row,
-                          "studentid studentnumber studentno idnumber id sid matriculationnumber "
-                          "matrikelnummer netid username userid user login email emailaddress "
-                          "orgdefinedid sisuserid sisloginid integrationid idnummer anmeldename "
-                          "emailadresse identifier rosteridentifier githubusername githubid")},
-        name{column_among(row, "fullname studentname name student")},
-        first_name{column_among(row, "firstname givenname forename first vorname")},
-        last_name{column_among(row, "lastname familyname surname last nachname")} {}
-
-  [[nodiscard]] auto count() const {
-    return std::ranges::count(
-        std::array{!ids.empty(), name.has_value(), first_name.has_value(), last_name.has_value()},
-        true);
-  }
-
-  [[nodiscard]] std::string name_in(const Row& row) const {
-    if (!first_name) return cell_of(row, name ? name : last_name);
-    return boost::algorithm::trim_copy(cell_of(row, first_name) + " " +
-                                       cell_of(row, last_name ? last_name : name));
-  }
-
-  /// Its `id` is still to be chosen.
-  [[nodiscard]] Student student_in(const Row& row) const {
-    Student student{"", name_in(row), {}, row.line};
-    for (const std::size_t column : ids)
-      append(student.identifiers, {id_in(row, column), cell_of(row, column)});
-    student.identifiers.push_back(student.name);
-    return student;
-  }
-
-  /// Brightspace puts a # in front of each ID. Moodle writes a dash where there is nothing.
-  static std::string id_in(const Row& row, std::size_t column) {
-    const std::string cell = cell_of(row, column);
-    return cell.starts_with('#') || cell == "-" ? cell.substr(1) : cell;
-  }
-};
 
 bool is_remark(const Row& row) {
   const std::string& start = row.cells.front();
@@ -91,49 +41,92 @@ bool is_canvas_subheading(const Row& row) {
          (row.cells.front().empty() && row.cells.back().starts_with("Manual Posting"));
 }
 
+/// A role that is not known here may be a student's, as is that of one who also teaches.
+bool is_staff(const std::string& role) {
+  static const std::regex staff{
+      R"(\b(tas?\b|taenrol|staff)|instructor|teach|lecturer|professor|tutor|grader|marker|reader|)"
+      R"(assistant|designer|builder|observer|manager|admin|owner|maintain|dozent|trainer|lehre)"};
+  static const std::regex learner{R"(student(?! (assistant|ta\b))|learner|teilnehmer)"};
+  return !role.empty() && std::regex_search(role, staff) && !std::regex_search(role, learner);
+}
+
 /// What `row` is, if it is no student.
-std::optional<std::string> other_than_student(const Row& row, const Columns& columns) {
+std::optional<std::string> other_than_student(const Row& row, const RosterColumns& columns) {
   if (is_remark(row)) return "a comment";
+  if (is_staff(label_of(cell_of(row, columns.role)))) return "staff";
   const Student student = columns.student_in(row);
   std::vector<std::string> words;
   for (const std::string& text : student.identifiers)
-    if (!text.empty()) find_or_add(words, boost::algorithm::to_lower_copy(text.substr(0, 200)));
+    if (!text.empty()) find_or_add(words, label_of(text));
   if (words.empty()) return "a row without a name or an ID";
   static const std::regex tally{
-      R"(points possible|\d+ students|((grand |overall |class )?(totals?|sum|count|average|mean|median)|summe|gesamt)(:.*| \d.*| students.*)?)"};
+      R"(points possible|\(?\d+ (student|participant|user|row|record|result|item|line|entr)(s|\(s\)|y|ies)?\b.*|)"
+      R"(((grand |overall |class )?(totals?|sum|count|average|mean|median)|summe|gesamt|rows|records))"
+      R"((:.*| \d.*| (students|rows|records).*)?|(generated|exported|printed|created)(:| on | by | at | \d).*|)"
+      R"(end of (report|list|file)|page \d+ of \d+|[-=_+*]{3,})"};
   if (words.size() == 1 && std::regex_match(words.front(), tally)) return "a summary";
   static const std::regex stand_in{R"(student, test|test student|.*_previewuser|zzdemo zzstudent)"};
-  const auto is_stand_in = [](const std::string& text) { return std::regex_match(text, stand_in); };
+  const auto is_stand_in = [](const std::string& text) {
+    return (text.ends_with("test") || text.ends_with("student") || text.ends_with("user")) &&
+           std::regex_match(text, stand_in);
+  };
   // A lecturer's own list may have a test student on purpose; it has just the one column of IDs.
   if (columns.ids.size() > 1 && std::ranges::any_of(words, is_stand_in)) return "a test student";
   return std::nullopt;
 }
 
-/// A title may have one word of a header, so the header is the first row with the most.
-std::optional<std::size_t> header_of(const std::vector<Row>& rows, const std::string& id_heading) {
-  const auto score = [&](const Row& row) {
-    const bool named = !id_heading.empty() && column_among(row, letters_of(id_heading));
-    const auto count = Columns{row}.count() + (named ? 2 : 0);
-    return is_remark(row) && count < 2 ? 0 : count;
+/// Whether `row`, which stands below all of `above`, is a lone phrase that is unlike their cells:
+/// several words where they have one-word IDs, or words and a number where they have none.
+bool is_footer(const Row& row, std::span<const Row* const> above, const RosterColumns& columns) {
+  if (row.cells.size() != 1 || above.empty() || above.back()->cells.size() == 1) return false;
+  const bool among_ids = std::ranges::count(columns.ids, 0) > 0;
+  const auto is_phrase = [&](const Row* other) {
+    const std::string& cell = other->cells.front();
+    return cell.find(' ') != std::string::npos &&
+           (among_ids || cell.find_first_of("0123456789") != std::string::npos);
   };
-  const auto row = std::ranges::max_element(rows, {}, score);
-  if (score(*row) == 0) return std::nullopt;
-  return static_cast<std::size_t>(row - rows.begin());
+  return is_phrase(&row) && !is_phrase(above.front()) && !is_phrase(above.back());
+}
+
+/// A title may have one word of a header, so the header is the first row with the most.
+std::optional<std::size_t> header_of(std::span<const Row> rows, const std::string& id_heading) {
+  // A number is no heading to find a header by, since any student's row may have it.
+  const bool telling = id_heading.find_first_not_of("0123456789") != std::string::npos;
+  std::vector<std::ptrdiff_t> scores;
+  for (const Row& row : rows.first(std::min(rows.size(), most_title_rows))) {
+    const bool named = telling && position_of(row, letters_of(id_heading));
+    const auto count = RosterColumns{row}.count() + (named ? 2 : 0);
+    scores.push_back(is_remark(row) && count < 2 ? 0 : count);
+  }
+  const auto best = std::ranges::max_element(scores);
+  if (*best == 0) return std::nullopt;
+  return static_cast<std::size_t>(best - scores.begin());
+}
+
+std::string headings_in(const Row& row) {
+  constexpr std::size_t most_shown = 20;
+  return joined(std::span{row.cells}.first(std::min(row.cells.size(), most_shown)),
+                [](const std::string& cell) { return cell.substr(0, most_label_bytes); });
 }
 
 /// The rows that are students. The others become remarks.
-std::vector<Row> students_among(Roster& roster, const Columns& columns) {
-  std::vector<Row> rows;
+Rows students_among(Roster& roster, const RosterColumns& columns) {
+  Rows rows;
   for (const Row& row :
        std::span{roster.table.rows}.subspan(roster.header ? *roster.header + 1 : 0)) {
     if (is_canvas_subheading(row)) continue;
-    if (const auto other = other_than_student(row, columns)) {
+    std::optional<std::string> other = other_than_student(row, columns);
+    if (!other && is_footer(row, rows, columns)) other = "a footer";
+    if (other) {
       roster.remarks.push_back(fmt::format("line {} is taken for {}: {}", row.line, *other,
                                            formats::quote(joined(row.cells))));
       continue;
     }
     if (!roster.header && row.cells.size() > 1)
-      throw InputError("no column is headed id, username, email or name; add a header row");
+      throw InputError(fmt::format(
+          "no column is headed id, username, email or name; give the heading of the IDs with "
+          "--id-column, or add a header row. Line {} has {}",
+          row.line, headings_in(row)));
     if (roster.header && row.cells.size() > roster.table.rows[*roster.header].cells.size())
       throw InputError(fmt::format(
           "line {} has more cells than the header; head every column, and put a name with a comma "
@@ -142,16 +135,19 @@ std::vector<Row> students_among(Roster& roster, const Columns& columns) {
     if (row.cells.front().starts_with('#') && row.cells.back() != "#")
       roster.remarks.push_back(
           fmt::format("line {} starts with #, and is taken for a student", row.line));
-    rows.push_back(row);
+    rows.push_back(&row);
+    demand(rows.size() <= most_students, [&] {
+      return fmt::format("line {}: a roster may have {} students", row.line, most_students);
+    });
   }
   return rows;
 }
 
 /// The first of those that the most students have; nothing if all are empty.
-std::optional<std::size_t> fullest_column(const std::vector<Row>& rows, const Columns& columns) {
+std::optional<std::size_t> fullest_column(const Rows& rows, const RosterColumns& columns) {
   const auto filled = [&](std::size_t column) {
     return std::ranges::count_if(
-        rows, [&](const Row& row) { return !key_of(Columns::id_in(row, column)).empty(); });
+        rows, [&](const Row* row) { return !key_of(id_in(*row, column)).empty(); });
   };
   const auto best = std::ranges::max_element(columns.ids, {}, filled);
   return best == columns.ids.end() || filled(*best) == 0 ? std::nullopt : std::optional{*best};
@@ -177,18 +173,13 @@ void check_ids(const std::vector<Student>& students) {
                       other->second, student.line, student.id));
     }
   }
-  if (students.empty() || students.size() > most_students)
-    throw InputError(fmt::format("it has {} students; from 1 to {} are possible", students.size(),
-                                 most_students));
+  demand(!students.empty(), "it has 0 students");
 }
 
 }  // namespace
 
-std::string letters_of(std::string_view heading) {
-  std::string letters = boost::algorithm::to_lower_copy(std::string{heading});
-  std::erase_if(letters,
-                [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
-  return letters;
+const Row& Roster::row_of(const Student& student) const {
+  return *std::ranges::lower_bound(table.rows, student.line, {}, &Row::line);
 }
 
 Roster roster_from(std::string_view bytes, const std::string& id_heading) {
@@ -197,31 +188,33 @@ Roster roster_from(std::string_view bytes, const std::string& id_heading) {
   if (roster.table.rows.empty()) throw InputError("it is empty");
   roster.header = header_of(roster.table.rows, id_heading);
   const Row header = roster.header ? roster.table.rows[*roster.header] : Row{};
-  Columns columns{header};
+  RosterColumns columns{header};
   if (!roster.header) columns.name = 0;
   std::optional<std::size_t> id_column;
   if (!id_heading.empty()) {
-    id_column = column_among(header, letters_of(id_heading));
+    id_column = position_of(header, letters_of(id_heading));
     if (!id_column)
-      throw InputError("it has no column " + formats::quote(id_heading) + " for --id-column" +
-                       (roster.header ? "; choose from " + joined(header.cells) : ""));
+      throw InputError("no column is headed " + formats::quote(id_heading) +
+                       ", as --id-column says; " +
+                       (roster.header ? "choose from " + headings_in(header)
+                                      : "give a heading, and if there are none, add a header row"));
     find_or_add(columns.ids, *id_column);
   }
 
-  const std::vector<Row> rows = students_among(roster, columns);
+  const Rows rows = students_among(roster, columns);
   if (!roster.header && !rows.empty())
     roster.remarks.push_back(
-        fmt::format("it has no header, so line {} is its first student", rows.front().line));
+        fmt::format("it has no header, so line {} is its first student", rows.front()->line));
   if (!id_column) id_column = fullest_column(rows, columns);
   roster.id_heading = cell_of(header, id_column);
   roster.identifying_columns = columns.ids;
   for (const auto& column : {columns.name, columns.first_name, columns.last_name})
     if (column) roster.identifying_columns.push_back(*column);
-  for (const Row& row : rows) {
-    Student student = columns.student_in(row);
-    student.id = id_column ? Columns::id_in(row, *id_column) : student.name;
-    if (key_of(student.id).empty())
-      roster.left_out.push_back(row.line);
+  for (const Row* const row : rows) {
+    Student student = columns.student_in(*row);
+    student.id = plain_id(id_column ? id_in(*row, *id_column) : student.name);
+    if (match_key(student.id).empty())
+      roster.left_out.push_back(row->line);
     else
       roster.students.push_back(std::move(student));
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "student.hpp"
+#include "roster_columns.hpp"
 #include "word_table.hpp"
 
 namespace texprobe::lab {
@@ -22,18 +22,13 @@ struct Roster {
   /// Its position among the table's rows, if it has one.
   std::optional<std::size_t> header;
   std::vector<std::size_t> identifying_columns;
+
+  /// The row of `table` that one of `students` has.
+  [[nodiscard]] const formats::Row& row_of(const Student& student) const;
 };
 
 /// The IDs come from the column `id_heading`, or else from the most usual one that everybody has.
 /// Throws InputError, naming the lines, if it has no students or two that cannot be told apart.
 Roster roster_from(std::string_view bytes, const std::string& id_heading = "");
-
-/// `heading` in lower case, without blanks and punctuation.
-std::string letters_of(std::string_view heading);
-
-/// Nothing if `row` ends before `column`.
-inline std::string cell_of(const formats::Row& row, std::optional<std::size_t> column) {
-  return column && *column < row.cells.size() ? row.cells[*column] : "";
-}
 
 }  // namespace texprobe::lab

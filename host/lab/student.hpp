@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -12,19 +13,27 @@
 namespace texprobe::lab {
 
 struct Student {
-  /// From the roster's column of IDs, or else the name.
+  /// The `plain_id` of the cell in the roster's column of IDs, or else of the name.
   std::string id;
   std::string name;
-  /// Everything that may have served as the ID, some of it empty. A position means the same column
-  /// for every student of a roster.
+  /// Everything that may have served as the ID, as it was saved and some of it empty. A position
+  /// means the same column for every student of a roster.
   std::vector<std::string> identifiers{};
   std::size_t line = 0;
 };
 
 /// What stays of an ID when a spreadsheet or a student retypes it: no spaces at the ends, no upper
 /// case in ASCII, and no leading zeros in a number. Mystery caches depend on it, so it never
-/// changes.
+/// changes, and mystery.cpp defines it.
 std::string key_of(std::string_view id);
+
+/// An ID whatever saved it: in Unicode's composed form, and 1000 for 1000.0.
+std::string plain_id(std::string_view saved);
+
+/// The spellings of an ID that a cache may come from: the plain one, that in this roster, and that
+/// in a roster saved otherwise. Up to 0.3.0, a cache came from the ID as its roster spelt it.
+using Spellings = std::array<std::string, 3>;
+Spellings spellings_of(const std::string& saved);
 
 /// The start of a student's file names, which no two students of a roster share.
 std::string file_stem(const Student& student);

@@ -6,6 +6,8 @@
 #include <regex>
 
 #include "lists.hpp"
+#include "roster_columns.hpp"
+#include "unicode_forms.hpp"
 
 namespace texprobe::lab {
 namespace {
@@ -26,12 +28,30 @@ struct Naming {
   std::optional<std::size_t> student{};
 };
 
-std::optional<Naming> naming_of(const std::string& part, const Directory& directory) {
+/// Whether Canvas may have made `start` from `name`, as it makes "oneal" from "One, Al". A student
+/// who calls a file lab_2_1012_final.csv has not.
+bool is_made_from(const std::string& start, const std::string& name) {
+  const auto ascii_letters = [](const std::string& text) {
+    std::string letters = letters_of(in_form(UnicodeForm::plain, text));
+    std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+    return letters;
+  };
+  const std::string letters = ascii_letters(start);
+  return letters.empty() || letters == "late" || ascii_letters(name).empty() ||
+         std::ranges::any_of(split(name, " "), [&](const std::string& word) {
+           const std::string own = ascii_letters(word);
+           return own.size() > 1 && letters.find(own) != std::string::npos;
+         });
+}
+
+std::optional<Naming> naming_of(const std::string& part, std::span<const Student> students,
+                                const Directory& directory) {
   using enum Naming::By;
   static const std::regex blackboard{R"(^(.+)_attempt_\d{4}(-\d\d){5})"};
   static const std::regex moodle{R"(^(.+)_(\d+)_assignsubmission_)"};
   static const std::regex brightspace{R"(^\d+-\d+ ?- (.+?) ?- )"};
-  static const std::regex canvas{R"(^\D*_(\d+)_\d{3,}_.)"};
+  // The second number counts all of Canvas's files, so it is no year.
+  static const std::regex canvas{R"(^(\D*)_(\d+)_(?!20\d\d_)\d{3,}_.)"};
   std::smatch match;
   if (std::regex_search(part, match, blackboard))
     return Naming{id, named_at_end(match.str(1), "_", directory)};
@@ -41,8 +61,10 @@ std::optional<Naming> naming_of(const std::string& part, const Directory& direct
   }
   if (std::regex_search(part, match, brightspace))
     return Naming{name, directory.find(match.str(1))};
-  if (std::regex_search(part, match, canvas)) return Naming{id, directory.find(match.str(1))};
-  return std::nullopt;
+  if (!std::regex_search(part, match, canvas)) return std::nullopt;
+  const std::optional<std::size_t> student = directory.find(match.str(2));
+  if (student && !is_made_from(match.str(1), students[*student].name)) return std::nullopt;
+  return Naming{id, student};
 }
 
 /// GitHub Classroom's repositories are ASSIGNMENT-USER. A number there is a week's or a lab's.
@@ -67,7 +89,8 @@ bool is_named_after_stranger(const HandedIn& file, const Directory& directory) {
 
 }  // namespace
 
-std::vector<Uploader> uploaders_of(std::span<const HandedIn> files, const Directory& directory) {
+std::vector<Uploader> uploaders_of(std::span<const HandedIn> files,
+                                   std::span<const Student> students, const Directory& directory) {
   using enum Naming::By;
   std::vector<Naming> namings;
   std::map<Naming::By, std::set<std::size_t>> found;
@@ -75,7 +98,7 @@ std::vector<Uploader> uploaders_of(std::span<const HandedIn> files, const Direct
     Naming naming{repository, owner_of_repository(file.file, directory)};
     const std::vector<std::string> parts = split(file.file, "/");
     for (const std::string& part : parts | std::views::reverse)
-      naming = naming_of(part, directory).value_or(naming);
+      naming = naming_of(part, students, directory).value_or(naming);
     if (naming.student) found[naming.by].insert(*naming.student);
     namings.push_back(naming);
   }

@@ -16,7 +16,8 @@ struct Uploader {
 };
 
 /// For each of `files`, as a learning system has named it in a download of all the submissions.
-std::vector<Uploader> uploaders_of(std::span<const HandedIn> files, const Directory& directory);
+std::vector<Uploader> uploaders_of(std::span<const HandedIn> files,
+                                   std::span<const Student> students, const Directory& directory);
 
 /// The student after whom `file` or one of its folders is named.
 std::optional<std::size_t> namesake_of(const std::string& file, const Directory& directory);

@@ -53,7 +53,7 @@ void read_roster(const std::string& bytes) {
       throw std::logic_error("a student's files would not be in their folder");
   }
   const std::array grades{lab::Grade{roster.students.front(), "graded", "", {""}, {{1, 2, ""}}}};
-  if (!lab::fill_export(bytes, roster, grades, {"", "Mystery", {}}).absent.empty())
+  if (!lab::fill_export(bytes, roster, grades, {"", "Mystery", 10}).absent.empty())
     throw std::logic_error("a student of the export is not found in it");
 }
 

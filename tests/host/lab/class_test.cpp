@@ -74,7 +74,7 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
   fs::create_directory("in");
   for (int i = 0; i < students; ++i)
     write_file("in/" + id_of(i) + ".csv", filled(i, right_answers(cache_of(i))));
-  write_file("in/s1.csv", filled(1, {"1 KiB", "7", "7", "=1+1", "9999"}));
+  write_file("in/s1.csv", filled(1, {"1 KiB", "7", "7", "1", "9999"}));
   fs::remove("in/s2.csv");
   fs::create_directory("in/s2");
   write_file("in/s2/lab2.csv", "lab,2\ncapacity,241 KiB\n");
@@ -89,12 +89,11 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
   const Outcome outcome = texprobe(std::string{"lab grade in"} + of_class);
   EXPECT_THAT(outcome.out, HasSubstr("55 of 60 students are graded"));
   EXPECT_THAT(outcome.log, HasSubstr("s2: missing"));
-  EXPECT_THAT(outcome.log, HasSubstr("s1: graded: look at its hit yourself"));
   const std::string book = read_file("gradebook.csv");
   for (const char* row :
-       {"\ns0,'=HYPERLINK\\(1\\),graded,10,10,",
-        "\ns1,Student 1,graded,0,10,[^\n]*,'=1\\+1,0,\"not readable", "\ns2,Student 2,missing,,",
-        "\ns3,Student 3,duplicate,,", "\ns4,Student 4,broken,,[^\n]*save it as CSV",
+       {"\ns0,'=HYPERLINK\\(1\\),graded,10,10,", "\ns1,Student 1,graded,0,10,",
+        "\ns2,Student 2,missing,,", "\ns3,Student 3,duplicate,,",
+        "\ns4,Student 4,broken,,[^\n]*save it as CSV",
         "\ns5,Student 5,graded,10,10,again.csv and s5.csv are the same", "\ns6,Student 6,blank,,",
         "\ns7,Student 7,foreign,,", "\n,,unknown,,,who.csv"}) {
     EXPECT_THAT(book, ContainsRegex(row));

@@ -1,4 +1,4 @@
-// From each learning system's export to the same file with marks in it.
+// From each learning system's export to the file that is uploaded.
 
 #include "class_runs.hpp"
 #include "encoding.hpp"
@@ -35,18 +35,14 @@ TEST_F(an_export, of_brightspace_keeps_the_students_whose_ids_start_with_a_hash)
   hand_in("ua", "in/70-912 - Alpha One - Oct 12, 2026 203 PM/mine.csv");
   hand_in("uc", "in/uc.csv", 1);
   write_file("in/index.html", "<html>");
-  EXPECT_EQ(grade("--into brightspace.csv").out,
-            "OrgDefinedId,Username,Last Name,First Name,Email,Mystery Points Grade,End-of-Line "
-            "Indicator\r\n"
-            "#1001,#ua,One,Alpha,ua@example.edu,10,#\r\n"
-            "1002,ub,Two,Beta,ub@example.edu,,#\r\n"
-            "#1003,#uc,Three,Gamma,uc@example.edu,4,#\r\n");
-  const std::string head =
-      "Username,Quiz Points Grade <Numeric MaxPoints:10>,Mystery Points Grade <Numeric "
-      "MaxPoints:25 "
-      "Weight:5>,End-of-Line Indicator\n";
-  write_file("items.csv", head + "#ua,3,,#\n#uc,,,#\n");
-  EXPECT_EQ(grade("--into items.csv").out, head + "#ua,3,25,#\n#uc,,10,#\n");
+  EXPECT_EQ(grade("--into brightspace.csv --out-of 10").out,
+            "OrgDefinedId,Username,Mystery Points Grade,End-of-Line Indicator\r\n"
+            "#1001,#ua,10,#\r\n#1003,#uc,4,#\r\n");
+  const std::string item = "Mystery Points Grade <Numeric MaxPoints:25 Weight:5>";
+  write_file("items.csv", "Username,Quiz Points Grade <Numeric MaxPoints:10>," + item +
+                              ",End-of-Line Indicator\n#ua,3,,#\n#uc,,,#\n");
+  EXPECT_EQ(grade("--into items.csv").out,
+            "Username," + item + ",End-of-Line Indicator\n#ua,25,#\n#uc,10,#\n");
 }
 
 TEST_F(an_export, of_github_classroom_goes_by_identifier) {
@@ -57,8 +53,8 @@ TEST_F(an_export, of_github_classroom_goes_by_identifier) {
   formats::make_folder("in/mystery-gh-b");
   write_file("in/mystery-gh-b/answers.csv", "capacity,1 KiB\n");
   EXPECT_THAT(
-      grade("--into github-classroom.csv").out,
-      AllOf(HasSubstr(R"("name","Mystery")"), HasSubstr(R"("s1001","gh-a","11","Alpha One","")"),
+      grade("--into github-classroom.csv --out-of 10").out,
+      AllOf(HasSubstr(R"("name","Mystery")"), ::testing::Not(HasSubstr("s1001")),
             HasSubstr(R"("s1002","gh-b","12","","0")"), HasSubstr(R"("s1003","","","","10")")));
 }
 
@@ -67,18 +63,64 @@ TEST_F(an_export, of_moodle_may_gain_a_late_student_and_no_cache_changes) {
   EXPECT_THAT(said(assign("moodle-week2.csv")),
               HasSubstr("3 students have a folder in assignments; 1 are new"));
   hand_in("ub_example.edu", "in/Beta Two_77_assignsubmission_file_/x.csv");
-  const std::string head =
-      "Identifier,\"Full name\",\"Email address\",Grade,\"Maximum Grade\",\"Feedback comments\"\n"
-      "\"Participant 76\",\"Alpha One\",ua@example.edu,\"3,50\",\"15,00\",\"Good,\nbut late, "
-      "\"\"again\"\"\"\n";
-  write_file("worksheet.csv",
-             head + "\"Participant 77\",\"Beta Two\",ub@example.edu,,\"15,00\",\n");
+  write_file(
+      "worksheet.csv",
+      "Identifier,\"Full name\",\"Email address\",Grade,\"Maximum Grade\","
+      "\"Last modified (grade)\",\"Feedback comments\"\n"
+      "\"Participant 76\",\"Alpha One\",ua@example.edu,\"3,50\",\"15,00\",-,\"Good,\nbut late, "
+      "\"\"again\"\"\"\n"
+      "\"Participant 77\",\"Beta Two\",ub@example.edu,,\"15,00\",-,Old words\n");
   EXPECT_EQ(grade("--into worksheet.csv").out,
-            head + "\"Participant 77\",\"Beta Two\",ub@example.edu,15,\"15,00\",\n");
-  write_file("grades.csv",
-             "ID number,Email address,Assignment: Mystery (Real),Course total "
-             "(Real)\n,ub@example.edu,-,-\n");
-  EXPECT_THAT(grade("--into grades.csv --out-of 100").out, HasSubstr("\n,ub@example.edu,100,-\n"));
+            "Identifier,\"Full name\",\"Email address\",Grade,\"Last modified (grade)\"\n"
+            "\"Participant 77\",\"Beta Two\",ub@example.edu,15,-\n");
+  write_file("de.csv",
+             "ID,E-Mail-Adresse,Status,Bewertung,Zuletzt geändert (Bewertung)\n"
+             "Teilnehmer/in77,ub@example.edu,x,,-\n");
+  EXPECT_EQ(grade("--into de.csv --column Bewertung --out-of 20").out,
+            "ID,E-Mail-Adresse,Bewertung,Zuletzt geändert (Bewertung)\n"
+            "Teilnehmer/in77,ub@example.edu,20,-\n");
+}
+
+TEST_F(an_export, that_states_no_full_marks_needs_them_given) {
+  assign("moodle-week1.csv");
+  hand_in("ub_example.edu", "in/x.csv");
+  write_file(
+      "grades.csv",
+      "ID number,Email address,Assignment: Mystery (Real),Course total (Real),Last downloaded "
+      "from this course\n,ub@example.edu,-,-,1790000000\n");
+  for (const std::string file : {"grades.csv", "moodle-week1.csv"}) {
+    const Outcome outcome = grade("--into " + file);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.log, HasSubstr("give them with --out-of"));
+  }
+  EXPECT_EQ(grade("--into grades.csv --out-of 100").out,
+            "ID number,Email address,Assignment: Mystery (Real),Last downloaded from this course\n"
+            ",ub@example.edu,100,1790000000\n");
+}
+
+TEST_F(an_export, keeps_every_mark_and_other_text_unless_forced) {
+  write_file("e.csv",
+             "id,Quiz,Mystery\n1,5,Excused\n2,5,A-\n3,5,85%\n4,5,0\n5,5,10.0\n6,5,\n7,5,\n");
+  assign("e.csv");
+  for (const std::string id : {"1", "2", "3", "4"}) hand_in(id, "in/" + id + ".csv");
+  const Outcome full = grade("--into e.csv");
+  EXPECT_EQ(full.status, 1);
+  EXPECT_EQ(full.out, "");
+  EXPECT_THAT(full.log, HasSubstr("2 keeps 'A-', which --force would replace"));
+
+  for (const std::string id : {"5", "6"}) hand_in(id, "in/" + id + ".csv");
+  EXPECT_EQ(grade("--into e.csv --out-of 10").out, "id,Mystery\n5,10\n6,10\n");
+  const Outcome forced = grade("--into e.csv --out-of 10 --force");
+  EXPECT_EQ(forced.out, "id,Mystery\n1,10\n2,10\n3,10\n4,10\n5,10\n6,10\n");
+  EXPECT_THAT(forced.log, HasSubstr("3 had '85%', and now has 10"));
+}
+
+TEST_F(an_export, of_sakai_gets_its_marks_beside_the_comments_and_not_in_them) {
+  write_file("e.csv", "Student ID,Name,* Mystery,Mystery [20],# Course Grade\nann,Ann,,,\n");
+  assign("e.csv");
+  hand_in("ann", "in/a.csv");
+  EXPECT_EQ(grade("--into e.csv").out, "Student ID,Name,Mystery [20]\nann,Ann,20\n");
 }
 
 TEST_F(an_export, names_each_mark_that_the_upload_will_not_set) {
@@ -88,15 +130,14 @@ TEST_F(an_export, names_each_mark_that_the_upload_will_not_set) {
   assign("worksheet.csv");
   hand_in("ann", "in/a.csv");
   hand_in("bo", "in/b.csv");
-  const Outcome moodle = grade("--into worksheet.csv");
-  EXPECT_THAT(moodle.out, HasSubstr("ann,20,20,No\nParticipant 2,bo,20,20,Yes\n"));
-  EXPECT_THAT(said(moodle),
-              AllOf(HasSubstr("Moodle will skip the 20 of ann"),
-                    HasSubstr("bo had 3, and now has 20"), ::testing::Not(HasSubstr("ann had"))));
+  const Outcome moodle = grade("--into worksheet.csv --force");
+  EXPECT_THAT(moodle.out, HasSubstr("ann,20\nParticipant 2,bo,20\n"));
+  EXPECT_THAT(said(moodle), AllOf(HasSubstr("Moodle will skip the 20 of ann"),
+                                  HasSubstr("bo had '3', and now has 20")));
 
   write_file("e.csv", "Student,ID,Section,Mystery (1)\nAnn,ann,x,EX\nBo,bo,x,\n");
-  const Outcome canvas = grade("--into e.csv");
-  EXPECT_THAT(canvas.out, HasSubstr("Ann,ann,x,EX\nBo,bo,x,10\n"));
+  const Outcome canvas = grade("--into e.csv --out-of 10 --force");
+  EXPECT_EQ(canvas.out, "Student,ID,Section,Mystery (1)\nBo,bo,x,10\n");
   EXPECT_THAT(said(canvas), HasSubstr("ann stays excused, and would have had 10"));
 }
 
@@ -119,7 +160,10 @@ TEST_F(an_export, of_canvas_has_no_test_student_and_gets_its_points_scaled) {
   hand_in("48100", "in/onealpha_LATE_48100_5551234_sheet.csv", 2);
   std::string saved = read_file("canvas.csv");
   write_file("canvas.csv", saved.replace(saved.find("10.00"), 2, "25"));
-  EXPECT_EQ(grade("--into canvas.csv").out, saved.insert(saved.find("CS 001,") + 7, "15"));
+  EXPECT_EQ(
+      grade("--into canvas.csv").out,
+      "Student,ID,SIS User ID,SIS Login ID,Section,Mystery (90211)\n    Points Possible,,,,,25.00\n"
+      "\"One, Alpha\",48100,01001,ua,CS 001,15\n");
 }
 
 TEST_F(an_export, of_blackboard_stays_utf16_and_its_receipts_are_ignored) {
@@ -133,13 +177,17 @@ TEST_F(an_export, of_blackboard_stays_utf16_and_its_receipts_are_ignored) {
 
   std::filesystem::remove_all("in");
   std::string text = read_file("blackboard/roster.tsv");
+  text.insert(text.find("\"\"") + 1, "Needs Grading");
   write_file("gc.xls", formats::as_utf16(text, "\xFF\xFE"));
   assign("gc.xls");
   hand_in("01001", "in/Mystery_ua_attempt_2026-10-12-14-03-00_a.csv");
   hand_in("01001", "in/Mystery_ub_attempt_2026-10-12-14-03-01_a.csv");
   const Outcome outcome = grade("--into gc.xls");
   EXPECT_EQ(outcome.out.substr(0, 6), std::string("\xFF\xFE\"\0L\0", 6));
-  EXPECT_EQ(formats::as_utf8(outcome.out), text.insert(text.find("\"\"") + 1, "10"));
+  EXPECT_EQ(formats::as_utf8(outcome.out),
+            "\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Student ID\"\t"
+            "\"Mystery [Total Pts: 10 Score] "
+            "|664617\"\r\n\"One\"\t\"Alpha\"\t\"ua\"\t\"01001\"\t\"10\"\r\n");
   EXPECT_THAT(said(outcome), HasSubstr("01002: foreign"));
 }
 
@@ -199,14 +247,17 @@ TEST_F(an_export, is_never_filled_by_guess_or_written_over) {
   hand_in("7", "in/a.csv");
   EXPECT_THAT(grade("--into e.csv").log,
               HasSubstr("--column which column takes the marks: 'Quiz (1)'"));
-  for (const std::string other : {"Final exam (1)", "Pre-mystery quiz (1)"}) {
+  for (const std::string other : {"Final exam (1)", "Pre-mystery quiz (1)", "Mystery report (1)",
+                                  "* Mystery", "Mystery (1),Mystery (2)"}) {
     write_file("f.csv", "Student,ID,Section," + other + "\nAnn,7,x,\n");
     EXPECT_THAT(grade("--into f.csv").log, HasSubstr("say with --column"));
   }
   EXPECT_THAT(grade("--into e.csv --column student").log, HasSubstr("holds names or IDs"));
-  EXPECT_THAT(said(grade("--into e.csv --column quiz")), HasSubstr("7 had 3, and now has 5"));
+  EXPECT_THAT(said(grade("--into e.csv --column quiz --force")),
+              HasSubstr("7 had '3', and now has 5"));
+  EXPECT_THAT(grade("--into e.csv --column Ess").out, HasSubstr("Section,Ess\n"));
   EXPECT_THAT(grade("--into e.csv --column Caches").out,
-              HasSubstr("(2),Caches\nPoints Possible,,,5,5,10\n\"A, Ann\",7,x,3,,10\n"));
+              HasSubstr("Section,Caches\nPoints Possible,,,10\n\"A, Ann\",7,x,10\n"));
   EXPECT_THAT(texprobe("lab grade in --secret-file secret --into e.csv -o e.csv --force").log,
               HasSubstr("is an input"));
   write_file("in.zip", "PK\3\4");

@@ -1,0 +1,56 @@
+#include "secret.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <regex>
+
+namespace texprobe::lab {
+namespace {
+
+/// About three words. A part that is guessed in one go counts as a single one of the choices.
+constexpr std::size_t least_secret_bytes = 16;
+constexpr std::size_t least_choices = 12;
+
+/// Shorter runs and repeats also occur in random words.
+constexpr std::size_t least_run_bytes = 4;
+
+/// The start of a long secret is enough to judge it by.
+constexpr std::size_t most_judged_bytes = 200;
+
+/// The length of the part at `start` that is guessed in one go; at least 1.
+std::size_t guessed_length(const std::string& text, std::size_t start) {
+  static const std::string runs =
+      "abcdefghijklmnopqrstuvwxyz 01234567890 qwertyuiopasdfghjklzxcvbnm qwertz azerty "
+      "1qaz2wsx3edc4rfv 1q2w3e4r5t6y";
+  static const std::string backwards{runs.rbegin(), runs.rend()};
+  static const std::regex usual{
+      R"(p[a@]ssw[o0]rd|passphrase|secret|letmein|changeme|welcome|admin|texprobe|texture|mystery|)"
+      R"(caches?|gpu|cuda|nvidia|class|course|semester|spring|summer|fall|autumn|winter|computer|)"
+      R"(computing|architecture|parallel|programming|university|20\d\d)"};
+  const std::string rest = text.substr(start);
+  const auto is_run = [&](const std::string& part) {
+    return text.find(part) < start || runs.find(part) != std::string::npos ||
+           backwards.find(part) != std::string::npos;
+  };
+  std::size_t run = 0;
+  while (run < rest.size() && is_run(rest.substr(0, run + 1))) ++run;
+  std::smatch word;
+  std::regex_search(rest, word, usual, std::regex_constants::match_continuous);
+  return std::max({std::size_t{1}, run < least_run_bytes ? 0 : run, word.str().size()});
+}
+
+}  // namespace
+
+std::string new_secret() { return to_string(boost::uuids::random_generator{}()); }
+
+bool is_guessable(std::string_view secret) {
+  const std::string text =
+      boost::algorithm::to_lower_copy(std::string{secret.substr(0, most_judged_bytes)});
+  std::size_t choices = 0;
+  for (std::size_t start = 0; start < text.size(); start += guessed_length(text, start)) ++choices;
+  return text.size() < least_secret_bytes || choices < least_choices;
+}
+
+}  // namespace texprobe::lab
