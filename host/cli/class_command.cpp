@@ -142,7 +142,8 @@ lab::FilledExport upload_of(const CommandLine& line, const ClassList& list,
 void require_readable(std::span<const lab::Grade> grades) {
   const std::string ids = joined(
       grades, [](const lab::Grade& g) { return g.status == "unreadable" ? g.student.id : ""; });
-  if (!ids.empty()) throw RunError("not graded, because an answer could not be read: " + ids);
+  if (!ids.empty())
+    throw RunError("not graded, because an answer could not be read or judged: " + ids);
 }
 
 }  // namespace
@@ -229,10 +230,9 @@ void run_lab_grade(const Invocation& invocation) {
   } else {
     formats::write_file(file, text, formats::Readers::owner);
     invocation.say(account_of(grades, list.roster.students.size(), file) + list.ids_text() +
-                   (filled
-                        ? fmt::format(" The file has {} marks, in {}, and no row for anybody else.",
-                                      filled->marks, formats::quote(filled->heading))
-                        : ""));
+                   (filled ? fmt::format(" The file has a row only for the {} with a mark in {}.",
+                                         filled->marks, formats::quote(filled->heading))
+                           : ""));
   }
   list.require_everybody();
   if (filled && !filled->absent.empty())

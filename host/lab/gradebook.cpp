@@ -84,8 +84,11 @@ Pile pile_of(const Files& files, std::size_t student, const Roster& roster,
   return pile;
 }
 
-/// The answers of `grade` that a person must read, as a remark; nothing if there are none.
+/// What a person must settle before `grade` counts, as a remark; nothing if all is clear.
 std::string unread_answers(const Grade& grade, const HandedIn& sheet, const Exercise& exercise) {
+  if (const auto doubt = std::ranges::find_if(grade.marks, &Mark::device_in_doubt);
+      doubt != grade.marks.end())
+    return sheet.file + ": " + doubt->reason;
   std::vector<std::string> unread;
   for (std::size_t i = 0; i < grade.marks.size(); ++i)
     if (grade.marks[i].unreadable)
