@@ -14,7 +14,7 @@ constexpr std::size_t spellings_per_id = std::tuple_size_v<Spellings>;
 constexpr int decoy_classes = 1999;
 constexpr int most_rival_decoys = 2;
 
-/// These few settle the matter, and keep the trial of a large class to about a second.
+/// These few settle the matter, and keep the trial of a large class to a few seconds.
 constexpr std::size_t most_tried_sheets = 10;
 
 /// For the questions that every cache has.
