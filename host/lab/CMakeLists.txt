@@ -7,7 +7,7 @@ if(EMSCRIPTEN)
   # The labs' page reads no roster and grades nobody.
   get_target_property(sources texprobe_lab SOURCES)
   list(FILTER sources EXCLUDE REGEX
-       "/(assignment|exercise|grade[a-z_]*|roster[a-z_]*|secret|stamps|student|unicode_forms|uploaders)\\.cpp$")
+       "/(assignment|directory|exercise|grade[a-z_]*|roster[a-z_]*|secret|stamps|unicode_forms|uploaders)\\.cpp$")
   set_property(TARGET texprobe_lab PROPERTY SOURCES ${sources})
 else()
   target_link_libraries(texprobe_lab PRIVATE "${TEXPROBE_UTF8PROC}")

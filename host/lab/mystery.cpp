@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <nlohmann/json.hpp>
@@ -71,16 +69,6 @@ class MysteryDevice final : public Device {
 };
 
 }  // namespace
-
-std::string key_of(std::string_view id) {
-  std::string key = boost::algorithm::trim_copy(std::string{id});
-  if (key.starts_with('\'')) key.erase(0, 1);
-  for (char& letter : key)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  if (!key.empty() && key.find_first_not_of("0123456789") == std::string::npos)
-    key.erase(0, std::min(key.find_first_not_of('0'), key.size() - 1));
-  return key;
-}
 
 std::string token_for(std::string_view secret, const Student& student) {
   return to_string(digest(digest(secret), key_of(student.id)));

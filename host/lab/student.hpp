@@ -24,7 +24,7 @@ struct Student {
 
 /// What stays of an ID when a spreadsheet or a student retypes it: no spaces at the ends, no upper
 /// case in ASCII, and no leading zeros in a number. Mystery caches depend on it, so it never
-/// changes, and mystery.cpp defines it.
+/// changes.
 std::string key_of(std::string_view id);
 
 /// An ID whatever saved it: in Unicode's composed form, and 1000 for 1000.0.
