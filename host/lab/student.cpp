@@ -5,16 +5,6 @@
 #include <cctype>
 
 namespace texprobe::lab {
-namespace {
-
-/// "Li Wei" for "Wei, Li".
-std::string first_name_first(std::string_view name) {
-  const std::size_t comma = name.find(", ");
-  if (comma == std::string_view::npos) return std::string{name};
-  return std::string{name.substr(comma + 2)} + " " + std::string{name.substr(0, comma)};
-}
-
-}  // namespace
 
 std::string key_of(std::string_view id) {
   std::string key = boost::algorithm::trim_copy(std::string{id});
@@ -35,23 +25,6 @@ std::string file_stem(const Student& student) {
     if (!safe) stem[i] = '_';
   }
   return stem;
-}
-
-std::string match_key(std::string_view id) { return key_of(file_stem({key_of(id), ""})); }
-
-Directory::Directory(std::span<const Student> students) {
-  for (std::size_t i = 0; i < students.size(); ++i) {
-    by_id_.emplace(match_key(students[i].id), i);
-    for (const std::string& identifier : students[i].identifiers)
-      if (!identifier.empty()) by_other_[match_key(first_name_first(identifier))].insert(i);
-  }
-}
-
-std::optional<std::size_t> Directory::find(std::string_view text) const {
-  if (const auto own = by_id_.find(match_key(text)); own != by_id_.end()) return own->second;
-  const auto other = by_other_.find(match_key(first_name_first(text)));
-  if (other == by_other_.end() || other->second.size() > 1) return std::nullopt;
-  return *other->second.begin();
 }
 
 }  // namespace texprobe::lab
