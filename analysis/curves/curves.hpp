@@ -58,6 +58,8 @@ struct MeanPoint {
   double footprint_bytes = 0;
   double cycles = 0;
   std::vector<std::size_t> evidence;
+  /// The standard deviation of `cycles`, if more is known of it than its plateau shows.
+  double deviation = 0;
 };
 
 /// A stretch of a curve over which one level answers: points `first` to `last`, both included.
@@ -74,10 +76,6 @@ Plateau follow_plateau(std::span<const MeanPoint> curve, std::size_t first);
 /// The first plateau after `previous` that lies clearly above it.
 std::optional<Plateau> next_plateau(std::span<const MeanPoint> curve, const Plateau& previous);
 
-/// The plateau at the start of `curve`, and each one after it. A bump, which rises from a plateau
-/// and falls back to it as when a TLB overflows, is no level, and is taken out of the curve.
-std::vector<Plateau> all_plateaus(std::vector<MeanPoint>& curve);
-
 /// Concludes `estimate` with the footprint at which the curve leaves `plateau`.
 Estimate plateau_end(Estimate estimate, std::span<const MeanPoint> curve, const Plateau& plateau);
 
@@ -89,8 +87,5 @@ Estimate on_any_pages(Estimate capacity, SourceKind kind);
 /// Concludes `estimate` with the latency of `plateau`.
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                          const Plateau& plateau);
-
-/// Whether the points of `plateau` lie too close together to be noise or a slope.
-bool is_even(std::span<const MeanPoint> curve, const Plateau& plateau);
 
 }  // namespace texprobe::analysis

@@ -1,19 +1,16 @@
 // Another tool's curve has no reference runs, so the levels are found in the curve itself.
 
+#include "curves/imported.hpp"
+
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <span>
 
-#include "curves/curves.hpp"
 #include "estimators.hpp"
 #include "evidence/verdicts.hpp"
 
 namespace texprobe::analysis {
 namespace {
-
-/// With fewer times than this for a footprint, they are taken for repeats of an average.
-constexpr std::size_t least_fetches = 16;
 
 /// Fewer footprints than this cannot show a plateau and its end.
 constexpr std::size_t least_points = 4;
@@ -24,21 +21,17 @@ constexpr double least_cache_bytes = 1024;
 /// No GPU has a larger L1. A curve that only stays flat says less, and is doubted from twice this.
 constexpr double most_l1_bytes = 512 * 1024;
 
+/// No GPU's L1 is so slow, whereas every L1 looks so if each row is a sum of many fetches.
+constexpr double most_l1_cycles = 1000;
+
 /// A cache holds at most this many times the footprint at which its misses begin.
 constexpr double most_beyond_onset = 1.5;
 
-/// With more than this share of its fetches from the level before, a plateau is a mixture.
-constexpr double most_mixed_share = 0.1;
+/// With a scatter above this share of the level, noise alone could pass for the next level.
+constexpr double most_scatter = 0.04;
 
-/// A time this far above the hits' median, in their widths and as a factor, may be a miss.
-constexpr double hit_widths = 2;
-constexpr double hit_factor = 1.15;
-
-/// Hits may slow down by this factor as the footprint grows.
-constexpr double hit_drift = 1.02;
-
-/// A footprint shows the misses' mode if at least this share of its fetches are slow.
-constexpr double least_slow_share = 0.02;
+/// The share of the first plateau's points that may lie a whole level's step away from it.
+constexpr double most_astray = 0.25;
 
 /// The last plateau is taken for DRAM only if it lasts to this multiple of the level before it.
 constexpr double dram_reach = 2;
@@ -46,224 +39,139 @@ constexpr double dram_reach = 2;
 /// The far half of a split L2, or an L3, can look like DRAM up to this multiple of L2's size.
 constexpr double beyond_caches = 4;
 
-/// Even the longest shoulder of a ramp is flat by this multiple of the capacity.
-constexpr double longest_ramp = 32;
+/// The far half of a split L2 ends at twice the near one, give or take their ramps.
+constexpr double far_half_reach = 2.5;
 
-Histogram histogram_of(const CurvePoint& point) {
-  Histogram histogram;
-  for (const double cycles : point.cycles)
-    ++histogram[static_cast<std::uint32_t>(std::lround(cycles))];
-  return histogram;
+double last_bytes(const CleanCurve& curve, const Step& step) {
+  return curve.points[step.plateau.last].footprint_bytes;
 }
 
-std::vector<MeanPoint> means_of(const std::vector<CurvePoint>& curve) {
-  std::vector<MeanPoint> means;
-  for (const CurvePoint& point : curve) {
-    const double cycles = point.cycles.size() < least_fetches
-                              ? median(point.cycles)
-                              : trimmed_mean(histogram_of(point), 0.02);
-    means.push_back({static_cast<double>(point.footprint_bytes), cycles, {means.size()}});
+/// Where the means are halfway from the latency of `hits` to that of `misses`.
+Estimate half_miss_between(const CleanCurve& curve, const Step& hits, const Step& misses) {
+  Estimate half = new_estimate(quantity::l1_half_miss);
+  if (hits.end.value == Value{}) return inherit_failure(half, hits.end);
+  if (misses.latency.status != Status::ok) return inherit_failure(half, misses.latency);
+  const auto halfway = [&](Value Estimate::* field) {
+    return (number_in(hits.latency.*field) + number_in(misses.latency.*field)) / 2;
+  };
+  const auto first_above = [&](double cycles, double deviations) {
+    std::size_t i = hits.plateau.last + 1;
+    while (i < misses.plateau.last &&
+           curve.rising[i].cycles + (deviations * curve.rising[i].deviation) < cycles)
+      ++i;
+    return i;
+  };
+  const std::size_t middle = first_above(halfway(&Estimate::value), 0);
+  const std::size_t low = first_above(halfway(&Estimate::low), scatter_deviations) - 1;
+  const std::size_t high =
+      curve.surely_above(halfway(&Estimate::high), middle).value_or(misses.plateau.last);
+  cite_points(half, points_of(curve.points, {low, high}));
+  const MeanPoint& below = curve.rising[middle - 1];
+  const MeanPoint& above = curve.rising[middle];
+  half = bracketed(half, below.footprint_bytes, above.footprint_bytes,
+                   curve.points[low].footprint_bytes, curve.points[high].footprint_bytes);
+  if (half.status == Status::ok && above.cycles > below.cycles) {
+    const double part = (halfway(&Estimate::value) - below.cycles) / (above.cycles - below.cycles);
+    half.value = std::round(
+        std::lerp(below.footprint_bytes, above.footprint_bytes, std::clamp(part, 0.0, 1.0)));
   }
-  return means;
+  return half;
 }
 
-/// The misses at each footprint, if the curve has single fetches and they fall into two modes.
-std::optional<Ramp> ramp_of(const std::vector<CurvePoint>& curve) {
-  std::vector<Histogram> histograms;
-  for (const CurvePoint& point : curve) {
-    if (point.cycles.size() < least_fetches) return std::nullopt;
-    histograms.push_back(histogram_of(point));
-  }
-  const Histogram& hits = histograms.front();
-  const double centre = quantile(hits, 0.5);
-  const double width = hit_widths * (quantile(hits, 0.9) - quantile(hits, 0.1));
-  const auto bound = static_cast<std::uint32_t>(std::max(hit_factor * centre, centre + width));
-  Histogram slow;
-  for (const Histogram& histogram : histograms) {
-    if (static_cast<double>(count_above(histogram, bound)) <
-        least_slow_share * static_cast<double>(total(histogram)))
-      continue;
-    add_to(slow, Histogram{histogram.upper_bound(bound), histogram.end()});
-    // The misses of the next level in are wanted, not those of the levels beyond it.
-    if (quantile(histogram, 0.5) > bound) break;
-  }
-  const std::optional<std::uint32_t> threshold = split_between(hits, slow);
-  if (!threshold) return std::nullopt;
-  Ramp ramp;
-  for (const Histogram& histogram : histograms) {
-    // Averages climb through the gap between the modes, which single fetches never do.
-    const std::uint32_t middle = quantile(histogram, 0.5);
-    if (middle > (hit_drift * centre) + width && middle <= *threshold) return std::nullopt;
-    ramp.push_back({curve[ramp.size()].footprint_bytes,
-                    count_above(histogram, *threshold),
-                    total(histogram),
-                    {ramp.size()}});
-  }
-  return ramp;
-}
-
-/// Whether some footprints have a few times, of both hits and misses: too few to count, and no
-/// average.
-bool has_sparse_fetches(const std::vector<CurvePoint>& curve) {
-  const auto mixed = std::ranges::count_if(curve, [](const CurvePoint& point) {
-    const auto [least, most] = std::ranges::minmax(point.cycles);
-    return point.cycles.size() < least_fetches && most > hit_factor * hit_factor * least;
-  });
-  return mixed > 1;
-}
-
-/// A file may hold only a sample of each lap's fetches, which can overlook the first misses. This
-/// lowers the bound to what the samples from each size up to the onset prove together.
-Estimate allowing_for_sampling(Estimate onset, const Ramp& ramp) {
-  if (onset.value == Value{}) return onset;
-  double proven = 0;
-  std::uint64_t misses = 0;
-  std::uint64_t fetches = 0;
-  for (const RampPoint& point : ramp | std::views::reverse) {
-    const auto size = static_cast<double>(point.size);
-    if (size > std::get<double>(onset.value)) continue;
-    misses += point.misses;
-    fetches += point.fetches;
-    proven = std::max(proven, size * (1 - share_interval(misses, fetches).high));
-  }
-  onset.low = std::min(std::get<double>(onset.low), std::floor(proven));
-  return onset;
-}
-
-/// Miss shares that would give the mean latencies between two plateaus.
-Ramp ramp_between(std::span<const MeanPoint> means, const Plateau& hits, const Plateau& misses) {
-  constexpr std::uint64_t parts = 1'000'000;
-  const double from = means[hits.last].cycles;
-  const double to = std::get<double>(plateau_latency({}, means, misses).value);
-  Ramp ramp;
-  for (const MeanPoint& point : means.subspan(hits.last, misses.last - hits.last + 1)) {
-    const double share = std::clamp((point.cycles - from) / (to - from), 0.0, 1.0);
-    ramp.push_back({static_cast<std::uint64_t>(point.footprint_bytes),
-                    static_cast<std::uint64_t>(share * parts), parts, point.evidence});
-  }
-  return ramp;
-}
-
-/// A plateau, and what it shows under its neutral names.
-struct Step {
-  Plateau plateau;
-  Estimate latency;
-  Estimate end;
-  /// Whether the level before it still serves many of its fetches.
-  bool mixed = false;
-};
-
-/// Half hits and half misses are as flat as any level. The slow fetches alone show the next one.
-void unmix(Step& step, double hit_cycles, std::span<const MeanPoint> means,
-           const std::vector<CurvePoint>& curve) {
-  Histogram fetches;
-  for (std::size_t i = step.plateau.first; i <= step.plateau.last; ++i) {
-    const CurvePoint& point = curve[means[i].evidence.front()];
-    if (point.cycles.size() < least_fetches) return;
-    add_to(fetches, histogram_of(point));
-  }
-  const Histogram slow{fetches.upper_bound(static_cast<std::uint32_t>(hit_factor * hit_cycles)),
-                       fetches.end()};
-  const double hit_share =
-      1 - (static_cast<double>(total(slow)) / static_cast<double>(total(fetches)));
-  step.mixed = hit_share > most_mixed_share && !slow.empty();
-  if (!step.mixed) return;
-  step.latency = found(step.latency, rounded(trimmed_mean(slow, 0.02), 1),
-                       {1.0 * quantile(slow, 0.025), 1.0 * quantile(slow, 0.975)});
-  step.latency.details = {{"hit_share", rounded(hit_share, 3)}};
-  step.end = undetermined(step.end, "the level before it still serves many of its fetches");
-}
-
-std::vector<Step> steps_of(std::span<const MeanPoint> means, const std::vector<Plateau>& plateaus,
-                           const std::vector<CurvePoint>& curve) {
-  std::vector<Step> steps;
-  for (const Plateau& plateau : plateaus) {
-    const Labels given{key::plateau(static_cast<std::uint32_t>(steps.size()) + 1)};
-    Step step{plateau,
-              plateau_latency(new_estimate(quantity::plateau_latency, given), means, plateau),
-              plateau_end(new_estimate(quantity::plateau_end, given), means, plateau)};
-    if (!steps.empty()) unmix(step, number_in(steps.back().latency.value), means, curve);
-    steps.push_back(step);
-  }
-  return steps;
-}
-
-/// `estimate` under a level's name, which has no conditions.
-Estimate named(Estimate estimate, const Quantity& quantity) {
-  estimate.given.clear();
-  return renamed(std::move(estimate), quantity);
+Estimate dram_latency_of(const CleanCurve& curve, std::span<const Step> steps) {
+  const Step& last = steps.back();
+  const double reach = last_bytes(curve, last);
+  if (steps.size() < 2 || last.plateau.left || last.mixed ||
+      curve.rising.back().cycles > flatness * curve.rising[last.plateau.last].cycles ||
+      reach < dram_reach * last_bytes(curve, steps[steps.size() - 2]) ||
+      reach < beyond_caches * last_bytes(curve, steps.front()))
+    return undetermined(new_estimate(quantity::dram_latency),
+                        "the curve does not end on a long plateau beyond L2");
+  if (last.latency.status != Status::ok) return renamed(last.latency, quantity::dram_latency);
+  // Caches still serve part of the smaller footprints, so only the larger half counts.
+  return renamed(latency_of(curve, {larger_half(curve, last.plateau), last.shoulder}),
+                 quantity::dram_latency);
 }
 
 /// L2 and DRAM, if the first of `steps` is L2.
-Estimates outer_levels(std::span<const MeanPoint> means, std::span<const Step> steps) {
+Estimates outer_levels(const CleanCurve& curve, std::span<const Step> steps) {
   Estimates estimates{
-      named(steps.front().latency, quantity::l2_latency),
-      on_any_pages(named(steps.front().end, quantity::l2_capacity), SourceKind::imported)};
-  Plateau last = steps.back().plateau;
-  const double reach = means[last.last].footprint_bytes;
-  if (steps.size() < 2 || last.left || steps.back().mixed ||
-      reach < dram_reach * means[steps[steps.size() - 2].plateau.last].footprint_bytes ||
-      reach < beyond_caches * means[steps.front().plateau.last].footprint_bytes) {
-    estimates.push_back(undetermined(new_estimate(quantity::dram_latency),
-                                     "the curve does not end on a long plateau beyond L2"));
-    return estimates;
-  }
-  // Caches still serve part of the smaller footprints, so only the larger half counts.
-  const double middle = std::sqrt(means[last.first].footprint_bytes * reach);
-  while (means[last.first].footprint_bytes < middle) ++last.first;
-  estimates.push_back(plateau_latency(new_estimate(quantity::dram_latency), means, last));
+      renamed(steps.front().latency, quantity::l2_latency),
+      on_any_pages(renamed(steps.front().end, quantity::l2_capacity), SourceKind::imported)};
+  if (steps.size() > 2 &&
+      last_bytes(curve, steps[1]) <= far_half_reach * last_bytes(curve, steps[0]))
+    estimates.push_back(renamed(steps[1].latency, quantity::l2_far_latency));
+  estimates.push_back(dram_latency_of(curve, steps));
   return estimates;
 }
 
-/// A cache can serve no larger a share of a walk than it holds of it. So if the curve is far below
-/// that mixture of `first` and `next`, or `next` starts very late, a level lies between them.
-bool hides_a_level(std::span<const MeanPoint> means, const Plateau& first, const Plateau& next) {
-  const double end = means[first.last + 1].footprint_bytes;
-  const double from = means[first.last].cycles;
-  const double rise = means[next.first].cycles - from;
-  const auto too_fast = [&](const MeanPoint& p) {
-    const double least_share = 1 - (most_beyond_onset * end / p.footprint_bytes);
-    return least_share > 0.5 && p.cycles - from < 0.7 * least_share * rise;
-  };
-  return means[next.first].footprint_bytes > longest_ramp * end ||
-         std::ranges::any_of(means.subspan(first.last, next.first - first.last), too_fast);
+/// A cache can serve no larger a share of a walk than it holds of it. So if the curve is below that
+/// mixture of `first` and `next`, a level lies between them.
+bool hides_a_level(const CleanCurve& curve, const Step& first, const Step& next) {
+  // Without a clear onset, only a short ramp rules that out.
+  if (first.end.value == Value{} &&
+      curve.points[next.plateau.first].footprint_bytes > 2 * last_bytes(curve, first))
+    return true;
+  const double from = first.shoulder.cycles;
+  const double to =
+      next.shoulder.lag > 0 ? next.shoulder.cycles : curve.rising[next.plateau.first].cycles;
+  // What the cache holds, by the last point that fits and by the hits at the next.
+  const MeanPoint& foot = curve.rising[first.plateau.last + 1];
+  const double held =
+      most_beyond_onset *
+      std::max(last_bytes(curve, first), foot.footprint_bytes * (to - foot.cycles) / (to - from));
+  const double reached_bytes = curve.first_stray_at(to, last_bytes(curve, first));
+  return std::ranges::any_of(points_of(curve.rising, {first.plateau.last, next.plateau.first}),
+                             [&](const MeanPoint& p) {
+                               return p.footprint_bytes < reached_bytes &&
+                                      ((1 + most_drift) * p.cycles) + p.deviation <
+                                          std::lerp(to, from, held / p.footprint_bytes);
+                             });
 }
 
 /// Every level, if the first of `steps` is L1. `ramp` has its misses, if they could be counted.
-Estimates levels_from_l1(std::span<const MeanPoint> means, std::span<const Step> steps,
+Estimates levels_from_l1(const CleanCurve& curve, std::span<const Step> steps,
                          const std::optional<Ramp>& ramp) {
-  const Plateau& l1 = steps.front().plateau;
-  const bool has_l2 = steps.size() > 1 && !hides_a_level(means, l1, steps[1].plateau);
+  const Step& l1 = steps.front();
+  const bool has_l2 =
+      steps.size() > 1 && l1.latency.status == Status::ok && !hides_a_level(curve, l1, steps[1]);
   const auto no_l2 = [&](const Quantity& quantity) {
     return undetermined(new_estimate(quantity),
                         steps.size() > 1
                             ? "a level that never flattens may lie before the second plateau"
                             : "no plateau follows the first ramp");
   };
-  Estimates estimates{named(steps.front().latency, quantity::l1_latency),
-                      named(steps.front().end, quantity::l1_capacity),
-                      no_l2(quantity::l1_half_miss)};
-  if (ramp || (has_l2 && !steps[1].mixed))
-    estimates.back() = find_half_miss(new_estimate(quantity::l1_half_miss),
-                                      ramp ? *ramp : ramp_between(means, l1, steps[1].plateau));
+  Estimates estimates{renamed(l1.latency, quantity::l1_latency),
+                      renamed(l1.end, quantity::l1_capacity), no_l2(quantity::l1_half_miss)};
+  if (ramp)
+    estimates.back() = counted_half_miss(*ramp);
+  else if (has_l2 && !steps[1].mixed)
+    estimates.back() = half_miss_between(curve, l1, steps[1]);
   append(estimates,
-         has_l2 ? outer_levels(means, steps.subspan(1)) : Estimates{no_l2(quantity::l2_latency)});
+         has_l2 ? outer_levels(curve, steps.subspan(1)) : Estimates{no_l2(quantity::l2_latency)});
   return estimates;
 }
 
-/// Why `means`, whose first plateau is `first`, cannot be read; or nothing.
-std::string fault_in(const std::vector<MeanPoint>& means, const Plateau& first) {
-  const auto far_below_start = [&](const MeanPoint& point) {
-    return hit_factor * point.cycles < means[first.last].cycles;
-  };
-  const auto fallen = std::ranges::count_if(std::span{means}.subspan(first.last), far_below_start);
-  if (first.last >= 2 && !is_even(means, first))
-    return "the start of the curve is too noisy to be a plateau; average more runs of each size";
-  if (first.last < 2 || 10 * fallen > std::ssize(means))
+/// Why `means`, whose first level in `curve` is `first`, cannot be read; or nothing.
+std::string fault_in(std::span<const MeanPoint> means, const CleanCurve& curve, const Step& first) {
+  const MeanPoint& last = curve.points[first.plateau.last];
+  const double level = first.shoulder.cycles;
+  const auto is_below = [&](const MeanPoint& p) { return next_level * p.cycles < level; };
+  const auto start = means.first(count_up_to(means, last.footprint_bytes));
+  const auto astray = std::ranges::count_if(
+      start, [&](const MeanPoint& p) { return is_below(p) || p.cycles > next_level * level; });
+  const auto fallen = std::ranges::count_if(means.subspan(start.size()), is_below);
+  if (first.plateau.last < 2 || 10 * fallen > std::ssize(means))
     return "the curve does not start with a plateau from which it rises";
-  if (means[std::min(first.last + 1, means.size() - 1)].footprint_bytes <= least_cache_bytes)
+  if (curve.points[first.plateau.last / 2].deviation > most_scatter * level ||
+      static_cast<double>(astray) > most_astray * static_cast<double>(start.size()))
+    return "the start of the curve is too noisy to be a plateau; average more runs of each size";
+  if (means[std::min(start.size(), means.size() - 1)].footprint_bytes <= least_cache_bytes)
     return "the first plateau ends within 1 KiB; if the sizes are not in bytes, name their unit "
            "with --size-unit, or in the header, as in Size (KB)";
+  if (level > most_l1_cycles && means.front().footprint_bytes <= most_l1_bytes)
+    return "even the smallest footprint takes " + in_tenths(level) +
+           " cycles, which no cache does; if each row is a total, divide it by its fetches";
   return "";
 }
 
@@ -281,11 +189,21 @@ Estimates none_because(const std::string& reason, std::optional<Level> first_lev
   return estimates;
 }
 
+/// The latency and the end of every plateau, numbered from 1.
+Estimates numbered(const CleanCurve& curve, std::span<const Step> steps) {
+  Estimates estimates;
+  for (const Step& step : steps)
+    for (const Step& part : cut_at_jumps(curve, step)) append(estimates, {part.latency, part.end});
+  for (std::uint32_t i = 0; i < estimates.size(); ++i)
+    estimates[i].given = {key::plateau(1 + (i / 2))};
+  return estimates;
+}
+
 }  // namespace
 
 Estimates estimate_from_curve(const std::vector<CurvePoint>& curve,
                               std::optional<Level> first_level) {
-  std::vector<MeanPoint> means = means_of(curve);
+  const std::vector<MeanPoint> means = means_of(curve);
   const bool starts_in_l1 = means.front().footprint_bytes <= most_l1_bytes;
   const auto give_up = [&](const std::string& reason) {
     return none_because(reason, first_level || !starts_in_l1 ? first_level : Level::l1);
@@ -295,28 +213,33 @@ Estimates estimate_from_curve(const std::vector<CurvePoint>& curve,
   if (has_sparse_fetches(curve))
     return give_up("single fetches are too few to count; give " + std::to_string(least_fetches) +
                    " or more for each footprint");
-  const std::vector<Plateau> plateaus = all_plateaus(means);
+  const CleanCurve clean = cleaned(means);
+  std::vector<Step> steps = steps_of(clean);
   const std::string fault =
-      plateaus.empty() ? "the curve rises and falls too often" : fault_in(means, plateaus.front());
+      steps.empty() ? "the curve has too many steps" : fault_in(means, clean, steps.front());
   if (!fault.empty()) return give_up(fault);
 
-  std::vector<Step> steps = steps_of(means, plateaus, curve);
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const CurvePoint& last = curve[clean.points[steps[i].plateau.last].evidence.front()];
+    steps[i].end = allowing_for_sampling(steps[i].end, last.cycles.size());
+    if (i > 0) unmix(steps[i], steps[i - 1].shoulder.cycles, clean.points, curve);
+  }
   // Single fetches show the first miss, long before it shows in their mean.
-  const std::optional<Ramp> ramp = ramp_of(curve);
-  Estimate& first_end = steps.front().end;
+  const std::optional<Ramp> ramp = counted_ramp(curve);
+  Step& first = steps.front();
   if (ramp)
-    first_end = allowing_for_sampling(
-        find_onset(new_estimate(quantity::plateau_end, first_end.given), *ramp), *ramp);
-  const double reach = first_end.value == Value{} ? means[plateaus.front().last].footprint_bytes
-                                                  : number_in(first_end.value);
-  if (!first_level && starts_in_l1 && reach <= (plateaus.front().left ? 1 : 2) * most_l1_bytes)
+    first.end =
+        allowing_for_sampling(find_onset(new_estimate(quantity::plateau_end), *ramp), *ramp);
+  const double reach =
+      first.end.value == Value{} ? last_bytes(clean, first) : number_in(first.end.value);
+  if (!first_level && starts_in_l1 && reach <= (first.plateau.left ? 1 : 2) * most_l1_bytes)
     first_level = Level::l1;
 
   Estimates estimates;
   if (first_level)
     estimates =
-        first_level == Level::l1 ? levels_from_l1(means, steps, ramp) : outer_levels(means, steps);
-  for (const Step& step : steps) append(estimates, {step.latency, step.end});
+        first_level == Level::l1 ? levels_from_l1(clean, steps, ramp) : outer_levels(clean, steps);
+  append(estimates, numbered(clean, steps));
   return estimates;
 }
 

@@ -1,4 +1,4 @@
-#include "curves/curves.hpp"
+#include "curves/plateaus.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,23 +10,10 @@
 namespace texprobe::analysis {
 namespace {
 
-/// While the footprint doubles, drift and the long shoulder of a ramp stay below this factor, and
-/// the step to the next level exceeds it.
-constexpr double next_level = 1.15;
-
-/// A rise counts once it has lasted this many points, which a spike does not.
-constexpr std::size_t lasting_points = 3;
-
 /// A point is compared with those whose footprints are between these shares of its own: near
 /// enough to share its drift, and too far back to be on the same ramp.
 constexpr double reference_from = 0.7;
 constexpr double reference_to = 0.94;
-
-/// How much a plateau may drift over that distance.
-constexpr double most_drift = 0.02;
-
-/// A point on a plateau lies within this many deviations of the scatter.
-constexpr double scatter_deviations = 4;
 
 /// The last point on a plateau may be one that chance pulled down by this many.
 constexpr double hidden_deviations = 3;
@@ -34,33 +21,8 @@ constexpr double hidden_deviations = 3;
 /// If this share of a ramp's height could be hidden, its start is not known.
 constexpr double most_hidden = 0.25;
 
-/// A new plateau stays within `flatness` of its lowest point while the footprint grows
-/// `least_span`, or doubles if there are only two points. The shoulders of ramps are shorter or
-/// steeper.
-constexpr double flatness = 1.05;
-constexpr double least_span = 1.3;
-
-/// With a scatter above this share of the level, noise alone could pass for the next level.
-constexpr double most_scatter = 0.04;
-
-/// The share of a plateau's points that may lie a whole level's step away from it.
-constexpr double most_astray = 0.25;
-
-/// No GPU has this many levels and TLBs together. The limit keeps the time linear on a wild curve.
-constexpr std::size_t most_features = 32;
-
 /// About how much more of L2 the best pages reach than the worst, by tests/bench/pages.sh.
 constexpr double better_pages = 1.1;
-
-std::vector<double> cycles_of(std::span<const MeanPoint> points) {
-  std::vector<double> cycles;
-  for (const MeanPoint& point : points) cycles.push_back(point.cycles);
-  return cycles;
-}
-
-std::span<const MeanPoint> points_of(std::span<const MeanPoint> curve, const Plateau& plateau) {
-  return curve.subspan(plateau.first, plateau.last - plateau.first + 1);
-}
 
 /// The standard deviation of a point, from the steps between neighbours, which ignores drift.
 double scatter_of(std::span<const MeanPoint> points) {
@@ -68,13 +30,7 @@ double scatter_of(std::span<const MeanPoint> points) {
   for (std::size_t i = 1; i < points.size(); ++i)
     steps.push_back(std::abs(points[i].cycles - points[i - 1].cycles));
   constexpr double median_step_in_deviations = 0.954;
-  return median(steps) / median_step_in_deviations;
-}
-
-/// How many of `points` have a footprint of at most `bytes`.
-std::size_t count_up_to(std::span<const MeanPoint> points, double bytes) {
-  return static_cast<std::size_t>(
-      std::ranges::upper_bound(points, bytes, {}, &MeanPoint::footprint_bytes) - points.begin());
+  return std::max(median(steps) / median_step_in_deviations, points.back().deviation);
 }
 
 /// The median of the points with footprints from `from_bytes` to `to_bytes`. It takes in the first
@@ -103,49 +59,7 @@ double level_at_half(std::span<const MeanPoint> points) {
   return level_between(points, reference_to * bytes, bytes);
 }
 
-/// Each point as the median of five. That removes a wobble, and leaves a rising curve as it is.
-std::vector<MeanPoint> smoothed(std::span<const MeanPoint> curve) {
-  std::vector<MeanPoint> smooth;
-  for (std::size_t i = 0; i < curve.size(); ++i) {
-    const std::size_t reach = std::min({std::size_t{2}, i, curve.size() - 1 - i});
-    smooth.push_back({curve[i].footprint_bytes,
-                      median(cycles_of(curve.subspan(i - reach, (2 * reach) + 1))),
-                      {}});
-  }
-  return smooth;
-}
-
-/// Takes out the points after `plateau`, if the curve comes back to it and stays. Returns whether.
-bool remove_bump(std::vector<MeanPoint>& curve, const Plateau& plateau) {
-  if (!plateau.left || plateau.last + 1 < plateau.first + lasting_points) return false;
-  const double level = level_before(points_of(curve, plateau));
-  const auto after = curve.begin() + static_cast<std::ptrdiff_t>(plateau.last) + 1;
-  const auto risen = std::find_if(
-      after, curve.end(), [&](const MeanPoint& p) { return p.cycles > next_level * level; });
-  const auto back = std::search_n(
-      risen, curve.end(), lasting_points, level, [](const MeanPoint& p, double cycles) {
-        return p.cycles <= flatness * cycles && flatness * p.cycles >= cycles;
-      });
-  if (back == curve.end()) return false;
-  curve.erase(after, back);
-  return true;
-}
-
 }  // namespace
-
-std::vector<Plateau> all_plateaus(std::vector<MeanPoint>& curve) {
-  std::vector<Plateau> plateaus;
-  std::size_t first = 0;
-  for (std::size_t turn = 0; turn < most_features; ++turn) {
-    const Plateau plateau = follow_plateau(curve, first);
-    if (remove_bump(curve, plateau)) continue;
-    plateaus.push_back(plateau);
-    const std::optional<Plateau> next = next_plateau(smoothed(curve), plateau);
-    if (!next) break;
-    first = next->first;
-  }
-  return plateaus;
-}
 
 Plateau follow_plateau(std::span<const MeanPoint> curve, std::size_t first) {
   const auto rest = curve.subspan(first);
@@ -176,9 +90,7 @@ std::optional<Plateau> next_plateau(std::span<const MeanPoint> curve, const Plat
       least = std::min(least, curve[i].cycles);
       most = std::max(most, curve[i].cycles);
       if (most > flatness * least) break;
-      const double span = curve[i].footprint_bytes / curve[first].footprint_bytes;
-      if (span >= (i - first + 1 >= lasting_points ? least_span : 2))
-        return follow_plateau(curve, first);
+      if (is_long_enough(curve.subspan(first, i - first + 1))) return follow_plateau(curve, first);
     }
   }
   return std::nullopt;
@@ -232,16 +144,6 @@ Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
   const std::size_t extremes = cycles.size() / 40;
   return found(std::move(estimate), rounded(median(cycles), 1),
                {rounded(cycles[extremes], 1), rounded(cycles[cycles.size() - 1 - extremes], 1)});
-}
-
-bool is_even(std::span<const MeanPoint> curve, const Plateau& plateau) {
-  const auto points = points_of(curve, plateau);
-  const std::vector<double> cycles = cycles_of(points);
-  const double level = median(cycles);
-  const auto astray = std::ranges::count_if(
-      cycles, [&](double c) { return c > next_level * level || next_level * c < level; });
-  return scatter_of(points) <= most_scatter * level &&
-         static_cast<double>(astray) <= most_astray * static_cast<double>(cycles.size());
 }
 
 }  // namespace texprobe::analysis

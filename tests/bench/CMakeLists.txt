@@ -4,6 +4,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_executable(model_recovery model_recovery.cpp)
 target_link_libraries(model_recovery PRIVATE texprobe_logging texprobe_test_support)
 
+add_executable(curve_recovery curve_recovery.cpp)
+target_link_libraries(curve_recovery PRIVATE texprobe_logging texprobe_test_support)
+
 add_executable(counter_walks counter_walks.cpp)
 target_link_libraries(counter_walks PRIVATE
   texprobe_cuda texprobe_formats texprobe_logging texprobe_studies)
