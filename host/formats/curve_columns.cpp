@@ -1,161 +1,176 @@
 #include "curve_columns.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <regex>
 
-#include "text_table.hpp"
+#include "lists.hpp"
 
 namespace texprobe::formats {
 namespace {
 
-/// An MT4G row holds a footprint and then many fetches: 255 in its releases so far.
-constexpr std::size_t least_mt4g_cells = 17;
+/// No header's cell is this long.
+constexpr std::size_t most_cell_letters = 80;
 
-/// gpu-benches writes iterations, MHz, KiB, milliseconds, mean cycles, and then maybe quantiles.
-constexpr std::size_t gpu_benches_footprint = 2;
-constexpr std::size_t gpu_benches_cycles = 4;
+/// No GPU's fetch takes less, so a time that is below this for each fetch is no total.
+constexpr double least_fetch_cycles = 10;
 
-/// No table has this many rows above its data.
-constexpr std::size_t most_titles = 10'000;
+constexpr std::string_view byte_words = "bytes kb kib kbytes mb mib mbytes gb gib";
+constexpr std::string_view scatter_words =
+    "err error std stddev stdev stderr sd deviation var variance ci";
+constexpr std::string_view total_words = "total sum elapsed";
 
-std::ptrdiff_t numbers_in(const Row& row) { return std::ranges::count_if(row.cells, is_numeric); }
-
-bool is_clock_line(const Row& row) { return row.cells.front().starts_with("clock:"); }
-
-/// The line of the header that names both columns, or 0. Titles above it may hold numbers.
-std::size_t find_header(TableReader table) {
-  std::size_t line = 0;
-  Row row;
-  for (std::size_t count = 0; count < most_titles && table.next(row); ++count) {
-    const std::ptrdiff_t numbers = numbers_in(row);
-    if (numbers == std::ssize(row.cells) || (numbers >= 2 && line != 0)) break;
-    const bool units = line != 0 && std::ranges::all_of(row.cells, is_unit);
-    if (numbers == 0 && row.cells.size() > 1 && !units && names_both_columns(row)) line = row.line;
-  }
-  return line;
+/// The words of a header cell, in lower case: "Size (KB)" has "size" and "kb".
+std::vector<std::string> words_of(const std::string& cell) {
+  static const std::regex word{"[A-Z]?[a-z]+(B(?![a-z]))?|[A-Z]+(?![a-z])"};
+  const std::string start = cell.substr(0, most_cell_letters);
+  std::vector<std::string> words{std::sregex_token_iterator{start.begin(), start.end(), word}, {}};
+  for (std::string& one : words) boost::algorithm::to_lower(one);
+  return words;
 }
 
-/// A first row with a fault in it is still data, to be refused by name.
-bool is_data(const Row& row, std::size_t header_line, char separator) {
-  if (row.line <= header_line || is_clock_line(row)) return false;
-  const bool starts_as_data =
-      row.cells.size() > 1 && is_numeric(row.cells.front()) && separator != ' ';
-  return starts_as_data || numbers_in(row) >= (header_line == 0 ? 2 : 1);
+bool is_rate(const std::string& cell) {
+  static const std::regex rate{"(b|bytes?)(/|[ _]per[ _])(s|sec|cycle|clk)|bps|b_s",
+                               std::regex::icase};
+  return mentions(cell, "bandwidth bw throughput") ||
+         std::regex_search(cell.substr(0, most_cell_letters), rate);
 }
 
-/// A row of units goes with the names above it. Any other takes their place.
-void add_title(std::optional<Row>& last, const Row& row, char separator) {
-  // Blanks do not show which cells are empty.
-  const bool aligned = last && (separator != ' ' || last->cells.size() == row.cells.size());
-  const bool units = aligned && last->cells.size() >= std::max<std::size_t>(2, row.cells.size()) &&
-                     std::ranges::all_of(row.cells, is_unit) && names_both_columns(*last);
-  if (!units) last = row;
-  for (std::size_t i = 0; units && i < row.cells.size(); ++i) last->cells[i] += " " + row.cells[i];
+/// The bytes in the unit that `cell` names, short or spelt out; 0 if it names none.
+std::uint64_t unit_in(const std::string& cell) {
+  static const std::regex spelt{"(kilo|kibi|mega|mebi|giga|gibi|[kmg])bytes?"};
+  std::uint64_t bytes = 0;
+  for (const std::string& word : words_of(cell))
+    bytes = std::max(
+        bytes, bytes_in_unit(std::regex_match(word, spelt) ? word.substr(0, 1) : word).value_or(0));
+  return bytes;
 }
 
-/// What stands above the first row of data.
-struct Head {
-  std::optional<Row> title;
-  std::vector<Row> comments;
-  /// A title or a comment that speaks of nanoseconds, unless another speaks of cycles.
-  std::optional<Row> in_time;
-  bool in_cycles = false;
-
-  void note_units(const Row& row) {
-    for (const std::string& cell : row.cells) {
-      if (mentions(cell, {"ns", "nsec", "nanoseconds"})) in_time = row;
-      in_cycles = in_cycles || mentions(cell, {"cycles", "cycle", "clocks"});
+/// The one column that mentions the first of `choices` that some column mentions, and none of
+/// `unless`.
+std::optional<std::size_t> find_column(const Row& header,
+                                       std::initializer_list<std::string_view> choices,
+                                       std::string_view unless, const char* remedy) {
+  for (const std::string_view wanted : choices) {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < header.cells.size(); ++i) {
+      const std::string& cell = header.cells[i];
+      if (!mentions(cell, wanted) || mentions(cell, scatter_words) || mentions(cell, unless) ||
+          is_rate(cell))
+        continue;
+      if (found)
+        refuse(header, "both " + quote(header.cells[*found]) + " and " + quote(cell) +
+                           " could be meant; " + remedy);
+      found = i;
     }
+    if (found) return found;
   }
-};
-
-/// lmbench heads a sweep with its stride, and then gives sizes in MiB and latencies in nanoseconds.
-CurveColumns lmbench_columns(const Row& title, const CurveOptions& options) {
-  if (options.clock_mhz == 0 || options.size_unit_bytes == 0)
-    refuse(title,
-           "this looks like a table of lmbench, which names no units; give the clock's rate with "
-           "--clock MHZ, and --size-unit MiB");
-  return {"lmbench table", 0, options.size_unit_bytes, 1, false, 2, true};
+  return std::nullopt;
 }
 
-CurveColumns plain_columns(const Head& head, const Row& first, char separator,
-                           const CurveOptions& options) {
-  const std::size_t width = first.cells.size();
-  std::optional<Row> header = head.title;
-  if (header && width == 2 && is_stride_line(*header)) return lmbench_columns(*header, options);
-  if (header && separator == ' ') header = with_units_joined(*header, width);
-  if (!header || !names_both_columns(*header)) {
-    if (auto commented = header_among(head.comments, width, is_commented_header))
-      header = std::move(commented);
+std::size_t latency_column(const Row& header, const std::string& name) {
+  const auto named = std::ranges::find_if(
+      header.cells, [&](const std::string& cell) { return boost::algorithm::iequals(cell, name); });
+  if (!name.empty() && named == header.cells.end())
+    refuse(header, "--column " + quote(name) + " is not among " + joined(header.cells, quote));
+  if (!name.empty()) return static_cast<std::size_t>(named - header.cells.begin());
+  // Beside a bandwidth, a plain time is that of the whole kernel.
+  const auto rate = std::ranges::find_if(header.cells, is_rate);
+  const std::string_view time = rate == header.cells.end() ? "time" : "";
+  for (const std::string_view unless : {total_words, std::string_view{}})
+    if (const auto found = find_column(header, {cycle_words, "latency", time, nanosecond_words},
+                                       unless, "name one with --column"))
+      return *found;
+  if (rate != header.cells.end()) return static_cast<std::size_t>(rate - header.cells.begin());
+  refuse(header,
+         "none of " + joined(header.cells, quote) + " is a latency; name one with --column");
+}
+
+/// Throws InputError if another column's name and `first` number put the latencies in doubt.
+void check_other_columns(const Row& header, const Row& first, std::size_t cycles) {
+  const auto number_at = [&](std::size_t i) {
+    return i < first.cells.size() ? number_in(first.cells[i]).value_or(0) : 0;
+  };
+  const std::string& chosen = header.cells[cycles];
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    const std::string& other = header.cells[i];
+    if (mentions(other, scatter_words) && mentions(other, "cycles latency ns") &&
+        2 * number_at(i) >= number_at(cycles))
+      refuse(header, "both " + quote(other) + " and " + quote(chosen) +
+                         " could be meant; name one with --column");
+    if (mentions(other, "iterations iters fetches loads accesses reads steps count") &&
+        number_at(i) > 1 && number_at(cycles) >= least_fetch_cycles * number_at(i) &&
+        !mentions(chosen, "per avg average mean median"))
+      refuse(header, quote(chosen) + " may be the total of " + quote(other) +
+                         " fetches; divide it by them, or confirm it with --column");
   }
-  if (!header && (width != 2 || !options.column.empty()))
-    refuse(first, "a table of " + std::to_string(width) + " columns needs a header" +
-                      (width == 2 ? " for --column" : "") + ", such as footprint_bytes,cycles");
-  CurveColumns columns =
-      header ? columns_from(*header, options)
-             : CurveColumns{plain_curve, 0,     std::max<std::uint64_t>(1, options.size_unit_bytes),
-                            1,           false, 2};
-  if (separator == ' ' && columns.width > width)
-    refuse(*header, "it has more words than the rows have numbers; write each name as one word");
-  if (header && options.column.empty()) check_one_series(*header, first, columns);
-  if (head.in_time && !head.in_cycles && options.clock_mhz == 0)
-    refuse(*head.in_time,
-           "the latencies seem to be in nanoseconds; give the clock's rate with --clock MHZ, or "
-           "call their column cycles");
-  if (options.clock_mhz != 0 && header && !columns.in_time &&
-      mentions(header->cells[columns.cycles], {"cycles", "cycle", "clocks"}))
-    refuse(*header, quote(header->cells[columns.cycles]) + " is in cycles already; drop --clock");
-  columns.in_time = options.clock_mhz != 0;
-  return columns;
 }
 
 }  // namespace
 
-bool is_stride_line(const Row& row) {
-  return row.cells.size() == 1 && row.cells.front().starts_with("stride=");
+bool mentions(const std::string& cell, std::string_view wanted) {
+  const std::vector<std::string> words = words_of(cell);
+  return std::ranges::find_first_of(words, split(wanted, " ")) != words.end();
 }
 
-CurveColumns read_curve_head(TableReader& table, Row& first, const CurveOptions& options) {
-  const std::size_t header_line = find_header(table);
-  Head head;
-  bool clock_line = false;
-  for (std::size_t count = 0;; ++count) {
-    const bool more = count < most_titles && table.next(first);
-    table.check_head();
-    if (!more)
-      throw InputError(
-          "it is neither a recording nor a table with a footprint and cycles in each row");
-    if (!table.comments().empty()) head.comments = table.comments();
-    for (const Row& comment : table.comments()) head.note_units(comment);
-    if (is_data(first, header_line, table.separator())) break;
-    clock_line = clock_line || is_clock_line(first);
-    head.note_units(first);
-    if (first.line == header_line) head.title.reset();
-    add_title(head.title, first, table.separator());
+bool names_both_columns(const Row& header) {
+  const auto is_size = [](const std::string& cell) {
+    return mentions(cell, "footprint size region") || mentions(cell, byte_words);
+  };
+  const auto size = std::ranges::find_if(header.cells, is_size);
+  return size != header.cells.end() &&
+         std::ranges::any_of(header.cells, [&](const std::string& cell) {
+           return &cell != &*size && mentions(cell, "cycles cycle clocks latency time ns");
+         });
+}
+
+void choose_columns(CurveColumns& columns, const Row& header, const Row& first,
+                    const CurveOptions& options) {
+  // A unit in a cell says as much of its column as one in the heading.
+  Row told = header;
+  for (std::size_t i = 0; i < std::min(told.cells.size(), first.cells.size()); ++i) {
+    std::string cell = first.cells[i];
+    if (const std::string unit = take_unit(cell); !unit.empty()) told.cells[i] += " in " + unit;
   }
-  const std::size_t width = first.cells.size();
-  std::optional<CurveColumns> known;
-  if (clock_line && width > gpu_benches_cycles)
-    known = {"gpu-benches latency table", gpu_benches_footprint, kib, gpu_benches_cycles};
-  else if (width >= least_mt4g_cells && (!head.title || head.title->cells.size() < width))
-    known = {"MT4G size sweep", 0, 1, 1, true};
-  if (!known) return plain_columns(head, first, table.separator(), options);
-  if (options != CurveOptions{})
-    throw InputError("the columns and units of this " + known->format +
-                     " are known; drop --clock, --size-unit and --column");
-  return *known;
-}
+  const auto footprint = find_column(told, {"footprint", "size", byte_words}, "", "keep one");
+  columns.footprint = footprint.value_or(0);
+  columns.cycles = latency_column(options.column.empty() ? told : header, options.column);
+  const std::string& sizes = header.cells[columns.footprint];
+  const std::string& latencies = told.cells[columns.cycles];
+  const auto refuse_if = [&](bool fault, const std::string& cell, const char* cause) {
+    if (fault) refuse(header, quote(cell) + cause);
+  };
+  const bool in_cycles = mentions(latencies, cycle_words);
+  refuse_if(is_rate(latencies), latencies, " holds bandwidths, not latencies");
+  refuse_if(columns.footprint == columns.cycles, latencies, " has no column of sizes beside it");
+  refuse_if(!footprint && mentions(sizes, counter_words), sizes,
+            " counts the fetches of one walk, so this is not a sweep of sizes");
+  refuse_if(mentions(latencies, total_words) && !mentions(latencies, "per latency"), latencies,
+            " is the total of many fetches; divide it by their number");
+  refuse_if(mentions(latencies,
+                     "ps us ms s usec msec sec picoseconds microseconds milliseconds seconds") &&
+                !in_cycles,
+            latencies, " is a time; convert it to cycles or to nanoseconds");
+  refuse_if(mentions(sizes, "log"), sizes, " is not in bytes, KB or MB; convert it");
+  refuse_if(in_cycles && options.clock_mhz != 0, latencies, " is in cycles already; drop --clock");
+  if (options.column.empty()) check_other_columns(header, first, columns.cycles);
 
-void check_later_header(const TableReader& table, const CurveColumns& columns,
-                        const CurveOptions& options) {
-  const std::optional<Row> header =
-      header_among(table.comments(), columns.width, is_commented_header);
-  if (!header) return;
-  CurveColumns later = columns_from(*header, options);
-  later.in_time = later.in_time || options.clock_mhz != 0;
-  later.names_size_unit = columns.names_size_unit;
-  later.names_cycles = columns.names_cycles;
-  if (later != columns)
-    refuse(*header, "this header has other columns or units than the rows above; split the file");
+  const bool counted = mentions(sizes, "elements texels words lines ints floats") ||
+                       sizes.find("1024") != std::string::npos;
+  const std::uint64_t named = counted ? 0 : unit_in(sizes);
+  refuse_if(named != 0 && options.size_unit_bytes != 0 && named != options.size_unit_bytes, sizes,
+            " names another unit than --size-unit; drop that");
+  columns.unit_bytes = std::max(named, options.size_unit_bytes);
+  std::vector<std::string> wanted;
+  if (options.clock_mhz == 0 && !in_cycles &&
+      (mentions(latencies, nanosecond_words) ||
+       (mentions(latencies, "time") && !mentions(latencies, "latency"))))
+    wanted.push_back(quote(latencies) + " is a time; give the clock's rate with --clock MHZ");
+  if (columns.unit_bytes == 0 && (counted || (!footprint && told.cells[0] == sizes)))
+    wanted.push_back(
+        quote(sizes) +
+        " is not in bytes, KB or MB; if it holds the sizes, give their unit with --size-unit");
+  if (!wanted.empty()) refuse(header, joined(wanted, {}, ". And "));
 }
 
 }  // namespace texprobe::formats

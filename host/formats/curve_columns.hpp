@@ -2,65 +2,67 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "texprobe/formats.hpp"
 #include "text_table.hpp"
 
-/// Where a curve has its numbers, and what the words of its header mean.
+/// The rows of a curve's file, and which of its columns hold the curve.
 namespace texprobe::formats {
 
-/// Which tool wrote a curve, and where its numbers are.
+/// Whether a word of `cell` is among `wanted`, which are in lower case and parted by blanks.
+bool mentions(const std::string& cell, std::string_view wanted);
+
+/// A Markdown table with tabs for its bars. Any other text gives nothing.
+std::string without_bars(std::string_view text);
+
+/// Cuts the lines after the last row of data off `text`, and returns the first of them.
+std::string take_remarks(std::string_view& text);
+
+/// Takes the unit off a cell such as "2 KB" or "40ns", and returns it. Any other cell has none.
+std::string take_unit(std::string& cell);
+
+/// How many cells of `row` are numbers, with or without a unit.
+std::size_t numbers_in(const Row& row);
+
+/// The same as `table.next`, but a unit stays with its number, and a rule of dashes is no row.
+bool next_row(TableReader& table, Row& row, std::size_t most_cells = SIZE_MAX);
+
+/// A first or last row with a fault in it is still data, to be refused by name.
+bool is_data(const Row& row, char separator);
+
+/// Reads up to the first row of data, which it leaves in `first`. Returns the titles and comments
+/// above it, each as one cell, and sets `header` if one of them is that.
+std::vector<Row> read_head(std::string_view text, TableReader& table, Row& first, Row& header,
+                           const std::string& column);
+
+/// The headings in `comment` for a table of `width` columns; none if it is prose.
+Row commented_header(const Row& comment, std::size_t width, const std::string& column);
+
+/// Where a table has its curve.
 struct CurveColumns {
-  std::string format;
   std::size_t footprint = 0;
-  std::uint64_t unit_bytes = 1;
   std::size_t cycles = 1;
+  /// Of a size that has no unit of its own; 0 if nothing says, and bytes are assumed.
+  std::uint64_t unit_bytes = 0;
   /// Whether every cell from `cycles` on is a fetch.
   bool many = false;
-  /// For a plain curve: the cells that its header names. Otherwise 0.
-  std::size_t width = 0;
-  /// Whether the latencies are in nanoseconds, and not in cycles.
-  bool in_time = false;
-  /// For a plain curve: whether its header says so. Otherwise bytes and cycles are assumed.
-  bool names_size_unit = false;
-  bool names_cycles = false;
-
-  bool operator==(const CurveColumns&) const = default;
 };
 
-/// Whether `row` is the title that lmbench gives each of its sweeps.
-bool is_stride_line(const Row& row);
+inline constexpr std::string_view cycle_words = "cycles cycle clocks";
+inline constexpr std::string_view nanosecond_words = "ns nsec nanoseconds";
+/// The headings of columns that count the repeats of one measurement.
+inline constexpr std::string_view counter_words =
+    "run rep repeat repetition trial sample iteration iter lap index idx i fetch access seed";
 
-/// Reads the titles and the header of `table`, and leaves its first row of data in `first`.
-CurveColumns read_curve_head(TableReader& table, Row& first, const CurveOptions& options);
-
-/// Throws InputError if a comment above the row just read is a header that says otherwise.
-void check_later_header(const TableReader& table, const CurveColumns& columns,
-                        const CurveOptions& options);
-
-inline constexpr auto plain_curve = "plain curve";
-
-/// Whether a word of `cell` is among `wanted`, which are in lower case.
-bool mentions(const std::string& cell, std::initializer_list<std::string_view> wanted);
-
-/// Whether `cell` could stand in a row of units below the header.
-bool is_unit(const std::string& cell);
-
-/// Whether it speaks of a size and of a latency.
+/// Whether one cell of `header` speaks of a size, and another of a latency.
 bool names_both_columns(const Row& header);
 
-/// A comment may also be prose about sizes and latencies, so it must hold nothing but their names.
-bool is_commented_header(const Row& comment);
-
-/// Throws InputError unless, by `header` and `options` together, one column is a size in a known
-/// unit and one a latency.
-CurveColumns columns_from(const Row& header, const CurveOptions& options);
-
-/// Throws InputError if a column that was passed over as the latencies' deviation is, by its name
-/// and by its number in `first`, as likely to be another series of latencies.
-void check_one_series(const Row& header, const Row& first, const CurveColumns& columns);
+/// Throws InputError unless, by `header`, the `first` row and `options` together, one column is a
+/// size in a known unit and one the latency of a fetch. `columns` then has what was chosen so far.
+void choose_columns(CurveColumns& columns, const Row& header, const Row& first,
+                    const CurveOptions& options);
 
 }  // namespace texprobe::formats

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <map>
 #include <ranges>
+#include <set>
 #include <unordered_set>
 
 #include "curve_columns.hpp"
 #include "lists.hpp"
-#include "texprobe/formats.hpp"
-#include "text_table.hpp"
+#include "texprobe/detail/curve_formats.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -20,96 +20,233 @@ constexpr double most_cycles = 1e9;
 /// A number that has lost its last digit is a tenth of what it was, and latency does not fall so.
 constexpr double cut_factor = 5;
 
-using Points = std::map<std::uint64_t, std::vector<double>>;
+/// An MT4G row holds a footprint and then many fetches: 255 in its releases so far.
+constexpr std::size_t least_mt4g_cells = 17;
 
-double positive_number(const Row& row, std::size_t column, TableNumbers& numbers, double most) {
-  const double number = numbers.read(row, column);
-  if (!(number > 0) || number > most)
-    refuse(row, fmt::format("{} in column {} is not a number above 0 and up to {:.0f}",
-                            quote(row.cells[column]), column + 1, most));
-  return number;
-}
+/// gpu-benches writes iterations, MHz, KiB, milliseconds, mean cycles, and then maybe quantiles.
+constexpr CurveColumns gpu_benches_columns{.footprint = 2, .cycles = 4, .unit_bytes = kib};
 
-std::uint64_t footprint_in(const Row& row, const CurveColumns& columns, TableNumbers& numbers) {
-  const auto unit = static_cast<double>(columns.unit_bytes);
-  const double amount =
-      positive_number(row, columns.footprint, numbers, most_footprint_bytes / unit);
-  const std::string& cell = row.cells[columns.footprint];
-  const bool grouped =
-      amount < 1000 && cell.size() > 4 && cell.find_first_of(".,") == cell.size() - 4;
-  if (columns.unit_bytes == 1 && (amount != std::floor(amount) || grouped))
-    refuse(row, quote(cell) +
-                    " is not a whole number of bytes; drop any thousands separator, or name the "
-                    "unit in the header or with --size-unit");
-  return static_cast<std::uint64_t>(std::ceil(amount * unit));
-}
+/// Repeats of one curve agree within this factor, and two curves that do can be read as one.
+constexpr double same_curve = 1.05;
 
-/// Whether the cell in `column` has up to `most_digits` and the next has three, as if a comma had
-/// cut 1,024 in two.
-bool splits_thousands(const Row& row, std::size_t column, std::size_t most_digits) {
-  return row.cells[column].size() <= most_digits && row.cells[column + 1].size() == 3 &&
-         detail::read_number<unsigned>(row.cells[column + 1]);
-}
+/// A column of numbers with this many values counts fetches, and names no curves.
+constexpr std::size_t most_series = 16;
 
-void add_row(Points& by_footprint, const Row& row, const CurveColumns& columns,
-             TableNumbers& numbers) {
-  if (is_stride_line(row)) refuse(row, "a sweep at another stride starts here; keep one");
-  if (columns.width != 0 && row.cells.size() > columns.width &&
-      (splits_thousands(row, columns.footprint, 3) || splits_thousands(row, columns.cycles, 1)))
-    refuse(
-        row,
-        fmt::format(
-            "it has {} cells where {} are due; name every column, and drop any thousands separator",
-            row.cells.size(), columns.width));
-  std::vector<double>& cycles = by_footprint[footprint_in(row, columns, numbers)];
-  const std::size_t end =
-      columns.many ? std::max(row.cells.size(), columns.cycles + 1) : columns.cycles + 1;
-  for (std::size_t column = columns.cycles; column < end; ++column)
-    cycles.push_back(positive_number(row, column, numbers, most_cycles));
-}
+/// Gathers the points of a table, row by row.
+struct CurveTable {
+  const CurveOptions& options;
+  TableReader table;
+  Row first{};
+  Row header{};
+  CurveColumns columns{};
+  std::string_view format = detail::plain_curve.name;
+  bool names_cycles = true;
+  std::string cycles_unit{};
+  /// The numbers of each unit of size are judged apart, since 1.125 MB may follow 768 KB.
+  std::map<std::string, TableNumbers> numbers{};
+  std::map<std::uint64_t, std::vector<double>> points{};
+  /// The first few values of each column.
+  std::vector<std::set<std::string>> values{};
 
-/// Counts the footprints from `row` on, before any time or memory goes into their cycles.
-void check_footprints(TableReader table, Row row, const CurveColumns& columns) {
-  std::unordered_set<double> footprints;
-  do {
-    if (row.cells.size() <= columns.footprint) continue;
-    if (const std::optional<double> amount = number_in(row.cells[columns.footprint]); amount > 0)
-      footprints.insert(std::ceil(*amount * static_cast<double>(columns.unit_bytes)));
-    if (footprints.size() > most_curve_footprints)
-      refuse(row,
-             fmt::format("a curve may have {} footprints; thin it out", most_curve_footprints));
-  } while (table.next(row, columns.footprint + 1));
-}
+  void find_columns(std::string_view text) {
+    const std::vector<Row> titles = read_head(text, table, first, header, options.column);
+    const auto title = [&](auto holds) {
+      return std::ranges::find_if(titles, [&](const Row& row) { return holds(row.cells.front()); });
+    };
+    const auto saying = [&](std::string_view words) {
+      return title([&](const std::string& line) { return mentions(line, words); });
+    };
+    const auto starts = [&](const char* start) {
+      return title([&](const std::string& line) { return line.starts_with(start); }) !=
+             titles.end();
+    };
+    const std::size_t width = first.cells.size();
+    if (starts("clock:") && width > gpu_benches_columns.cycles &&
+        std::ranges::all_of(first.cells, is_numeric)) {
+      format = detail::gpu_benches_curve.name;
+      columns = gpu_benches_columns;
+    } else if (width >= least_mt4g_cells && header.cells.size() < width) {
+      format = detail::mt4g_curve.name;
+      columns = {.unit_bytes = 1, .many = true};
+    }
+    if (format != detail::plain_curve.name) {
+      header = {};
+      if (options == CurveOptions{}) return;
+      throw InputError(fmt::format(
+          "the columns and units of this {} are known; drop --clock, --size-unit and --column",
+          format));
+    }
+    // lmbench heads a sweep with its stride, and names no units.
+    if (starts("stride=") && width == 2 && !names_both_columns(header))
+      header = {header.line, {"column 1", "time"}};
+    if (width == 1 && header.cells.size() < 2)
+      refuse(first, "one column is the times of one walk at most, and not a sweep of sizes");
+    if (header.cells.size() < 2 ||
+        (width == 2 && !names_both_columns(header) && header.cells.size() > 2)) {
+      const bool lost_unit = header.line != 0 && mentions(header.cells.front(), "kb kib mb mib") &&
+                             mentions(header.cells.front(), "cycles latency time ns");
+      if (width > 2 || !options.column.empty() || (lost_unit && options.size_unit_bytes == 0))
+        refuse(
+            first,
+            fmt::format("a table of {} columns needs a header, with a separator or two "
+                        "blanks between its headings; if they are numbers, name one with --column",
+                        width));
+      header = {first.line, {"size", "latency"}};
+    }
+    choose_columns(columns, header, first, options);
+    std::string cell = columns.cycles < width ? first.cells[columns.cycles] : "";
+    cycles_unit = take_unit(cell);
+    names_cycles = mentions(header.cells[columns.cycles] + " " + cycles_unit, cycle_words);
+    if (saying(nanosecond_words) != titles.end() && saying(cycle_words) == titles.end() &&
+        !names_cycles && options.clock_mhz == 0)
+      refuse(*saying(nanosecond_words),
+             "the latencies seem to be in nanoseconds; give the clock's rate with --clock MHZ, or "
+             "call their column cycles");
+    values.resize(header.cells.size());
+  }
 
-/// Whether `last`, the row of the largest footprint, has a time far below the footprint before it.
-bool ends_in_a_plunge(const Points& points, const Row& last, const CurveColumns& columns) {
-  const std::vector<double>& cycles = points.rbegin()->second;
-  return points.size() > 1 && cycles.size() == 1 && last.cells.size() == columns.cycles + 1 &&
-         number_in(last.cells.back()) == cycles.front() &&
-         cut_factor * cycles.front() < std::ranges::min(std::next(points.rbegin())->second);
-}
+  double positive_number(const Row& row, std::size_t column, const std::string& unit, double most) {
+    const double number =
+        numbers.try_emplace(unit, table.separator()).first->second.read(row, column);
+    if (!(number > 0) || number > most)
+      refuse(row, fmt::format("{} in column {} is not a number above 0 and up to {:.0f}",
+                              quote(row.cells[column]), column + 1, most));
+    return number;
+  }
 
-/// Whether the second number of `row` is far above most of those after it, and so no fetch's time.
-bool starts_with_two_sizes(const Row& row) {
-  const double second = number_in(row.cells.at(1)).value_or(0);
-  const auto far_below = std::ranges::count_if(
-      row.cells | std::views::drop(2),
-      [&](const std::string& cell) { return cut_factor * number_in(cell).value_or(0) < second; });
-  return 2 * far_below > std::ssize(row.cells);
-}
+  /// Takes the unit off the size in `row`. Returns it, and the bytes in it.
+  std::pair<std::string, double> take_size_unit(Row& row) const {
+    std::string unit =
+        columns.footprint < row.cells.size() ? take_unit(row.cells[columns.footprint]) : "";
+    if (!bytes_in_unit(unit)) refuse(row, quote(unit) + " is no unit of size");
+    return {unit,
+            unit.empty() ? std::max<std::uint64_t>(1, columns.unit_bytes) : *bytes_in_unit(unit)};
+  }
 
-/// What was assumed of the units, which the file does not name.
-std::string assumptions(const CurveColumns& columns, const CurveOptions& options) {
-  if (columns.format != plain_curve) return "";
-  const bool bytes = !columns.names_size_unit && options.size_unit_bytes == 0;
-  const bool cycles = !columns.names_cycles && !columns.in_time;
-  return joined(
-      std::array<std::string, 2>{
-          bytes ? "The sizes were taken as bytes; if they are not, give --size-unit." : "",
-          cycles ? "The latencies were taken as cycles; if they are nanoseconds, give --clock."
-                 : ""},
-      {}, " ");
-}
+  /// Counts the footprints, before any time or memory goes into their cycles.
+  void check_footprints() const {
+    std::unordered_set<double> footprints;
+    TableReader rest = table;
+    Row row = first;
+    do {
+      const double unit = take_size_unit(row).second;
+      if (row.cells.size() <= columns.footprint) continue;
+      if (const std::optional<double> amount = number_in(row.cells[columns.footprint]); amount > 0)
+        footprints.insert(std::ceil(*amount * unit));
+      if (footprints.size() > most_curve_footprints)
+        refuse(row,
+               fmt::format("a curve may have {} footprints; thin it out", most_curve_footprints));
+    } while (next_row(rest, row, columns.footprint + 1));
+  }
+
+  void add(Row& row) {
+    // As if a comma had cut 1,024 in two.
+    const auto is_cut = [&](std::size_t column, std::size_t most_digits) {
+      return row.cells[column].size() <= most_digits && row.cells[column + 1].size() == 3 &&
+             detail::read_number<unsigned>(row.cells[column + 1]);
+    };
+    if (!values.empty() && row.cells.size() > values.size() &&
+        (is_cut(columns.footprint, 3) || is_cut(columns.cycles, 1)))
+      refuse(row, fmt::format("it has {} cells where {} are due; name every column, and drop any "
+                              "thousands separator",
+                              row.cells.size(), values.size()));
+    if (!is_numeric(row.cells.front()) && numbers_in(row) == 0)
+      refuse(row, quote(joined(row.cells, {}, " ")) +
+                      " stands between the rows; if another table starts here, keep one");
+    const bool present = columns.cycles < row.cells.size() && !row.cells[columns.cycles].empty();
+    // One series among several may lack some sizes.
+    if (!present && !options.column.empty() && numbers_in(row) > 1) return;
+    if (present && take_unit(row.cells[columns.cycles]) != cycles_unit)
+      refuse(row, "its latency has another unit than the first row's");
+    const auto [unit, bytes] = take_size_unit(row);
+    const double amount =
+        positive_number(row, columns.footprint, unit, most_footprint_bytes / bytes);
+    const std::string& cell = row.cells[columns.footprint];
+    if (bytes == 1 &&
+        (amount != std::floor(amount) ||
+         (amount < 1000 && cell.size() > 4 && cell.find_first_of(".,") == cell.size() - 4)))
+      refuse(row, quote(cell) +
+                      " is not a whole number of bytes; drop any thousands separator, or name the "
+                      "unit in the header or with --size-unit");
+    std::vector<double>& cycles = points[static_cast<std::uint64_t>(std::ceil(amount * bytes))];
+    for (std::size_t i = columns.cycles;
+         i == columns.cycles || (columns.many && i < row.cells.size()); ++i)
+      cycles.push_back(positive_number(row, i, "", most_cycles));
+    for (std::size_t i = 0; i < std::min(values.size(), row.cells.size()); ++i)
+      if (values[i].size() < most_series) values[i].insert(row.cells[i]);
+  }
+
+  /// Throws InputError if sizes repeat with other latencies, and some column tells the repeats
+  /// apart.
+  void check_one_series() const {
+    std::size_t repeats = 0;
+    std::size_t apart = 0;
+    for (const auto& [footprint, cycles] : points) {
+      repeats = std::max(repeats, cycles.size());
+      apart += std::ranges::max(cycles) > same_curve * std::ranges::min(cycles) ? 1 : 0;
+    }
+    for (std::size_t i = 0; apart > 0 && i < values.size(); ++i) {
+      const std::size_t count = values[i].size();
+      if (i == columns.footprint || i == columns.cycles || count < 2 || count > repeats ||
+          mentions(header.cells[i], counter_words) || mentions(header.cells[i], "hit miss level") ||
+          (count == most_series && is_numeric(*values[i].begin())))
+        continue;
+      refuse(header, fmt::format("the column {} holds {} curves, {}; keep the rows of one",
+                                 quote(header.cells[i]), count, joined(values[i], quote)));
+    }
+  }
+
+  void read(std::string_view text) {
+    find_columns(text);
+    check_footprints();
+    Row row = first;
+    add(row);
+    std::size_t rows = 1;
+    for (; next_row(table, row); ++rows) {
+      for (const Row& comment : table.comments())
+        if (const Row later = commented_header(comment, values.size(), "");
+            later.line != 0 && later.cells != header.cells)
+          refuse(later,
+                 "this header has other columns or units than the rows above; split the file");
+      add(row);
+    }
+    for (const auto& [unit, seen] : numbers) seen.check_marks();
+    if (points.empty()) refuse(header, "--column " + quote(options.column) + " holds no numbers");
+    check_one_series();
+    const auto& [largest, cycles] = *points.rbegin();
+    if (columns.many && points.size() < rows && cut_factor * cycles.back() < cycles.front() &&
+        cycles.front() > kib)
+      throw InputError(
+          "it is not a size sweep: each row starts with a stride and then a size, as in MT4G's "
+          "files on the line size");
+    if (columns.many && (points.size() == 1 || largest < kib))
+      throw InputError("it holds the fetches of one walk, and is not a sweep of sizes");
+    const bool plunges =
+        points.size() > 1 && cycles.size() == 1 && row.cells.size() == columns.cycles + 1 &&
+        number_in(row.cells.back()) == cycles.front() &&
+        cut_factor * cycles.front() < std::ranges::min(std::next(points.rbegin())->second);
+    if (!text.ends_with('\n') &&
+        (plunges || (values.empty() && row.cells.size() < first.cells.size())))
+      refuse(row, "it is cut short; delete this line");
+  }
+
+  /// What a refusal ends with.
+  [[nodiscard]] std::string reading() const {
+    const auto column = [&](std::size_t i) {
+      return fmt::format(
+          "column {} ({}{})", i + 1,
+          i < header.cells.size() && header.line != first.line ? quote(header.cells[i]) + ", " : "",
+          "first " + quote(first.cells[i]));
+    };
+    return "A curve needs two columns, as in footprint_bytes,cycles: a size, and the latency of "
+           "one fetch" +
+           (std::max(columns.footprint, columns.cycles) < first.cells.size() &&
+                    numbers_in(first) > 0
+                ? ". Here they would be " + column(columns.footprint) + " and " +
+                      column(columns.cycles)
+                : "");
+  }
+};
 
 }  // namespace
 
@@ -118,40 +255,37 @@ Recording recording_from_curve(std::string_view text) {
 }
 
 Recording recording_from_curve_with(std::string_view text, const CurveOptions& options) {
-  TableReader table{text};
-  Row row;
-  const CurveColumns columns = read_curve_head(table, row, options);
-  const std::size_t width = row.cells.size();
-  check_footprints(table, row, columns);
-
-  Points by_footprint;
-  TableNumbers numbers{table.separator()};
-  add_row(by_footprint, row, columns, numbers);
-  std::size_t rows = 1;
-  bool two_sizes = columns.many && starts_with_two_sizes(row);
-  for (; table.next(row); ++rows) {
-    check_later_header(table, columns, options);
-    add_row(by_footprint, row, columns, numbers);
-    two_sizes = two_sizes && starts_with_two_sizes(row);
+  check_lines(text);
+  const std::string markdown = without_bars(text);
+  if (!markdown.empty()) text = markdown;
+  const std::string remark = take_remarks(text);
+  CurveTable curve{options, TableReader{text}};
+  try {
+    curve.read(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}. {}", error.what(), curve.reading()));
   }
-  numbers.check_marks();
-  if (two_sizes && by_footprint.size() < rows)
-    throw InputError(
-        "it is not a size sweep: each row starts with a stride and then a size, as in MT4G's files "
-        "on the line size");
-  if (!text.ends_with('\n') && ((columns.width == 0 && row.cells.size() < width) ||
-                                ends_in_a_plunge(by_footprint, row, columns)))
-    refuse(row, "it is cut short; delete this line");
 
   Recording recording;
   recording.source.kind = SourceKind::imported;
-  recording.source.device = columns.format;
-  recording.note = assumptions(columns, options);
-  if (columns.in_time)
+  recording.source.device = curve.format;
+  const bool in_time = options.clock_mhz != 0;
+  if (in_time)
     recording.source.device += fmt::format(", in nanoseconds at {} MHz", options.clock_mhz);
-  const double cycles_in_unit = columns.in_time ? options.clock_mhz / 1000 : 1;
-  for (auto& [footprint_bytes, cycles] : by_footprint) {
-    for (double& latency : cycles) latency *= cycles_in_unit;
+  recording.note = joined(
+      std::array<std::string, 3>{
+          curve.columns.unit_bytes == 0 && curve.numbers.size() == 1
+              ? "The sizes were taken as bytes; if they are not, give --size-unit."
+              : "",
+          curve.names_cycles || in_time
+              ? ""
+              : "The latencies were taken as cycles; if they are nanoseconds, give --clock.",
+          remark.empty()
+              ? ""
+              : "The table ends before the remark " + quote(remark) + ", which was not read."},
+      {}, " ");
+  for (auto& [footprint_bytes, cycles] : curve.points) {
+    for (double& latency : cycles) latency *= in_time ? options.clock_mhz / 1000 : 1;
     recording.curve.push_back({footprint_bytes, std::move(cycles)});
   }
   return recording;

@@ -33,6 +33,24 @@ TEST(curve_file, reads_the_same_however_it_was_saved) {
         "bytes;cycles\n1024;30.500\n2048;31\n",
         "bytes,cycles,note\n1024,30.5,\"a\n2048,31,\"\n",
         "Latency by size, run,3\n2030,my GPU\nbytes,cycles\n1024,30.5\n2048,31\n",
+        "# Results\n\n| Size | **Latency** |\n|:--|--:|\n| 1 KiB | 30.5 |\n| 2 KiB | 31 "
+        "|\n\nDone.\n",
+        "KB | cycles\r\n--- | ---\r\n1 | 30.5\r\n2 | 31\r\n",
+        "+----+--------+\n| KB | cycles |\n+----+--------+\n| 1 | 30.5 |\n| 2 | 31 "
+        "|\n+----+--------+\n",
+        "Text\n\n  | KB | cycles | note |\n  |--|--|--|\n  | 1 | 30.5 | L1, hit |\n  | 2 | 31 | "
+        "L1, hit |\nOn 2 cards, 3 times.\n",
+        "bytes,cycles\n1024,30.5 # in L1\n2\u00A0KB,31\n",
+        "1024 30.5 # in L1\n2048 31 <- the end of the sweep\n",
+        "1024,30.5 cycles\n2K,31 cycles\n",
+        "1 KB   30.5 cycles\n2 KB   31 cycles\n",
+        "working set   mean latency   std dev\n-----------   ------------   -------\n1 kB  30.5  "
+        "1\n2 kB  31  1\n",
+        "Size of the array in KB latency in cycles\n1 30.5\n2 31\n",
+        "My GPU\n1024,30.5\n2048,31\nFinished 2 sizes in 3.2 s\nBye\n",
+        "gpu,bytes,total_cycles,cycles_per_load\nA,1024,3050,30.5\nA,2048,3100,31\n",
+        "bytes,iterations,cycles\n1024,1000,30.5\n2048,1000,31\n",
+        "bytes,MB/s,cycles\n1024,900,30.5\n2048,800,31\n",
         "clock: 1 2 3\n 10 1980 1 16.2 30.5 30 30 31\n 10 1980 2 16.2 31 31 31 31\n"}) {
     EXPECT_THAT(recording_from_curve(as_utf8(text)).curve,
                 ElementsAre(CurvePoint{1024, {30.5}}, CurvePoint{2048, {31}}))
@@ -43,10 +61,12 @@ TEST(curve_file, reads_the_same_however_it_was_saved) {
 TEST(curve_file, keeps_each_fetch) {
   EXPECT_THAT(recording_from_curve("bytes,cycles\n64,30\n64,200\n").curve,
               ElementsAre(CurvePoint{64, {30, 200}}));
-  std::string row = "4096";
-  for (int i = 0; i < 32; ++i) row += ",114";
-  EXPECT_THAT(recording_from_curve(row + ",\n").curve,
-              ElementsAre(CurvePoint{4096, std::vector(32, 114.0)}));
+  const std::string fetches = repeated(",114", 32) + ",\n";
+  EXPECT_THAT(recording_from_curve("4096" + fetches + "8192" + fetches).curve,
+              ElementsAre(CurvePoint{4096, std::vector(32, 114.0)},
+                          CurvePoint{8192, std::vector(32, 114.0)}));
+  EXPECT_THAT(recording_from_curve("run,bytes,cycles\n1,64,30\n2,64,40\n").curve,
+              ElementsAre(CurvePoint{64, {30, 40}}));
 }
 
 TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
@@ -75,16 +95,35 @@ TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
          "line 1: the latencies seem to be in nanoseconds"},
         {"bytes,time\n64,30\n", "'time' is a time"},
         {"log2 size,cycles\n12,30\n", "is not in bytes"},
-        {"size,stddev cycles,mean\n64,2,30\n", "expected a header"},
+        {"size,stddev cycles,mean\n64,2,30\n", "is a latency; name one with --column"},
         {"# KB,cycles\n1,30\n# bytes,cycles\n2048,30\n",
          "line 3: this header has other columns or units"},
         {"bytes,cycles\n64,300\n128,30", "line 3: it is cut short"},
         {"KB,cycles\n768,30\n1.024,31\n", "line 3: '1.024' in column 1 may have"},
-        {"run size latency\n    KiB\n1 4 30\n", "line 2: expected a header"},
+        {"run size latency\n    KiB\n1 4 30\n",
+         "line 2: blanks do not show which column each unit belongs to"},
+        {"bytes,loads,cycles\n64,100,3500\n", "'cycles' may be the total of 'loads' fetches"},
+        {"stride,KB,cycles\n32,1,30\n64,1,60\n", "the column 'stride' holds 2 curves"},
+        {"size,GB/s\n1024,900\n", "holds bandwidths, not latencies"},
+        {"index,cycles\n1,500\n2,30\n", "one walk"},
+        {"500\n30\n30\n", "one walk"},
+        {"size,latency\n1 KB,30 cycles\n2 KB,20 ns\n", "line 3: its latency has another unit"},
+        {"1 KB,30 ns\n", "--clock"},
+        {"bytes,cycles\n64,30\nSecond card\n64,40\n", "line 3: 'Second card' stands between"},
         {"1,2,3\n", "needs a header"},
         {"hello\n", "neither a recording nor a table"}}) {
     EXPECT_THAT(refusal([&] { recording_from_curve(text); }), HasSubstr(cause)) << text;
   }
+}
+
+TEST(curve_file, a_refusal_shows_the_two_columns_that_would_be_read) {
+  EXPECT_THAT(refusal([] { recording_from_curve("run,KB,time\n1,4,30\n"); }),
+              HasSubstr("column 2 ('KB', first '4') and column 3 ('time', first '30')"));
+}
+
+TEST(curve_file, sizes_in_several_units_are_not_taken_for_thousands) {
+  EXPECT_THAT(recording_from_curve("size,cycles\n768 KB,30\n1.125 MB,31\n").curve,
+              ElementsAre(CurvePoint{768 * kib, {30}}, CurvePoint{1152 * kib, {31}}));
 }
 
 TEST(curve_file, kilobytes_that_pass_for_bytes_give_no_capacity) {
