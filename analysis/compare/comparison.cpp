@@ -5,7 +5,9 @@
 
 #include "texprobe/catalogue.hpp"
 
+#include "compare/counterparts.hpp"
 #include "lists.hpp"
+#include "texprobe/detail/curve_formats.hpp"
 #include "value_text.hpp"
 
 namespace texprobe {
@@ -48,16 +50,25 @@ bool apart(const Estimate& a, const Estimate& b, std::optional<double> margin) {
   return std::ranges::find_first_of(ours, split(value_text(b.value), ", ")) == ours.end();
 }
 
-void mark(Comparison::Row& row, std::span<const Findings> findings, std::optional<double> margin) {
+/// `estimate` of `side`, with room for what its timer may add beyond that of `other`.
+Estimate allowing_for_timer(Estimate estimate, const Compared& side, const Compared& other) {
+  double* const low = std::get_if<double>(&estimate.low);
+  if (low != nullptr && estimate.unit == "cycles" && side.source.device != other.source.device)
+    *low -= side.timer_cycles;
+  return estimate;
+}
+
+void mark(Comparison::Row& row, std::span<const Compared> sides, std::optional<double> margin) {
   std::vector<std::size_t> agreeing;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     Comparison::Cell& cell = row.cells[i];
     if (!cell.estimate || cell.estimate->value == Value{}) continue;
     cell.differs = std::ranges::any_of(agreeing, [&](std::size_t earlier) {
-      const bool measured = findings[i].source.kind == SourceKind::measured &&
-                            findings[earlier].source.kind == SourceKind::measured;
-      return apart(*row.cells[earlier].estimate, *cell.estimate,
-                   measured ? margin : margin.value_or(0));
+      const auto [least, most] = std::minmax(sides[i].source.kind, sides[earlier].source.kind);
+      const bool on_gpus = least == SourceKind::measured && most != SourceKind::simulated;
+      return apart(allowing_for_timer(*row.cells[earlier].estimate, sides[earlier], sides[i]),
+                   allowing_for_timer(*cell.estimate, sides[i], sides[earlier]),
+                   on_gpus ? margin : margin.value_or(0));
     });
     if (!cell.differs) agreeing.push_back(i);
   }
@@ -82,6 +93,16 @@ std::set<std::string> swept_by_footprint(std::span<const Findings> all) {
   return names;
 }
 
+/// Says in `curve` how it was timed.
+void note_timer(Compared& curve) {
+  const detail::CurveFormat& format = detail::curve_format_called(curve.source.device);
+  curve.timer_cycles = format.timer_cycles;
+  curve.method = "The timers differ: this curve " + std::string{format.timer} + ".";
+  if (format.timer_cycles > 0)
+    curve.method += " So its latencies may be up to " + number_text(format.timer_cycles) +
+                    " cycles higher and still agree.";
+}
+
 }  // namespace
 
 Comparison compare(std::span<const Findings> findings, const ComparisonOptions& options) {
@@ -89,12 +110,30 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
   comparison.options = options;
   const std::set<std::string> swept = swept_by_footprint(findings);
   std::map<std::pair<std::string, Labels>, std::size_t> row_of;
+  const auto is_curve = [](const Findings& f) { return f.source.kind == SourceKind::imported; };
+  const auto reference = std::ranges::find_if_not(findings, is_curve);
   for (std::size_t i = 0; i < findings.size(); ++i) {
-    comparison.recordings.push_back({"", findings[i].source, "", findings[i].warnings});
+    const Source& source = findings[i].source;
+    Compared& side =
+        comparison.recordings.emplace_back(Compared{"", source, "", findings[i].warnings});
+    analysis::Counterparts counterparts;
+    if (is_curve(findings[i]) && std::ranges::any_of(findings, [&](const Findings& f) {
+          return f.source.device != source.device;
+        }))
+      note_timer(side);
+    if (is_curve(findings[i]) && reference != findings.end()) {
+      counterparts = analysis::counterparts_of(findings[i], *reference, options.path);
+      side.method +=
+          " texprobe times each fetch and removes its timer's cost. " + counterparts.account;
+    }
     for (const Estimate& estimate : findings[i].estimates) {
       if (!is_wanted(estimate, options)) continue;
+      const bool keep_footprint = swept.contains(estimate.name);
+      const auto counterpart = counterparts.by_name.find(estimate.name);
       const Labels given =
-          conditions_of(estimate, findings[i].source, swept.contains(estimate.name));
+          counterpart == counterparts.by_name.end()
+              ? conditions_of(estimate, source, keep_footprint)
+              : conditions_of(*counterpart->second, reference->source, keep_footprint);
       const auto [row, is_new] = row_of.try_emplace({estimate.name, given}, comparison.rows.size());
       if (is_new)
         comparison.rows.push_back(
@@ -107,7 +146,7 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
              return cell.estimate.has_value();
            }) < 2;
   });
-  for (Comparison::Row& row : comparison.rows) mark(row, findings, options.margin);
+  for (Comparison::Row& row : comparison.rows) mark(row, comparison.recordings, options.margin);
   return comparison;
 }
 

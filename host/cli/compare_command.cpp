@@ -27,6 +27,7 @@ Comparison compare_files(const CommandLine& line) {
   ComparisonOptions options;
   line.read_into(options.margin, "margin", parse_margin);
   line.read_into(options.only, "only", split_list);
+  line.read_into(options.path, "path", from_name<Path>);
   // Windows are comparable only at one tolerance.
   const Recording first = load_input(line, line.operands().front());
   const AnalysisOptions analysis = analysis_options_for(line, first);
@@ -37,9 +38,11 @@ Comparison compare_files(const CommandLine& line) {
     findings[i] = analyze(recording, analysis);
     notes[i] = recording.note;
   });
-  if (std::ranges::none_of(findings,
-                           [](const Findings& f) { return f.source.kind == SourceKind::imported; }))
+  if (std::ranges::none_of(
+          findings, [](const Findings& f) { return f.source.kind == SourceKind::imported; })) {
     refuse_curve_options(line);
+    demand(!options.path, "--path is for another tool's curve, and not for a recording");
+  }
   Comparison comparison = compare(findings, options);
   for (std::size_t i = 0; i < notes.size(); ++i) {
     comparison.recordings[i].name = line.operands()[i];
@@ -52,10 +55,15 @@ Comparison compare_files(const CommandLine& line) {
         }))
       throw InputError("--only: no two recordings share an estimate whose name starts with '" +
                        start + "'");
+  const auto curve = std::ranges::find(comparison.recordings, SourceKind::imported,
+                                       [](const Compared& c) { return c.source.kind; });
   if (std::ranges::none_of(comparison.rows, &Comparison::Row::decided))
-    throw InputError(
-        "no two of these recordings have a value for the same estimate; run the same probe on "
-        "each");
+    throw InputError("no two of these recordings have a value for the same estimate; " +
+                     (curve == comparison.recordings.end()
+                          ? "run the same probe on each"
+                          : "a curve needs the size, latency or hierarchy probe, and levels that "
+                            "`texprobe analyze` names. " +
+                                curve->method));
   for (std::size_t i = 0; line.has("fail-on-change") && i < notes.size(); ++i) {
     const auto takes_part = [&](const Comparison::Row& row) {
       return row.decided() && row.cells[i].estimate && row.cells[i].estimate->value != Value{};
@@ -70,10 +78,10 @@ Comparison compare_files(const CommandLine& line) {
 }  // namespace
 
 void run_compare(const Invocation& invocation) {
-  CommandLine line{
-      "compare FILE FILE... [OPTIONS]",
-      "Sets recordings side by side, and marks the estimates whose intervals do not meet.",
-      "compare old-driver new-driver --fail-on-change -o changes.html"};
+  CommandLine line{"compare FILE FILE... [OPTIONS]",
+                   "Sets recordings, or a recording and another tool's curve, side by side, and "
+                   "marks the estimates whose intervals do not meet.",
+                   "compare old-driver new-driver --fail-on-change -o changes.html"};
   line.add_flag("fail-on-change", "exit with status 1 if an estimate differs");
   line.add("only", "LIST",
            "compare the estimates whose names start so, such as l1.capacity,bandwidth");
@@ -81,6 +89,7 @@ void run_compare(const Invocation& invocation) {
            "how far apart intervals must be (default: what repeats on a GPU move by)");
   add_tolerance(line);
   add_curve_options(line);
+  line.add("path", "PATH", "the path that a curve was read through, such as global or tex1d");
   Outputs::add_report_option(line);
   line.add("json", "FILE", "write the comparison; - is standard output");
   line.add_flag("all", "also list the estimates that agree");

@@ -53,6 +53,10 @@ std::string comparison_to_json(const Comparison& comparison) {
                        {"source", json_of(recording.source)},
                        {"warnings", recording.warnings}};
     if (!recording.note.empty()) object["note"] = recording.note;
+    if (!recording.method.empty()) {
+      object["method"] = recording.method;
+      object["timer_cycles"] = json_of(recording.timer_cycles);
+    }
     recordings.push_back(" " + text_of(object));
   }
   std::vector<std::string> rows;

@@ -18,14 +18,20 @@ struct Compared {
   Source source;
   std::string note;
   std::vector<std::string> warnings;
+  /// For another tool's curve: the cycles by which its latencies may be higher without differing.
+  double timer_cycles = 0;
+  /// For another tool's curve: how its timer and conditions differ, and how that was allowed for.
+  std::string method{};
 };
 
 struct ComparisonOptions {
   /// The share of a value by which intervals must be apart. By default it is what repeats on one
-  /// GPU move by between measured recordings, and nothing between others.
+  /// GPU move by between a measured recording and another or a curve, and nothing between others.
   std::optional<double> margin;
   /// If any are given, only estimates whose names start with one of them are compared.
   std::vector<std::string> only;
+  /// How other tools' curves were read, where their files do not say.
+  std::optional<Path> path{};
 
   /// An interval describes one run. Over repeats on one GPU a size in L1 moves by up to four lines,
   /// and the rest by this share, since each process gets other pages and a different SM.

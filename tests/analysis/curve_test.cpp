@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,11 @@
 #include <filesystem>
 #include <functional>
 
+#include "curve_trials.hpp"
 #include "model_runs.hpp"
 #include "random.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/comparison.hpp"
 #include "texprobe/formats.hpp"
 #include "texprobe/units.hpp"
 
@@ -125,9 +127,18 @@ TEST(curve, pure_noise_never_gives_ok) {
   }
 }
 
+TEST(curve, generated_curves_hold_the_truth_and_most_get_an_answer) {
+  const CurveScore score = score_curves(600, 0);
+  EXPECT_EQ(score.faults, std::vector<std::string>{});
+  for (const auto& [name, tally] : score.by_name)
+    EXPECT_GT(tally.answered, 0.6 * tally.possible) << name;
+}
+
 /// Other tools' own files, from the folder that TEXPROBE_CURVES names.
 class peer_curve : public ::testing::Test {
  protected:
+  using Strings = std::vector<std::string>;
+
   void SetUp() override {
     const char* const folder = std::getenv("TEXPROBE_CURVES");  // NOLINT(concurrency-mt-unsafe)
     if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "TEXPROBE_CURVES is not set";
@@ -135,6 +146,17 @@ class peer_curve : public ::testing::Test {
   }
   [[nodiscard]] double value(const char* file, const char* name) const {
     return ok_number(estimate_of(formats::load_recording(folder_ / file), name));
+  }
+  [[nodiscard]] Findings findings(const char* file) const {
+    return analyze(formats::load_recording(folder_ / file));
+  }
+  /// The names of the estimates in which the bundled H100 differs from `file`, and agrees with it.
+  [[nodiscard]] std::pair<Strings, Strings> beside_h100(const char* file) const {
+    static const Findings h100 = analyze(formats::load_recording("builtin:h100"));
+    std::pair<Strings, Strings> names;
+    for (const Comparison::Row& row : compare(std::vector{h100, findings(file)}).rows)
+      (row.differs() ? names.first : names.second).push_back(row.name);
+    return names;
   }
 
  private:
@@ -163,6 +185,22 @@ TEST_F(peer_curve, the_gh200_table_gives_its_bracket_and_plateaus_despite_drift)
   EXPECT_NEAR(value(file, "l1.latency"), 32, 0.05 * 32);
   EXPECT_NEAR(value(file, "l2.latency"), 280, 0.05 * 280);
   EXPECT_NEAR(value(file, "dram.latency"), 680, 0.05 * 680);
+}
+
+TEST_F(peer_curve, the_far_half_of_the_gh200s_l2_is_a_plateau) {
+  const Findings gh200 = findings("gpu-benches-gh200.txt");
+  EXPECT_NEAR(ok_number(estimate_of(gh200, "plateau.latency", {{"plateau", 3.0}})), 500, 15);
+  EXPECT_NEAR(ok_number(estimate_of(gh200, "plateau.end", {{"plateau", 3.0}})), 55 * mib, 2 * mib);
+  EXPECT_NEAR(ok_number(estimate_of(gh200, "l2.far_latency")), 500, 15);
+}
+
+TEST_F(peer_curve, an_h100_is_like_its_own_kind_and_unlike_older_cards) {
+  using ::testing::Contains, ::testing::IsEmpty, ::testing::Pair, ::testing::SizeIs;
+  EXPECT_THAT(beside_h100("gpu-benches-gh200.txt"), Pair(IsEmpty(), SizeIs(6)));
+  EXPECT_THAT(beside_h100("mt4g-h100-texture.txt"), Pair(IsEmpty(), SizeIs(2)));
+  for (const char* file :
+       {"gpu-benches-v100.txt", "mt4g-t1000-texture.txt", "mt4g-p6000-texture.txt"})
+    EXPECT_THAT(beside_h100(file).first, Contains("l1.capacity")) << file;
 }
 
 }  // namespace

@@ -11,9 +11,10 @@ std::string command_of(const Comparison& comparison) {
   std::string command = "texprobe compare";
   for (const Compared& recording : comparison.recordings)
     command += " " + shell_word(recording.name);
-  const auto& [margin, only] = comparison.options;
+  const auto& [margin, only, path] = comparison.options;
   if (!only.empty()) command += " --only " + shell_word(joined(only, {}, ","));
   if (margin) command += fmt::format(" --margin {:g}", 100 * *margin);
+  if (path) command += " --path " + name_of(*path);
   return command;
 }
 
@@ -65,10 +66,17 @@ Document describe(const Comparison& comparison) {
   document.warnings = warnings_of(comparison);
   const bool narrowed = comparison.options.margin || !comparison.options.only.empty();
   const char* const no = narrowed ? "Not within these limits" : "No";
-  document.answers.push_back({"Do they differ?",
-                              comparison.differences() == 0 ? no : "Yes",
-                              {verdict_text(comparison), scope_text(comparison)},
-                              legend_of(comparison)});
+  Answer answer{"Do they differ?",
+                comparison.differences() == 0 ? no : "Yes",
+                {verdict_text(comparison), scope_text(comparison)},
+                legend_of(comparison)};
+  if (const auto verdict = curve_verdict(comparison)) {
+    answer.question = "Is this card like the published one?";
+    answer.headline = verdict->headline + (narrowed ? ", within these limits" : "");
+    answer.sentences.insert(answer.sentences.begin(), verdict->sentence);
+  }
+  append(answer.sentences, methods_of(comparison));
+  document.answers.push_back(answer);
 
   Section section{"estimates", "Estimates"};
   if (Chart chart = intervals_chart(comparison); !chart.panels.empty())

@@ -121,8 +121,10 @@ void show_comparison(Terminal& terminal, const Comparison& comparison, bool all)
   const Table agreeing = side_by_side(comparison, Likeness::agreeing);
   const Table undecided = side_by_side(comparison, Likeness::undecided);
   const bool listed = all || agreeing.size() + undecided.size() <= most_agreeing_rows;
+  if (const auto verdict = curve_verdict(comparison)) terminal.say(verdict->sentence);
   terminal.say(verdict_text(comparison) + " " + scope_text(comparison) +
                (listed ? "" : " --all lists those that agree."));
+  for (const std::string& method : methods_of(comparison)) terminal.heading(method);
   terminal.heading("");
   terminal.table(legend_of(comparison));
   if (!listed) terminal.sheet(summary_of(comparison));

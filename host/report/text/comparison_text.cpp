@@ -28,6 +28,15 @@ void add_fleet_cells(std::vector<std::string>& cells, const Comparison::Row& row
   cells.insert(cells.end(), {first.empty() ? "no value" : first, others});
 }
 
+/// The position of the first curve, if it is set beside something that is no curve.
+std::optional<std::size_t> first_curve(const Comparison& comparison) {
+  const auto is_curve = [](const Compared& c) { return c.source.kind == SourceKind::imported; };
+  const auto curve = std::ranges::find_if(comparison.recordings, is_curve);
+  if (curve == comparison.recordings.end() || std::ranges::all_of(comparison.recordings, is_curve))
+    return std::nullopt;
+  return curve - comparison.recordings.begin();
+}
+
 }  // namespace
 
 std::string banner_of(const Source& source) {
@@ -57,7 +66,7 @@ std::string short_name(const Comparison& comparison, std::size_t recording) {
 }
 
 std::string scope_text(const Comparison& comparison) {
-  const auto& [margin, only] = comparison.options;
+  const auto& [margin, only, path] = comparison.options;
   const auto measured = std::ranges::count(comparison.recordings, SourceKind::measured,
                                            [](const Compared& c) { return c.source.kind; });
   const std::string text = only.empty()
@@ -67,7 +76,8 @@ std::string scope_text(const Comparison& comparison) {
   if (margin)
     return text +
            fmt::format("Intervals must be more than {:g}% apart, as --margin says.", 100 * *margin);
-  if (measured < 2) return text + "Any gap between two intervals counts.";
+  if (measured + (measured > 0 && first_curve(comparison) ? 1 : 0) < 2)
+    return text + "Any gap between two intervals counts.";
   return text + fmt::format(
                     "Measured intervals must be more than {:g}% apart, or {} B for a size of L1, "
                     "since repeats move by that much.",
@@ -116,6 +126,43 @@ std::vector<std::string> warnings_of(const Comparison& comparison) {
     }
   }
   for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = "in " + numbers[i] + ", " + texts[i];
+  return texts;
+}
+
+std::optional<CurveVerdict> curve_verdict(const Comparison& comparison) {
+  const std::optional<std::size_t> curve = first_curve(comparison);
+  if (!curve || comparison.recordings.size() != 2) return std::nullopt;
+  std::vector<std::string> unlike;
+  std::vector<std::string> like;
+  for (const Comparison::Row& row : comparison.rows) {
+    // A bound with no upper end agrees with too much to show a likeness.
+    const bool bounded = std::ranges::all_of(row.cells, [](const Comparison::Cell& cell) {
+      return cell.estimate && cell.estimate->high != Value{};
+    });
+    if (row.differs() || bounded) (row.differs() ? unlike : like).push_back(row.name);
+  }
+  std::ranges::sort(unlike);
+  std::ranges::sort(like);
+  const std::string card = short_name(comparison, 1 - *curve);
+  if (unlike.empty() && like.empty())
+    return CurveVerdict{"Undetermined", "The curve and " + card + " share only lower bounds."};
+  if (unlike.empty())
+    return CurveVerdict{"Yes",
+                        card + " is like the curve in all that both show: " + joined(like) + "."};
+  return CurveVerdict{like.empty() ? "No" : "In part",
+                      card + " is unlike the curve in " + joined(unlike) +
+                          (like.empty() ? "" : ", and like it in " + joined(like)) + "."};
+}
+
+std::vector<std::string> methods_of(const Comparison& comparison) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < comparison.recordings.size(); ++i) {
+    const std::string& method = comparison.recordings[i].method;
+    if (!method.empty())
+      texts.push_back(comparison.recordings.size() == 2 && first_curve(comparison)
+                          ? method
+                          : short_name(comparison, i) + ": " + method);
+  }
   return texts;
 }
 

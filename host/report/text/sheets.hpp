@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,18 @@ std::string scope_text(const Comparison& comparison);
 std::string short_name(const Comparison& comparison, std::size_t recording);
 
 std::vector<std::string> warnings_of(const Comparison& comparison);
+
+/// Whether a card is like another tool's curve.
+struct CurveVerdict {
+  std::string headline;
+  std::string sentence;
+};
+
+/// Nothing unless one recording and one curve are compared.
+std::optional<CurveVerdict> curve_verdict(const Comparison& comparison);
+
+/// For each curve, how its timer and conditions differ from the others'.
+std::vector<std::string> methods_of(const Comparison& comparison);
 
 /// One sentence with the counts.
 std::string verdict_text(const Comparison& comparison);
