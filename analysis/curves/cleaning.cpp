@@ -16,9 +16,6 @@ constexpr std::size_t noise_neighbours = 10;
 /// No timer repeats more closely than this share, whatever a smooth curve suggests.
 constexpr double least_noise = 0.0005;
 
-/// A spike may be this many times as high as the highest that was recognised.
-constexpr double unseen_spike = 2;
-
 /// `means` without each stretch that rises from a plateau and falls back to it, as when a TLB
 /// overflows. What is too short to last is left for a spike.
 std::vector<MeanPoint> without_bumps(std::span<const MeanPoint> means) {

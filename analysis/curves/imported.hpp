@@ -13,6 +13,9 @@ inline constexpr double rounding_cycles = 0.5;
 /// A disturbance that an average shows stays below this multiple of the latency.
 inline constexpr double highest_spike = 2;
 
+/// A spike may be this many times as high as the highest that was recognised.
+inline constexpr double unseen_spike = 2;
+
 /// A curve without its spikes, dips and bumps, and with the `deviation` of each point.
 struct CleanCurve {
   std::vector<MeanPoint> points;

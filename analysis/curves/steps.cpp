@@ -184,7 +184,9 @@ Step step_from(const CleanCurve& curve, std::size_t first, std::span<const Step>
     const Shoulder late = shoulder_of(points_of(points, larger_half(curve, step.plateau)));
     if (late.lag > 0) step.shoulder = late;
   }
-  if (ramp >= least_walk_ramp && first > before.back().plateau.last + 1)
+  // The ramp must have points, though they may have been strays.
+  if (ramp >= least_walk_ramp &&
+      points[first].evidence.front() > points[before.back().plateau.last].evidence.front() + 1)
     step.shoulder.interval.high = std::max(
         step.shoulder.interval.high, after_slowest_approach(curve, before.back(), step.plateau));
   return unless_climbing(curve, concluded(curve, step));
@@ -199,7 +201,7 @@ bool is_pause(const CleanCurve& curve, const Step& before, const Step& step, con
   if (level < next_level * step.shoulder.cycles || level < step.shoulder.interval.high) return true;
   if (span_of(points) < 2 && step.latency.status != Status::ok) return true;
   if (points.size() <= lasting_points &&
-      step.shoulder.cycles < (1 + curve.spike_share) * before.shoulder.cycles)
+      step.shoulder.cycles < (1 + (unseen_spike * curve.spike_share)) * before.shoulder.cycles)
     return true;
   const MeanPoint& start = curve.rising[step.plateau.first];
   return is_near(start, level - (next.shoulder.lag / start.footprint_bytes)) ||
