@@ -75,7 +75,7 @@ bool is_estimate(const OrderedJson& object) {
 }
 
 bool is_compared(const OrderedJson& object) {
-  return has_only(object, {"name", "source", "warnings", "note"}) && is_source(object.at("source"));
+  return has_only(object, {"name", "source", "warnings", "note", "method", "timer_cycles"}) && is_source(object.at("source"));
 }
 
 bool is_compared_row(const OrderedJson& object) {
@@ -122,6 +122,10 @@ std::string comparison_to_json(const Comparison& comparison) {
                        {"source", json_of(recording.source)},
                        {"warnings", recording.warnings}};
     if (!recording.note.empty()) object["note"] = recording.note;
+    if (!recording.method.empty()) {
+      object["method"] = recording.method;
+      object["timer_cycles"] = json_of(recording.timer_cycles);
+    }
     recordings.push_back(std::move(object));
   }
   OrderedJson rows = OrderedJson::array();
