@@ -138,11 +138,14 @@ std::string fullest_defines(std::span<const Run> runs) {
   if (firsts.empty()) return names.empty() ? "" : names.front();
   double most_samples = 0;
   for (const auto& [defines, m] : firsts) most_samples = std::max(most_samples, samples_in(*m));
-  return std::ranges::max_element(firsts, {}, [&](const auto& first) {
-           const Measurement& m = *first.second;
-           return std::pair{samples_in(m) >= most_samples,
-                            static_cast<double>(std::ranges::min(m.launch_ns)) / m.passes};
-         })->first;
+  return std::ranges::max_element(
+             firsts, {},
+             [&](const auto& first) {
+               const Measurement& m = *first.second;
+               return std::pair{samples_in(m) >= most_samples,
+                                static_cast<double>(std::ranges::min(m.launch_ns)) / m.passes};
+             })
+      ->first;
 }
 
 }  // namespace texprobe::analysis

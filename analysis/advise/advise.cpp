@@ -53,7 +53,8 @@ std::optional<Estimate> list_time(const Recording& recording, const Workload& w)
 /// Why the first of `ranked` may not be the fastest on the user's data; empty if it will be.
 std::string doubt_from_data(const std::vector<Variant>& ranked) {
   const auto on_smooth = [](const Variant& v) {
-    return v.runs.any().measurement().smooth_pass_us + v.microseconds() - number_in(v.pass_us.value);
+    return v.runs.any().measurement().smooth_pass_us + v.microseconds() -
+           number_in(v.pass_us.value);
   };
   const Variant& first = ranked.front();
   if (first.runs.any().measurement().smooth_pass_us == 0) return "";
@@ -61,8 +62,9 @@ std::string doubt_from_data(const std::vector<Variant>& ranked) {
   const Variant& other = *std::ranges::min_element(ranked.begin(), barred, {}, on_smooth);
   if (on_smooth(first) <= most_loss_to_data * on_smooth(other)) return "";
   return "it depends on your data, whose values decide where the kernel reads. On noise, use " +
-         full_variant_name(first.time) + ". On a smooth image, use " + full_variant_name(other.time) +
-         ", which is then " + lead_text(on_smooth(first) / on_smooth(other)) + " the first";
+         full_variant_name(first.time) + ". On a smooth image, use " +
+         full_variant_name(other.time) + ", which is then " +
+         lead_text(on_smooth(first) / on_smooth(other)) + " the first";
 }
 
 /// `advise.best`: the first rank of `ranked`, unless its times do not tell.
@@ -92,11 +94,12 @@ Estimate winner_of(const std::vector<Variant>& ranked, const std::optional<Estim
   const auto second = std::ranges::find_if(ranked, [&](const Variant& v) {
     return v.admitted && variant_name(v.time) != variant_name(first.time);
   });
-  if (list && 2 * number_in(list->value) > (second == ranked.end() ? first : *second).microseconds())
-    return undetermined(
-        estimate, "reading the coordinates alone takes " + in_tenths(number_in(list->value)) +
-                      " us, and the fastest variant " + in_tenths(first.microseconds()) +
-                      " us; work the coordinates out in a kernel, and give that to --source");
+  if (list &&
+      2 * number_in(list->value) > (second == ranked.end() ? first : *second).microseconds())
+    return undetermined(estimate,
+                        "reading the coordinates alone takes " + in_tenths(number_in(list->value)) +
+                            " us, and the fastest variant " + in_tenths(first.microseconds()) +
+                            " us; work the coordinates out in a kernel, and give that to --source");
 
   // Of a pattern, people ask only for the path.
   std::vector<std::string> tied;
@@ -193,7 +196,8 @@ std::optional<Estimate> repayment(const Variant& v, const Estimate& copy,
 
 /// The throughput of each of `paths`. The question is texture or global, so `best` gets the first
 /// one's locality, set against that of the best of the other kind.
-Estimates throughputs_of(const std::vector<Variant>& paths, const Estimates& known, Estimate& best) {
+Estimates throughputs_of(const std::vector<Variant>& paths, const Estimates& known,
+                         Estimate& best) {
   Estimates speeds;
   for (const Variant& v : paths) {
     Estimate speed = from_launches(of_path(quantity::advise_throughput, v), v.runs,

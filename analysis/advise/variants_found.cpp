@@ -11,8 +11,8 @@ namespace {
 
 /// What the variants of one search have in common.
 auto search_of(const Workload& w) {
-  return std::tuple{w.kernel, w.program.digest, w.list.digest,  w.extent,         w.layers,
-                    w.reads,  w.reach,          w.address,      w.refill_every, w.baseline_format};
+  return std::tuple{w.kernel, w.program.digest, w.list.digest, w.extent,       w.layers,
+                    w.reads,  w.reach,          w.address,     w.refill_every, w.baseline_format};
 }
 
 std::optional<Estimate> copy_for(const WholeGpu& e, const std::vector<Launches>& all) {

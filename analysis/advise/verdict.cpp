@@ -40,8 +40,10 @@ std::string price_of_winner(Ranked admitted) {
   const Variant& winner = admitted.front();
   if (winner.accuracy == Accuracy::exact) return "";
   const auto exact = std::ranges::find(admitted, Accuracy::exact, &Variant::accuracy);
-  return "Its results are off by up to " + percent_text(winner.error) + ", which --max-error admits" +
-         (exact == admitted.end() ? "" : "; it " + against(winner, *exact, "the best exact variant")) +
+  return "Its results are off by up to " + percent_text(winner.error) +
+         ", which --max-error admits" +
+         (exact == admitted.end() ? ""
+                                  : "; it " + against(winner, *exact, "the best exact variant")) +
          ".";
 }
 
@@ -61,8 +63,8 @@ std::vector<const Variant*> worth_their_error(const Variant& winner, Ranked barr
 
 std::string gain_of_errors(const Variant& winner, Ranked barred) {
   const auto lead = [&](const Variant* v) {
-    return full_variant_name(v->time) + " is " + lead_text(winner.microseconds() / v->microseconds()) +
-           " the winner";
+    return full_variant_name(v->time) + " is " +
+           lead_text(winner.microseconds() / v->microseconds()) + " the winner";
   };
   if (const auto unchecked = worth_their_error(winner, barred, Accuracy::unchecked);
       !unchecked.empty())

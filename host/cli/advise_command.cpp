@@ -31,9 +31,6 @@ Kernel pattern_named(const CommandLine& line) {
   throw InputError("unknown pattern '" + line.operands().front() + "'; choose from " + choices);
 }
 
-/// So many rows overfill any L1 several times, and keep the recording small.
-constexpr std::size_t rows_for_conflicts = 16384;
-
 void add_trace(Workload& w, const CommandLine& line, std::optional<Coord> size,
                studies::Axes& axes) {
   demand(size || !line.has("address"), "with --address, a trace needs --size");
@@ -58,7 +55,7 @@ void add_trace(Workload& w, const CommandLine& line, std::optional<Coord> size,
     if (z_is([](double z) { return z == 0; }))
       spdlog::warn("warning: the trace reads only layer 0; its third column, z, names the layer");
   }
-  take_trace(axes, trace, rows_for_conflicts);
+  take_trace(axes, trace);
   w.extent = trace.extent;
   w.filter = trace.fractional ? Filter::manual : Filter::point;
   w.list = studies::list_from_rows(w, trace.rows, mapping);

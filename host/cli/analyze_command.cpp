@@ -11,7 +11,8 @@ namespace {
 
 Results results_for(const CommandLine& line, const Recording& recording) {
   if (recording.curve.empty()) refuse_curve_options(line);
-  Results results = results_of(recording, read_analysis_options(line, recording.options), in_parallel);
+  Results results =
+      results_of(recording, read_analysis_options(line, recording.options), in_parallel);
   results.file = line.operands().front();
   for (const std::string name : curve_option_names)
     if (const auto text = line.text(name))

@@ -130,7 +130,8 @@ void resume(const CommandLine& line, const Invocation& invocation) {
                    report::printable((folder / "unfinished").string()));
     Outputs outputs{line};
     add_folder(outputs, folder, fs::last_write_time(file));
-    outputs.deliver(results_of(recording, read_analysis_options(line, recording.options)), invocation);
+    outputs.deliver(results_of(recording, read_analysis_options(line, recording.options)),
+                    invocation);
     return;
   }
   const studies::Axes axes = axes_to_resume(line, invocation, recording);

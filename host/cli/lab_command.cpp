@@ -88,7 +88,8 @@ void check_answers(const Invocation& invocation) {
   add_device(line);
   if (!line.parse(invocation, 1)) return;
   const std::string& file = line.operands().front();
-  const std::string bytes = formats::read_file(file);
+  const formats::FileView view = formats::view_file(file);
+  const std::string_view bytes = view.bytes;
   std::vector<Source> sources;
   std::string doubt;
   const std::vector<lab::Feedback> feedback = detail::within("checking " + file, [&] {

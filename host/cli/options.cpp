@@ -88,9 +88,8 @@ Coord parse_size(const std::string& text) {
   return size;
 }
 
-void take_trace(studies::Axes& axes, const formats::Trace& trace, std::size_t sampled_rows) {
+void take_trace(studies::Axes& axes, const formats::Trace& trace) {
   axes.trace_extent = trace.extent;
-  axes.sampled_rows = sampled_rows;
   axes.trace_doubts = trace.doubts;
   if (trace.fractional)
     axes.trace_doubts.emplace_back(
@@ -116,7 +115,7 @@ Recording load_input(const CommandLine& line, const std::string& file) {
   formats::CurveOptions options{.column = line.text("column").value_or("")};
   line.read_into(options.clock_mhz, "clock", parse_clock);
   line.read_into(options.size_unit_bytes, "size-unit", parse_size_unit);
-  return formats::load_recording_with(file, options);
+  return formats::load_recording(file, options);
 }
 
 void refuse_curve_options(const CommandLine& line) {

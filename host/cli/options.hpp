@@ -31,8 +31,8 @@ AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions o
 /// "W", "WxH" or "WxHxD".
 Coord parse_size(const std::string& text);
 
-/// Puts the nearest texel of each row of `trace` into `axes`, with the size of a sample of them.
-void take_trace(studies::Axes& axes, const formats::Trace& trace, std::size_t sampled_rows);
+/// Puts the nearest texel of each row of `trace` into `axes`.
+void take_trace(studies::Axes& axes, const formats::Trace& trace);
 
 /// Adds the options for what the file of a curve cannot say itself.
 void add_curve_options(CommandLine& line);

@@ -27,7 +27,8 @@ const studies::Study& study_called(const std::string& name) {
 void read_trace(const CommandLine& line, studies::Axes& axes) {
   std::optional<Coord> size;
   line.read_into(size, "size", parse_size);
-  take_trace(axes, formats::load_trace(*line.text("trace"), {size}), rows_in_a_sample);
+  take_trace(axes, formats::load_trace(*line.text("trace"), {size}));
+  axes.sampled_rows = rows_in_a_sample;
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ constexpr std::array commands{
     Command{"analyze", "read a recording, or another tool's latency curve", run_analyze},
     Command{"report", "write a recording's report, as HTML or Markdown", run_report},
     Command{"compare", "set recordings side by side", run_compare},
-    Command{"advise", "find the fastest way to read for a pattern, a trace or your kernel", run_advise},
+    Command{"advise", "find the fastest way to read for a pattern, a trace or your kernel",
+            run_advise},
     Command{"export", "write a recording's findings for a simulator", run_export},
     Command{"lab", "read a teaching lab, check its answers, or assign and grade a class", run_lab},
     Command{"selftest", "check that the probes work on this GPU", run_selftest}};

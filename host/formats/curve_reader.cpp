@@ -250,11 +250,7 @@ struct CurveTable {
 
 }  // namespace
 
-Recording recording_from_curve(std::string_view text) {
-  return recording_from_curve_with(text, {});
-}
-
-Recording recording_from_curve_with(std::string_view text, const CurveOptions& options) {
+Recording recording_from_curve(std::string_view text, const CurveOptions& options) {
   check_lines(text);
   const std::string markdown = without_bars(text);
   if (!markdown.empty()) text = markdown;

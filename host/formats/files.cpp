@@ -85,7 +85,7 @@ bool replace(const fs::path& target, const fs::path& draft, std::string_view tex
   struct stat old{};
   const bool keeps_mode = readers == Readers::anyone && stat(target.c_str(), &old) == 0;
   // Whoever has opened a draft can go on reading it, so it is never more open than its final mode.
-  const mode_t mode = keeps_mode || readers == Readers::owner ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  const mode_t mode = keeps_mode || readers == Readers::owner ? S_IRUSR | S_IWUSR : 0666;
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) return false;
   const File stream{fdopen(descriptor, "wb"), std::fclose};

@@ -75,7 +75,8 @@ bool is_estimate(const OrderedJson& object) {
 }
 
 bool is_compared(const OrderedJson& object) {
-  return has_only(object, {"name", "source", "warnings", "note", "method", "timer_cycles"}) && is_source(object.at("source"));
+  return has_only(object, {"name", "source", "warnings", "note", "method", "timer_cycles"}) &&
+         is_source(object.at("source"));
 }
 
 bool is_compared_row(const OrderedJson& object) {

@@ -30,7 +30,7 @@ Recording recording_from(std::string_view text, const CurveOptions& options) {
     throw InputError("it is a report or a web page; give the recording");
   if (!is_json(text) && text.find(seal_mark) != std::string_view::npos)
     throw InputError("it is a sealed cache's table, so read the answer from it yourself");
-  return is_json(text) ? recording_from_json(text) : recording_from_curve_with(text, options);
+  return is_json(text) ? recording_from_json(text) : recording_from_curve(text, options);
 }
 
 /// Up to `bytes` from the start of `file`.
@@ -55,9 +55,7 @@ bool holds_recording(const std::string& name) {
          looks_like_recording(start_of(name, 256));
 }
 
-Recording load_recording(const std::string& name) { return load_recording_with(name, {}); }
-
-Recording load_recording_with(const std::string& name, const CurveOptions& options) {
+Recording load_recording(const std::string& name, const CurveOptions& options) {
   const FileView view = name.starts_with(builtin) ? FileView{builtin_text(name), {}}
                                                   : view_file(recording_file(name));
   const auto read = [&](std::string_view text) { return recording_from(text, options); };

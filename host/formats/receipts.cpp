@@ -40,9 +40,8 @@ void Receipts::add(std::string_view text) const {
   const std::string line = start_of_receipt(text, kind_) + name_ + "\n";
   if (lines_.find(line) != std::string::npos) return;
   // In a shared folder, somebody else may have put a link or a pipe under that name.
-  const int descriptor =
-      open(list_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
-           DEFFILEMODE);
+  const int descriptor = open(
+      list_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
   if (descriptor < 0) return;
   std::ignore = write(descriptor, line.data(), line.size());
   close(descriptor);

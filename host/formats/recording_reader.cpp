@@ -233,8 +233,9 @@ Recording recording_from_json(std::string_view text) {
   visit_provenance(recording, reader_of(root));
   const bool of_version_1 = root.at("schema").get<std::string>() == recording_1::schema;
   std::size_t copy_allowance = std::max(least_copy_allowance, text.size());
-  for_each_in(root, "series",
-              [&](const Json& series) { read_series(series, of_version_1, recording.runs, copy_allowance); });
+  for_each_in(root, "series", [&](const Json& series) {
+    read_series(series, of_version_1, recording.runs, copy_allowance);
+  });
   if (root.contains("options"))
     within("options", [&] { read_options(root.at("options"), recording.options); });
   if (root.contains("unfinished"))

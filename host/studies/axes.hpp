@@ -23,8 +23,9 @@ struct Axes {
   /// For the trace study: the user's texels in order, and the image that holds them.
   std::vector<Coord> trace{};
   Coord trace_extent{1, 1, 1};
-  /// The sample that stands for a very long trace has at least this many rows.
-  std::size_t sampled_rows = 0;
+  /// The sample that stands for a very long trace has this many rows. A smaller one has so few
+  /// parts that its interval says little.
+  std::size_t sampled_rows = std::size_t{1} << 17U;
   /// Where `trace` may differ from what the user meant.
   std::vector<std::string> trace_doubts{};
 

@@ -13,7 +13,9 @@ namespace texprobe {
 /// A pure function: the same recording and options give the same findings.
 Findings analyze(const Recording& recording, const AnalysisOptions& options);
 
-inline Findings analyze(const Recording& recording) { return analyze(recording, recording.options); }
+inline Findings analyze(const Recording& recording) {
+  return analyze(recording, recording.options);
+}
 
 /// One run, or one footprint of an imported curve, as a row of figures.
 struct Point {

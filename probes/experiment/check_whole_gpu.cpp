@@ -137,8 +137,9 @@ void check_variant(const WholeGpu& e) {
   const std::string path = name_of(e.path);
   const bool deep = axes_in(w.extent) == 3;
   check_through_l1(e.path);
-  demand(!is_compressed(w.format) && !is_compressed(w.baseline_format) && w.filter != Filter::gather,
-         "compressed formats and gather are for `probe rate`");
+  demand(
+      !is_compressed(w.format) && !is_compressed(w.baseline_format) && w.filter != Filter::gather,
+      "compressed formats and gather are for `probe rate`");
   demand(w.layers == 0 || !deep, "an image with three axes has no --layers");
   if (w.layers > 0) {
     demand(memory_of(e.path) != Memory::flat_array, path + " has no layers");
@@ -163,7 +164,8 @@ void check_variant(const WholeGpu& e) {
          "--block " + format_shape(w.block) + " must have at most 1024 threads, and 64 along z");
   demand(w.grid[1] <= max_pattern_side * w.block[1] && w.grid[2] <= max_pattern_side * w.block[2],
          "--grid " + format_shape(w.grid) + " needs over 65535 blocks along y or z");
-  demand(are_defines(w.defines) && are_defines(w.baseline_defines), "--define takes NAME=VALUE, where a value is a number or a name");
+  demand(are_defines(w.defines) && are_defines(w.baseline_defines),
+         "--define takes NAME=VALUE, where a value is a number or a name");
 }
 
 }  // namespace

@@ -12,8 +12,7 @@ std::string recorded_option(const Recording& recording, std::string_view option)
   // Quoted words are the user's own text, such as a note. They are every second part.
   std::string unquoted;
   bool quoted = true;
-  for (const std::string& part :
-       split(joined(split(recording.command_line, "\\'"), {}, ""), "'"))
+  for (const std::string& part : split(joined(split(recording.command_line, "\\'"), {}, ""), "'"))
     if (quoted = !quoted; !quoted) unquoted += part;
   std::ranges::replace(unquoted, '=', ' ');
   const std::vector<std::string> words = split(unquoted, " ");

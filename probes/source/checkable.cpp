@@ -31,7 +31,8 @@ const std::vector<Obstacle>& obstacles() {
        "uses atomics, so its results would depend on the order of the threads; let each thread "
        "return its own part"},
       {{"%tid", "%ctaid", "%ntid", "%nctaid", "%laneid", "%lanemask", "%warpid", "%smid"},
-       "reads threadIdx, blockIdx, their sizes or a lane's number, which change with the block; use "
+       "reads threadIdx, blockIdx, their sizes or a lane's number, which change with the block; "
+       "use "
        "`thread`, the position in the whole grid"}};
   return all;
 }
@@ -71,10 +72,11 @@ void require_checkable(const std::string& file, const std::string& ptx) {
     }
   }
   for (const std::string& name : unset) {
-    demand(uses[name] == 1,
-           file + " uses `" + (name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name) +
-               "`, which nothing here fills, so it would be timed with zeros; give it the values of "
-               "your program in its definition, or work them out in the kernel");
+    demand(
+        uses[name] == 1,
+        file + " uses `" + (name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name) +
+            "`, which nothing here fills, so it would be timed with zeros; give it the values of "
+            "your program in its definition, or work them out in the kernel");
   }
 }
 

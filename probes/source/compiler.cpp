@@ -97,7 +97,9 @@ Compiler::Recipe Compiler::recipe_for(const WholeGpu& e, Part part, const std::s
   };
   std::vector<std::string> macros{
       std::array{"VARIANT", "PLAIN", "SURVEY"}[static_cast<std::size_t>(part)],
-      "READER=" + (own ? reader_of(e) : part == Part::plain ? "plain" : "global"),
+      "READER=" + (own                   ? reader_of(e)
+                   : part == Part::plain ? "plain"
+                                         : "global"),
       "FILTER=" + name_of(own ? w.filter : Filter::manual),
       "KIND=" + kind_of(own ? w.format : w.baseline_format),
       "BASELINE_KIND=" + kind_of(w.baseline_format),
@@ -146,10 +148,9 @@ void Compiler::add_code(std::span<WholeGpu> variants) {
 }
 
 std::string Compiler::compile_with(const Recipe& recipe) const {
-  std::vector<std::string> options{"-std=c++20", "-default-device",
-                                   target_option(architecture_, recipe.part == Part::survey),
-                                   "-I/usr/local/cuda/include",
-                                   std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
+  std::vector<std::string> options{
+      "-std=c++20", "-default-device", target_option(architecture_, recipe.part == Part::survey),
+      "-I/usr/local/cuda/include", std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
   append(options, recipe.options);
   std::string defines;
   std::string undefines;

@@ -42,7 +42,8 @@ void* open_nvrtc() {
     }
   }
   throw InputError(
-      "advise compiles its kernels with NVRTC, and libnvrtc.so.13 or .12 was not found; install the "
+      "advise compiles its kernels with NVRTC, and libnvrtc.so.13 or .12 was not found; install "
+      "the "
       "CUDA Toolkit, or conda-forge's cuda-nvrtc, and put its lib folder on LD_LIBRARY_PATH");
 }
 
@@ -80,7 +81,8 @@ std::string target_option(int architecture, bool ptx) {
   if (known.empty())
     throw InputError("this NVRTC is too new for the GPU; put that of CUDA 12 on LD_LIBRARY_PATH");
   const int nearest = std::ranges::max(known);
-  return (nearest == architecture && !ptx ? "-arch=sm_" : "-arch=compute_") + std::to_string(nearest);
+  return (nearest == architecture && !ptx ? "-arch=sm_" : "-arch=compute_") +
+         std::to_string(nearest);
 }
 
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,

@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 using ::testing::Pointwise;
 
 Recording curve_file(const std::string& name, const formats::CurveOptions& options = {}) {
-  return formats::load_recording_with(TEXPROBE_FIXTURES "/curves/" + name, options);
+  return formats::load_recording(TEXPROBE_FIXTURES "/curves/" + name, options);
 }
 
 void expect_plateaus(const Findings& findings, const std::vector<double>& cycles) {

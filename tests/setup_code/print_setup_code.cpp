@@ -48,7 +48,8 @@ class Printer {
     const Workload& w = e.workload;
     const Coord sides = with_layers(w);
     std::cout << fmt::format(
-        "namespace v{} {{\n{}struct Read {{\n  __device__ auto operator()(unsigned long long image, "
+        "namespace v{} {{\n{}struct Read {{\n  __device__ auto operator()(unsigned long long "
+        "image, "
         "Place p) const {{ return fetch(image, {}); }}\n}};\n}}\n",
         ++count, code_for_winner(e), arguments_of_fetch(e));
     calls += fmt::format(
@@ -86,7 +87,8 @@ int main() {
       for (const Address address : all_of<Address>()) {
         w.address = address;
         // The formats take turns, so that every path meets them all.
-        for (const Filter filter : {Filter::point, Filter::manual, Filter::linear, Filter::linear}) {
+        for (const Filter filter :
+             {Filter::point, Filter::manual, Filter::linear, Filter::linear}) {
           w.filter = filter;
           if (filter == Filter::linear && !is_image_texture(path)) continue;
           w.format = w.baseline_format = formats[turn++ % formats.size()];
@@ -96,8 +98,9 @@ int main() {
       }
     }
   }
-  std::cout << "int main() {\n  if (cudaFree(nullptr) != cudaSuccess) return 77;\n  int faults = 0;\n"
-            << printer.calls << "  printf(\"%d of " << printer.count
-            << " winners' samples are wrong\\n\", faults);\n  return faults == 0 ? 0 : 1;\n}\n";
+  std::cout
+      << "int main() {\n  if (cudaFree(nullptr) != cudaSuccess) return 77;\n  int faults = 0;\n"
+      << printer.calls << "  printf(\"%d of " << printer.count
+      << " winners' samples are wrong\\n\", faults);\n  return faults == 0 ? 0 : 1;\n}\n";
   return printer.count > 150 ? 0 : 1;
 }

@@ -142,12 +142,12 @@ Answer latency_answer(const Findings& findings) {
 }
 
 Answer advice_answer(const Estimate* best) {
-  Answer answer{"Which variant of " +
-                    (key::pattern.of(*best) == Kernel::source ? "the kernel"
-                                                              : given_text(*best, key::pattern)) +
-                    " should I use?",
-                best->status == Status::ok ? value_text(label(best->details, "variant"))
-                                           : brief(*best)};
+  Answer answer{
+      "Which variant of " +
+          (key::pattern.of(*best) == Kernel::source ? "the kernel"
+                                                    : given_text(*best, key::pattern)) +
+          " should I use?",
+      best->status == Status::ok ? value_text(label(best->details, "variant")) : brief(*best)};
   if (best->status != Status::ok)
     answer.sentences.push_back("It is " + stated_with_interval(*best) + ".");
   if (const Value why = label(best->details, "why"); why != Value{})

@@ -68,6 +68,9 @@ class RunTable {
     for (const Setting& s : setting::all) {
       std::set<Value> values;
       for (const Point& point : points) values.insert(shown_value(s, runs[point.index]));
+      // A copy has none of the settings of the kernels beside it, which is no reason for a column.
+      if (values.size() == 2 && !is_chase(runs[points.front().index].experiment))
+        values.erase(Value{});
       const bool subject = s.name == std::string_view{key::path.name} ||
                            s.name == std::string_view{key::texel_bytes.name};
       const bool warp_wide = s.name == std::string_view{key::warps.name} &&

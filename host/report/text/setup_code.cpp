@@ -56,11 +56,10 @@ std::string resource_code(const Experiment& e) {
   if (is_linear(e.path)) code = for_linear;
   const char* flags = is_texture(e.path) ? "" : ", cudaArraySurfaceLoadStore";
   if (memory_of(e.path) == Memory::layered_array) flags = ", cudaArrayLayered";
-  return fmt::format(fmt::runtime(code), fmt::arg("w", sides[0]), fmt::arg("h", sides[1]),
-                     fmt::arg("d", sides[2]), fmt::arg("bytes", e.texel_bytes),
-                     fmt::arg("rows", extent_on_path(e)[1]),
-                     fmt::arg("array_depth", axes_of(e.path) == 3 ? sides[2] : 0),
-                     fmt::arg("flags", flags));
+  return fmt::format(
+      fmt::runtime(code), fmt::arg("w", sides[0]), fmt::arg("h", sides[1]), fmt::arg("d", sides[2]),
+      fmt::arg("bytes", e.texel_bytes), fmt::arg("rows", extent_on_path(e)[1]),
+      fmt::arg("array_depth", axes_of(e.path) == 3 ? sides[2] : 0), fmt::arg("flags", flags));
 }
 
 std::string sampling_code(const Experiment& e) {
@@ -129,10 +128,10 @@ std::pair<std::string, std::string> fetch_code(const Experiment& e) {
   if (axes_of(e.path) == 3)
     return {layered, clamp + call("tex3D", flat + ", " + centred("layer", 2))};
   const int beyond = w.address == Address::border ? 1 : 0;
-  return {layered,
-          clamp + call("tex2D",
-                       fmt::format("x + 0.5f, fminf(fmaxf(y, {}), {}) + (layer * {} + 0.5f)",
-                                   -beyond, sides[1] - 1 + beyond, sides[1] + 1))};
+  return {
+      layered,
+      clamp + call("tex2D", fmt::format("x + 0.5f, fminf(fmaxf(y, {}), {}) + (layer * {} + 0.5f)",
+                                        -beyond, sides[1] - 1 + beyond, sides[1] + 1))};
 }
 
 /// What `fetch` gives, and what it leaves to the kernel.

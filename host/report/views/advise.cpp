@@ -35,9 +35,10 @@ const Estimate& first_time(Advice advice) {
 /// The experiment behind `estimate`, which may also cite the copy into its array.
 const Experiment& variant_of(const Results& results, const Estimate& estimate) {
   const std::vector<Run>& runs = results.recording.runs;
-  return runs[*std::ranges::find_if(estimate.evidence, [&](std::size_t i) {
-           return is_compiled(runs[i].experiment.workload.kernel);
-         })].experiment;
+  return runs[*std::ranges::find_if(
+                  estimate.evidence,
+                  [&](std::size_t i) { return is_compiled(runs[i].experiment.workload.kernel); })]
+      .experiment;
 }
 
 bool was_only_planned(Advice advice, const Source& source) {
@@ -71,8 +72,8 @@ std::string error_text(const Estimate& time) {
 Sheet variants_sheet(Advice advice, bool all) {
   Sheet sheet{"",
               "",
-              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill", "us if smooth",
-                "result error", "MiB"}}};
+              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill",
+                "us if smooth", "result error", "MiB"}}};
   std::vector<std::string> kinds;
   std::size_t count = 0;
   for (const Estimate& time : advice) {
@@ -211,8 +212,8 @@ View advice_view() {
           .add_to = add_advice,
           .name = "advise",
           .estimator = {{Sweep::advise},
-                        {advise_best, advise_throughput, advise_copy, advise_repay,
-                         advise_list, advise_time}}};
+                        {advise_best, advise_throughput, advise_copy, advise_repay, advise_list,
+                         advise_time}}};
 }
 
 }  // namespace texprobe::report

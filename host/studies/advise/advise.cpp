@@ -35,7 +35,8 @@ void time_each(Campaign& campaign, std::vector<WholeGpu> variants) {
   // A replay gives the part of the search that was recorded, or says what it has.
   const auto lacks = [&](const WholeGpu& e) { return !campaign.device().can_answer(e); };
   const bool begun = std::ranges::count(campaign.recording().runs, Sweep::advise, &Run::sweep) > 0;
-  if (begun || !std::ranges::all_of(variants, lacks)) std::erase_if(variants, lacks);
+  if ((begun || !std::ranges::all_of(variants, lacks)) && std::erase_if(variants, lacks) > 0)
+    campaign.note_limitation("left out: the formats and blocks that the recording lacks");
   for (const WholeGpu& e : variants) {
     const Workload& w = e.workload;
     std::vector batch{e};
@@ -131,8 +132,9 @@ void measure_locality(Campaign& campaign, const std::vector<WholeGpu>& variants,
   try {
     study_of(Parts<Probe::trace>{}).run(campaign, axes.with(setting::path, paths));
   } catch (const InputError&) {
-    // An older recording lacks these runs, and the ranking stands without them.
+    // The ranking stands without them.
     if (!campaign.source().replayed) throw;
+    campaign.note_limitation("left out: the trace's misses, which the recording lacks");
   }
 }
 

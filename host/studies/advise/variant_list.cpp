@@ -1,10 +1,7 @@
 #include "advise/variant_list.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 
-#include "lists.hpp"
 #include "patterns.hpp"
 #include "throughput/whole_gpu.hpp"
 
@@ -52,32 +49,31 @@ std::vector<Path> paths_worth_trying(const Workload& w) {
 }
 
 /// Drops the impossible ones, and says why if their path was `chosen` or only too small.
-void keep_possible(std::vector<WholeGpu>& variants, const Device& device, bool chosen) {
+void keep_possible(std::vector<WholeGpu>& variants, Campaign& campaign, bool chosen) {
   const auto is_widest = [](const WholeGpu& e) {
     return e.workload.format == e.workload.baseline_format;
   };
   std::vector<std::string> faults_of_widest;
-  std::vector<std::string> notable;
   std::erase_if(variants, [&](const WholeGpu& e) {
     bool suits = false;
     try {
       check_whole_gpu(e);
       suits = true;
-      check_whole_gpu(e, &device);
+      check_whole_gpu(e, &campaign.device());
       return false;
     } catch (const InputError& error) {
       if (is_widest(e)) faults_of_widest.emplace_back(error.what());
-      if (chosen || suits || e.path == Path::global) find_or_add(notable, error.what());
+      if (chosen || suits || e.path == Path::global)
+        campaign.note_limitation("left out: " + std::string{error.what()});
       return true;
     }
   });
   if (std::ranges::none_of(variants, is_widest))
     throw InputError(faults_of_widest.front() +
-                     (variants.empty() ? ""
-                                       : "; if your image is " +
-                                             name_of(variants.front().workload.format) +
-                                             ", name no wider --format"));
-  for (const std::string& fault : notable) spdlog::warn("warning: left out: {}", fault);
+                     (variants.empty()
+                          ? ""
+                          : "; if your image is " + name_of(variants.front().workload.format) +
+                                ", name no wider --format"));
 }
 
 }  // namespace
@@ -89,12 +85,12 @@ std::vector<Coord> usual_blocks(const Coord& grid) {
   return blocks;
 }
 
-std::vector<WholeGpu> possible_variants(const Campaign& campaign, const Search& search,
+std::vector<WholeGpu> possible_variants(Campaign& campaign, const Search& search,
                                         const std::vector<Path>& paths) {
   const bool chosen = !paths.empty() && paths != all_of<Path>();
   std::vector<WholeGpu> variants =
       combinations(campaign, search, chosen ? paths : paths_worth_trying(search.common));
-  keep_possible(variants, campaign.device(), chosen);
+  keep_possible(variants, campaign, chosen);
   const std::size_t count = variants.size() * search.blocks.size();
   demand(count <= most_variants, "these options make " + std::to_string(count) +
                                      " variants, and the limit is " +

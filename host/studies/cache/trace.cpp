@@ -20,9 +20,6 @@ constexpr std::uint32_t most_padding_lines = 32;
 /// Paddings are tried on a sample of this many rows, which is enough to rank them.
 constexpr std::size_t rows_for_paddings = 16384;
 
-/// A smaller sample has so few parts that its interval says little.
-constexpr std::size_t least_sampled_rows = std::size_t{1} << 17U;
-
 /// The leads of a sample take about twice as many fetches as its rows.
 constexpr std::size_t whole_up_to_samples = 3;
 
@@ -140,8 +137,7 @@ bool is_crowded(const Campaign& campaign, const Chase& e) {
 
 /// The rows of the sample that stands for the trace, or 0 if the whole takes fewer fetches.
 std::size_t rows_to_sample(const Axes& axes) {
-  const std::size_t rows = std::max(axes.sampled_rows, least_sampled_rows);
-  return axes.trace.size() > whole_up_to_samples * rows ? rows : 0;
+  return axes.trace.size() > whole_up_to_samples * axes.sampled_rows ? axes.sampled_rows : 0;
 }
 
 void note_limitations(Campaign& campaign, const Axes& axes, std::size_t parts) {

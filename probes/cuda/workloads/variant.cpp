@@ -109,7 +109,7 @@ struct PlainPass {
 /// Runs `program`, which has `defines`, on the image of `e` in the baseline's precision. It leaves
 /// the results in `room`.
 PlainPass run_plain(Bench& bench, WholeGpu e, const PlainProgram& program,
-                      const std::string& defines, SourceArguments a, Buffer& room) {
+                    const std::string& defines, SourceArguments a, Buffer& room) {
   e.path = Path::global;
   e.texel_bytes = channels_of(e.workload.format) * channel_bytes_of(e.workload.baseline_format);
   const Module module{*program.code};
@@ -119,7 +119,7 @@ PlainPass run_plain(Bench& bench, WholeGpu e, const PlainProgram& program,
   a.results = room.hold<float>(volume(program.grid) * floats);
   a.tally = zeroed<SourceTally>(bench.verdict, 1);
   bench.watchdog.run(kernel_on(e, defines),
-              [&] { queue(pattern, plain_threads, helper_block, a); });
+                     [&] { queue(pattern, plain_threads, helper_block, a); });
   return {{a.results, program.grid, program.items, floats}, download(a.tally, 1).front()};
 }
 
@@ -132,7 +132,8 @@ void run_baseline(Bench& bench, const WholeGpu& e, SourceArguments a) {
   for (BaselineResults::OnImage* const image : {&kept.noise, &kept.smooth}) {
     a.smooth = image == &kept.smooth;
     a.nudged = false;
-    const auto [results, tally] = run_plain(bench, e, w.program.baseline, w.baseline_defines, a, image->room);
+    const auto [results, tally] =
+        run_plain(bench, e, w.program.baseline, w.baseline_defines, a, image->room);
     image->results = results;
     image->places = tally.places;
     a.nudged = true;

@@ -9,8 +9,8 @@ namespace {
 Measurement time_upload(Bench& bench, const WholeGpu& e) {
   const ImageShape shape{e.path, e.texel_bytes, e.workload.extent, Sampling::nearest};
   const auto texels = static_cast<std::uint32_t>(volume(shape.extent));
-  const ImageView from =
-      filled(*bench.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}}, Content::numbered);
+  const ImageView from = filled(*bench.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}},
+                                Content::numbered);
   const ImageView to = bench.images->get(shape);
   return bench.time(texels, [&](std::uint32_t passes) {
     for (std::uint32_t i = 0; i < passes; ++i) upload(from.memory, to.array, shape);

@@ -67,8 +67,9 @@ class Image {
   /// Interpolates along each axis, but not between layers.
   template <class... T>
   __device__ Sample linear(T... coordinates) const {
-    static_assert(With != Filter::point || sizeof...(T) == 0,
-                  "write the call as image.linear(...), so that texprobe sees that it interpolates");
+    static_assert(
+        With != Filter::point || sizeof...(T) == 0,
+        "write the call as image.linear(...), so that texprobe sees that it interpolates");
     const float3 at = place<float3>(nudged(static_cast<float>(coordinates))...);
     count(same_bits<int3>(at));
     const int all[]{nearest(coordinates)...};

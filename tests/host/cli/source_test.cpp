@@ -68,8 +68,8 @@ std::map<Path, std::string> ptx_of(const Workload& pattern, const std::vector<Pa
 }
 
 TEST_F(compiling, each_built_in_pattern_builds_and_its_global_loads_are_not_turned_into_ldg) {
-  for (const Kernel kernel : {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate,
-                              Kernel::raymarch, Kernel::gather}) {
+  for (const Kernel kernel :
+       {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate, Kernel::raymarch, Kernel::gather}) {
     Workload w = studies::usual_pattern(kernel);
     if (kernel == Kernel::gather) w.list = studies::neighbour_list(w, 1);
     const auto ptx = ptx_of(w, {Path::global, Path::ldg, Path::layered, Path::surface});
@@ -239,9 +239,10 @@ TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
   }
   formats::write_file("r.json", formats::recording_to_json(recording));
   texprobe("report r.json -o r.md");
-  EXPECT_THAT(formats::read_file("r.md"),
-              ::testing::AllOf(HasSubstr("cudaMalloc3DArray"), HasSubstr("Desc(8, 8, 8, 8"),
-                               HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<float4>(image")));
+  EXPECT_THAT(
+      formats::read_file("r.md"),
+      ::testing::AllOf(HasSubstr("cudaMalloc3DArray"), HasSubstr("Desc(8, 8, 8, 8"),
+                       HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<float4>(image")));
 }
 
 TEST_F(program, a_recording_with_a_format_of_a_later_release_says_to_update) {

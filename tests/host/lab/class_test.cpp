@@ -101,9 +101,9 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
   for (int i = 8; i < students; ++i)
     EXPECT_THAT(book, HasSubstr(std::to_string(i) + ",graded,10,10,"));
 
-  EXPECT_THAT(texprobe(std::string{"lab grade in"} + of_class).log, HasSubstr("--force"));
+  EXPECT_THAT(texprobe(std::string{"lab grade in"} + of_class).out, HasSubstr("in gradebook.csv"));
   EXPECT_THAT(texprobe(std::string{"lab grade in --force -o class.csv"} + of_class).log,
-              HasSubstr("is not a gradebook"));
+              HasSubstr("is an input"));
   EXPECT_THAT(texprobe("lab grade in --force --roster class.csv --secret other").log,
               HasSubstr("another --secret"));
   EXPECT_EQ(read_file("gradebook.csv"), book);

@@ -27,14 +27,11 @@ struct CurveOptions {
 };
 
 /// MT4G's raw size sweep, a gpu-benches latency table, or a plain curve.
-Recording recording_from_curve(std::string_view text);
-Recording recording_from_curve_with(std::string_view text, const CurveOptions& options);
+Recording recording_from_curve(std::string_view text, const CurveOptions& options = {});
 
 /// Reads any of the above from the file `name`, or from the folder that `characterize` made, or
-/// takes a built-in recording such as "builtin:h100".
-Recording load_recording(const std::string& name);
-/// The same, with `options` for a curve. They mean nothing to a recording.
-Recording load_recording_with(const std::string& name, const CurveOptions& options);
+/// takes a built-in recording such as "builtin:h100". The `options` mean nothing to a recording.
+Recording load_recording(const std::string& name, const CurveOptions& options = {});
 
 std::string findings_to_json(const Findings& findings);
 std::string comparison_to_json(const Comparison& comparison);
