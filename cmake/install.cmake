@@ -29,11 +29,14 @@ install(FILES "${PROJECT_BINARY_DIR}/texprobe-config.cmake"
 # The instructor's notes stay out, since students use the same machines.
 install(DIRECTORY data docs examples labs schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe"
         PATTERN instructor EXCLUDE)
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe")
+install(FILES CHANGELOG.md README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe")
 install(DIRECTORY tests/install/consumer/ DESTINATION "${CMAKE_INSTALL_DATADIR}/texprobe/example")
 set(licenses ${TEXPROBE_CHART_FILES})
 list(FILTER licenses INCLUDE REGEX "license$")
 install(FILES LICENSE ${licenses} TYPE DOC)
+if(TEXPROBE_PORTABLE)
+  install(FILES /usr/share/doc/libutf8proc-dev/copyright RENAME utf8proc.license TYPE DOC OPTIONAL)
+endif()
 install(FILES packaging/completion.bash RENAME texprobe
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 

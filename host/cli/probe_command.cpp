@@ -1,4 +1,5 @@
 #include "command_line.hpp"
+#include "limits.hpp"
 #include "measuring.hpp"
 #include "options.hpp"
 #include "study.hpp"
@@ -29,6 +30,19 @@ void read_trace(const CommandLine& line, studies::Axes& axes) {
   line.read_into(size, "size", parse_size);
   take_trace(axes, formats::load_trace(*line.text("trace"), {size}));
   axes.sampled_rows = rows_in_a_sample;
+}
+
+/// A recording that is too large to be read again would be lost.
+void check_room_for_trace(const studies::Axes& axes) {
+  // A fetch's place and time, as it is and with a padding. A sample's leads triple its fetches.
+  constexpr std::size_t bytes_of_a_row = 40;
+  const std::size_t bytes = bytes_of_a_row * std::min(axes.trace.size(), 3 * rows_in_a_sample);
+  const std::size_t settings = studies::subjects_of(axes, {Path::tex1d}).size() *
+                               axes.of(setting::carveout, {0}).size();
+  demand(settings * bytes <= formats::most_input_bytes,
+         fmt::format("a recording holds this trace for at most {} paths, texel sizes and "
+                     "carve-outs in all, and not {}; record them in several files",
+                     formats::most_input_bytes / bytes, settings));
 }
 
 }  // namespace
@@ -62,6 +76,7 @@ void run_probe(const Invocation& invocation) {
   if (line.has("trace")) read_trace(line, axes);
   Recording recording = start_recording(line, invocation, study.name);
   const Outputs outputs{line};
+  if (line.has("trace") && outputs.keeps_recording()) check_room_for_trace(axes);
   measure(open_device(line), std::bind_front(studies::probe, std::cref(study)), axes,
           std::move(recording), outputs, invocation);
 }
