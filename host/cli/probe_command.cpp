@@ -37,8 +37,8 @@ void check_room_for_trace(const studies::Axes& axes) {
   // A fetch's place and time, as it is and with a padding. A sample's leads triple its fetches.
   constexpr std::size_t bytes_of_a_row = 40;
   const std::size_t bytes = bytes_of_a_row * std::min(axes.trace.size(), 3 * rows_in_a_sample);
-  const std::size_t settings = studies::subjects_of(axes, {Path::tex1d}).size() *
-                               axes.of(setting::carveout, {0}).size();
+  const std::size_t settings =
+      studies::subjects_of(axes, {Path::tex1d}).size() * axes.of(setting::carveout, {0}).size();
   demand(settings * bytes <= formats::most_input_bytes,
          fmt::format("a recording holds this trace for at most {} paths, texel sizes and "
                      "carve-outs in all, and not {}; record them in several files",

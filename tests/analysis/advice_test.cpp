@@ -5,6 +5,7 @@
 #include "advise/advise.hpp"
 #include "advise/usual_patterns.hpp"
 #include "altered_device.hpp"
+#include "model_device.hpp"
 #include "model_runs.hpp"
 #include "texprobe/formats.hpp"
 #include "value_text.hpp"

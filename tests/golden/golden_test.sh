@@ -18,6 +18,11 @@ while read -r name command; do
 done < <(grep '^[a-z]' golden/cases.txt)
 
 status=0
+for expected in golden/expected/*.gz; do
+  [ -e "$work/$(basename "$expected" .gz)" ] && continue
+  echo "$expected is no longer written"
+  status=1
+done
 for file in "$work"/*.json "$work"/*.csv; do
   expected=golden/expected/$(basename "$file").gz
   gzip -dc "$expected" 2>/dev/null | cmp -s - "$file" && continue

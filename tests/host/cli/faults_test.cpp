@@ -137,7 +137,7 @@ TEST(unfinished, wherever_a_real_run_stops_its_values_are_those_of_the_whole_run
 TEST(unfinished, a_search_that_was_cut_short_gives_no_estimate) {
   Recording recording = record("", "size");
   recording.runs.resize(recording.runs.size() - 10);
-  recording.unfinished = {"stopped by Ctrl-C", 0, "model", {}, 1.5};
+  recording.unfinished = {"stopped by Ctrl-C", 0, "model", {}};
   const Findings findings =
       analyze(formats::recording_from_json(formats::recording_to_json(recording)));
   EXPECT_TRUE(findings.estimates.empty());

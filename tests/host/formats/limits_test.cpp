@@ -23,7 +23,8 @@ std::string json_refusal(const std::string& text) {
 }
 
 std::string curve_refusal(const std::string& bytes) {
-  return refusal([&] { with_text(bytes, recording_from_curve); });
+  return refusal(
+      [&] { with_text(bytes, [](std::string_view text) { recording_from_curve(text); }); });
 }
 
 TEST(limits, json_may_nest_32_deep_whatever_its_strings_and_blanks) {
