@@ -105,7 +105,7 @@ std::string take_remarks(std::string_view& text) {
     const std::size_t end = rest.find_last_not_of(" \t\r\n,;") + 1;
     const std::size_t start = rest.substr(0, end).find_last_of("\r\n") + 1;
     const std::string_view line = rest.substr(start, end - start);
-    TableReader table{line};
+    TableReader table{line.substr(0, most_head_bytes)};
     if (Row row; next_row(table, row)) {
       if (is_data(row, table.separator())) {
         text = rest;

@@ -41,6 +41,10 @@ const Experiment& variant_of(const Results& results, const Estimate& estimate) {
       .experiment;
 }
 
+std::string subject_text(const Estimate& best) {
+  return key::pattern.of(best) == Kernel::source ? "the kernel" : given_text(best, key::pattern);
+}
+
 bool was_only_planned(Advice advice, const Source& source) {
   return source.kind == SourceKind::simulated && first_time(advice).status != Status::ok;
 }
@@ -58,7 +62,7 @@ std::string advice_answer_text(const Findings& findings) {
     return fmt::format("Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
                        stated(first_time(advice)), detail_of(best, "why"));
   };
-  return joined(advice_in(findings), answer, "");
+  return joined(advice_in(findings), answer, "\n");
 }
 
 std::string error_text(const Estimate& time) {
@@ -100,9 +104,11 @@ Sheet variants_sheet(Advice advice, bool all) {
   }
   const std::size_t shown = sheet.table.size() - 1;
   const auto any_row = [&](auto holds) { return std::ranges::any_of(sheet.table, holds); };
-  sheet.title = shown == count
-                    ? "The variants."
-                    : fmt::format("{} of {} variants; --all lists them all.", shown, count);
+  const Estimate& best = advice.front();
+  sheet.title = fmt::format("The variants of {}, over {} texels.", subject_text(best),
+                            short_shape(key::size.of(best)));
+  if (shown < count)
+    sheet.title += fmt::format(" These are {} of {}; --all lists all.", shown, count);
   if (any_row([](const auto& row) { return row[1].ends_with('*'); }))
     sheet.title += " * interpolates by hand.";
   if (any_row([](const auto& row) { return row[0] == "-"; }))
@@ -114,7 +120,7 @@ Sheet variants_sheet(Advice advice, bool all) {
 Sheet copies_sheet(Advice advice) {
   Sheet sheet{"",
               "An array must first be filled from device memory",
-              {{"variant", "copy, us", "repaid after, passes", "95% interval", "against"}}};
+              {{"variant", "copy, us", "passes to repay", "95% interval", "against"}}};
   for (const Estimate& e : advice) {
     if (!matches(e, quantity::advise_repay) || !std::holds_alternative<double>(e.value)) continue;
     const auto copy = std::ranges::find_if(advice, [&](const Estimate& other) {

@@ -150,10 +150,9 @@ TEST_F(program, the_broken_timer_disagrees_with_the_chain_and_yields_no_latency)
 }
 
 TEST_F(program, a_recording_of_several_patterns_has_a_ranking_for_each) {
-  EXPECT_THAT(
-      unwrapped(texprobe("analyze builtin:labs").out),
-      ::testing::ContainsRegex("For stencil2d, the fastest [a-z, ]* global.*For rotate, the "
-                               "fastest is array2d.* stencil2d over .* rotate over "));
+  EXPECT_THAT(unwrapped(texprobe("analyze builtin:labs").out),
+              ::testing::ContainsRegex("Use ldg[^:]* for stencil2d.*Use surface[^:]* for rotate.* "
+                                       "of stencil2d, over .* of rotate, over "));
 }
 
 TEST_F(program, the_sector_is_drawn) {
@@ -215,11 +214,11 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"advise rotate --radius 2", "--radius does not apply to rotate"},
         {"advise rotate --size 8x8x8", "--size 8x8x8 does not suit rotate"},
         {"advise stencil2d --size 0x4", "--size: '0'"},
-        {"advise stencil2d --device model --size 200000x4",
+        {"advise stencil2d --device model --size 200000x4 --path pitch2d",
          "limit for pitch2d (131072 texels along x)"},
         {"advise stencil3d --device model --size 4096", "at most 1 GiB"},
         {"advise stencil3d --device model --path array2d",
-         "array2d cannot read an image with 3 axes"},
+         "array2d cannot read an image of --size 256x256x256"},
         {"advise gather --size 100000000", "the limit is 67108864"},
         {"report builtin:h900", "choose from builtin:h100"},
         {"report builtin:h100 -o r.pdf", "a report is HTML or Markdown"},

@@ -18,6 +18,12 @@ std::string with(std::string text, const std::string& from, const std::string& t
   return text.replace(text.find(from), from.size(), to);
 }
 
+/// `text` of version 1, as it must be once it has been read and written again.
+std::string as_version_2(const std::string& text, const std::string& tolerance = "1.5") {
+  return with(with(text, "recording/1", "recording/2"), "\"seed\":1,\n",
+              "\"seed\":1,\n\"options\":{\"tolerance\":" + tolerance + ",\"max_error\":0},\n");
+}
+
 TEST(recording, every_kind_of_run_survives_saving) {
   for (const char* study : {"sector", "spread", "replacement", "reuse", "sharing", "bandwidth"}) {
     const Recording recording = record("interrupts=0.1", study, on({Path::tex1d}));
@@ -32,14 +38,14 @@ TEST(recording, an_imported_curve_survives_saving) {
 
 TEST(recording, version_1_opens_whole) {
   const Recording recording = recording_from_json(fixture());
-  EXPECT_EQ(recording_to_json(recording), fixture());
+  EXPECT_EQ(recording_to_json(recording), as_version_2(fixture()));
   EXPECT_EQ(ok_number(estimate_of(recording, "l1.capacity")), 48 * 1024);
 }
 
 TEST(recording, version_1_with_whole_gpu_kernels_opens_whole) {
   const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-kernels.json");
   const Recording recording = recording_from_json(text);
-  EXPECT_EQ(recording_to_json(recording), text);
+  EXPECT_EQ(recording_to_json(recording), as_version_2(text));
   EXPECT_EQ(estimate_of(recording, "store.bandwidth").status, Status::ok);
   EXPECT_THAT(
       refusal([&] { recording_from_json(with(text, R"("launch_ns":[)", R"("launch_ns":[0,)")); }),
@@ -50,9 +56,27 @@ TEST(recording, version_1_with_whole_gpu_kernels_opens_whole) {
 
 TEST(recording, version_1_that_is_unfinished_opens_whole) {
   const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-unfinished.json");
+  const Recording recording =
+      recording_from_json(with(text, R"("tolerance":1.5)", R"("tolerance":2.5)"));
+  EXPECT_EQ(recording_to_json(recording),
+            as_version_2(with(text, R"(,"tolerance":1.5)", ""), "2.5"));
+  EXPECT_EQ(recording.unfinished.value().cause, "stopped by Ctrl-C");
+}
+
+TEST(recording, version_1_takes_its_tolerance_from_its_command_line_and_version_2_does_not) {
+  const auto tolerance_of = [](const std::string& text) {
+    return recording_from_json(with(text, "texprobe probe", "texprobe probe --tolerance 3"))
+        .options.tolerance;
+  };
+  EXPECT_EQ(tolerance_of(fixture()), 3);
+  EXPECT_EQ(tolerance_of(as_version_2(fixture(), "2")), 2);
+}
+
+TEST(recording, version_2_opens_whole) {
+  const std::string text = read_file(TEXPROBE_FIXTURES "/recording-2.json");
   const Recording recording = recording_from_json(text);
   EXPECT_EQ(recording_to_json(recording), text);
-  EXPECT_EQ(recording.unfinished.value().cause, "stopped by Ctrl-C");
+  EXPECT_EQ(recording.options.max_error, 0.01);
 }
 
 TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {
@@ -70,8 +94,8 @@ TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
   const std::string good = fixture();
   for (const auto& [text, cause] :
        {std::pair{good.substr(0, 500), "line 7: it is cut short"},
-        {with(good, "recording/2", "recording/9"), "update texprobe"},
-        {with(good, "recording/2", "findings/1"), "these are findings"},
+        {with(good, "recording/1", "recording/9"), "update texprobe"},
+        {with(good, "recording/1", "findings/1"), "these are findings"},
         {with(good, R"("texel_bytes":4)", R"("texel_bytes":-4)"),
          "series[0]: common: texel_bytes: expected a whole"},
         {with(good, R"("texel_bytes":4)", R"("texel_bytes":4,"stride":[0,1,1])"),

@@ -46,7 +46,10 @@ TEST_F(program, no_line_is_wider_than_a_pipe_or_a_narrow_terminal) {
     for (const std::size_t columns : {80U, 56U}) {
       const Outcome outcome = texprobe(line, columns);
       EXPECT_EQ(outcome.status, 0) << line << outcome.log;
-      EXPECT_LE(widest_line(outcome.out + outcome.log), columns) << line << "\n" << outcome.out;
+      // Code cannot be wrapped, so it fits only the wider one.
+      const std::string text = outcome.out.substr(0, outcome.out.find("// texels"));
+      EXPECT_LE(widest_line(outcome.out), 80) << line;
+      EXPECT_LE(widest_line(text + outcome.log), columns) << line << "\n" << outcome.out;
     }
   }
   for (const std::string lab : {"1", "2", "3", "4", "5", "6"})

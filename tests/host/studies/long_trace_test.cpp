@@ -80,8 +80,9 @@ TEST(a_long_trace, that_an_earlier_release_cut_short_has_no_share) {
     run.experiment.timed_fetches = rows;
     run.measurement.samples.resize(rows, 96);
     const auto stored = [&] {
-      return estimate_of(formats::recording_from_json(formats::recording_to_json(old)),
-                         "l1.miss_share");
+      std::string text = formats::recording_to_json(old);
+      text.replace(text.find("recording/2"), 11, "recording/1");
+      return estimate_of(formats::recording_from_json(text), "l1.miss_share");
     };
     if (rows == 16'384) {
       EXPECT_EQ(stored().status, Status::ok);
