@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -58,7 +59,7 @@ bool is_stream(const std::filesystem::path& file);
 
 /// With `owner`, nobody else can ever read a file, even if they could read the one that it
 /// replaces.
-enum class Readers { anyone, owner };
+enum class Readers : std::uint8_t { anyone, owner };
 
 /// Replaces `file` in one step, so that it is never seen half written. A device or a pipe is
 /// written as it is, and its reader may leave early. Throws RunError on failure, and the old file
