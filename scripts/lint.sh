@@ -37,6 +37,6 @@ for_advise='^(examples|tests/fixtures)/'
 printf '%s\n' "$@" | grep '\.cu$' | grep -vE "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} -- \
   "${options[@]}" -Iinclude -Iprobes/cuda -Iprobes/experiment -Iprobes/gpus -isystem "$cuda/include/cccl"
 # A source for `advise` becomes part of another, and gets its macros from --define.
-# NVRTC has no standard library, so it cannot use std::numbers.
+# NVRTC has no standard library, so it cannot use std::numbers or std::array.
 printf '%s\n' "$@" | grep -E "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} \
-  --checks=-misc-use-internal-linkage,-modernize-use-std-numbers -- "${options[@]}" -DPIXELS=4 -DVOXELS=4
+  --checks=-misc-use-internal-linkage,-modernize-use-std-numbers,-modernize-avoid-c-arrays -- "${options[@]}" -DPIXELS=4 -DVOXELS=4

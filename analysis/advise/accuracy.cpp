@@ -62,24 +62,28 @@ bool is_only_rounding(double error, double rounding_error) {
          (rounding_error <= most_telling_rounding && error <= most_roundings * rounding_error);
 }
 
-/// Whether the macros of `plain` do what those of `baseline` do. A recording without the smooth
-/// image has not compared their results either, and can only show that one takes fewer samples.
-bool does_the_same(const Variant& plain, const Variant& baseline) {
-  const Measurement& m = measured(plain);
-  if (&plain == &baseline) return true;
-  if (!m.smooth_error) return values_read(plain) >= same_work * values_read(baseline);
-  return is_only_rounding(m.error, m.rounding_error) &&
-         is_only_rounding(*m.smooth_error, m.smooth_rounding_error);
+/// What the macros of `plain` make of the results of `baseline`. A recording without the smooth
+/// image has not compared those either, and can only show that one takes fewer samples.
+Accuracy accuracy_of_macros(const Variant* plain, const Variant* baseline) {
+  if (plain == nullptr || baseline == nullptr) return Accuracy::unchecked;
+  const Measurement& m = measured(*plain);
+  if (!m.smooth_error) {
+    const bool skips = values_read(*plain) < same_work * values_read(*baseline);
+    return skips ? Accuracy::different : Accuracy::unchecked;
+  }
+  const bool same = is_only_rounding(m.error, m.rounding_error) &&
+                    is_only_rounding(*m.smooth_error, m.smooth_rounding_error);
+  return same ? Accuracy::exact : Accuracy::different;
 }
 
 Accuracy accuracy_of(const Variant& v, std::span<const Variant> variants) {
   const Workload& w = v.experiment.workload;
   const Measurement& m = measured(v);
-  const Variant* const baseline = plain_with(variants, w.baseline_defines);
   const Variant* const plain = plain_with(variants, w.defines);
-  const bool own_macros = w.defines != w.baseline_defines;
-  if (own_macros && (baseline == nullptr || plain == nullptr)) return Accuracy::unchecked;
-  if (own_macros && !does_the_same(*plain, *baseline)) return Accuracy::different;
+  if (w.defines != w.baseline_defines) {
+    const Accuracy macros = accuracy_of_macros(plain, plain_with(variants, w.baseline_defines));
+    if (macros != Accuracy::exact) return macros;
+  }
   // With other channels it reads another image, so only the amount of its work can be compared.
   if (channels_of(w.format) != channels_of(w.baseline_format)) {
     if (plain == nullptr) return Accuracy::unchecked;

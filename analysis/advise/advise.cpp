@@ -110,6 +110,7 @@ Estimate winner_of(const std::vector<Variant>& ranked, const std::optional<Estim
   estimate.value = is_pattern(w.kernel) ? joined(tied) : tied.front();
   estimate.details = {{"tied", static_cast<double>(tied.size())},
                       {"variant", full_variant_name(first.time)},
+                      {"time_us", first.time.value},
                       {"error", first.error}};
   return estimate;
 }
@@ -262,12 +263,7 @@ std::vector<std::string> warnings_about_advice(const Recording& recording) {
     if (const std::string why = why_incomparable(variants); !why.empty()) warnings.push_back(why);
     for (const Variant& v : variants) {
       const Workload& w = v.experiment.workload;
-      if (!v.is_timed()) continue;
-      if (w.defines != w.baseline_defines && !v.runs.any().measurement().smooth_error)
-        find_or_add(warnings,
-                    "this recording compared the samples that the macros take, and not their "
-                    "results; run advise again to compare those");
-      if (is_pattern(w.kernel) && 2 * volume(w.grid) < room)
+      if (v.is_timed() && is_pattern(w.kernel) && 2 * volume(w.grid) < room)
         find_or_add(warnings, "the pattern's " + std::to_string(volume(w.grid)) +
                                   " threads fill under half of this GPU, so the ranking reflects "
                                   "latency and not throughput");

@@ -60,7 +60,7 @@ void print_sheet(const Invocation& invocation) {
 
 /// The `--device` that gives what the student of a lab's sheet measured.
 std::string device_of_sheet(const CommandLine& line, const lab::Answers& answers) {
-  const std::string named = lab::answer_to(answers, lab::device_key);
+  std::string named = lab::answer_to(answers, lab::device_key);
   if (named.empty()) return lab_device(line, "0").name;
   // This needs no GPU, whatever TEXPROBE_DEVICE is by now.
   if (named == lab::labs_device() && !line.has("device")) return named;

@@ -5,45 +5,42 @@
 #include "document/document.hpp"
 #include "encoding.hpp"
 #include "inputs.hpp"
-#include "layouts.hpp"
+#include "lost_fields.hpp"
 #include "receipts.hpp"
 #include "texprobe/detail/parsing.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-struct OutputKind {
-  /// For messages and receipts.
-  std::string_view name;
-  /// Whether its text has no room for a checksum, so that a receipt must hold one.
-  bool has_receipt = false;
-  /// Whether a file that has no receipt is such an output, and unchanged. Null if none can show it.
-  bool (*looks_unchanged)(std::string_view text) = nullptr;
-};
-
-OutputKind kind_of(Content content) {
+/// For messages and receipts.
+std::string_view kind_of(Content content) {
   switch (content) {
-    case Content::findings: return {"findings", true, formats::is_laid_out_as_findings};
-    case Content::comparison: return {"comparison", true, formats::is_laid_out_as_comparison};
-    case Content::points: return {"table of points", true, formats::is_laid_out_as_points};
+    case Content::findings: return "findings";
+    case Content::comparison: return "comparison";
+    case Content::points: return "table of points";
     case Content::page:
-    case Content::markdown: return {"report", false, report::is_unchanged_report};
-    case Content::gradebook: return {"gradebook", true};
-    case Content::upload: return {"upload file", true};
+    case Content::markdown: return "report";
+    case Content::gradebook: return "gradebook";
+    case Content::upload: return "upload file";
     case Content::recording: break;
   }
-  return {"recording"};
+  return "recording";
 }
+
+bool is_report(Content content) { return content == Content::page || content == Content::markdown; }
+
+/// A report holds its own checksum, and a recording can never be made again.
+bool has_receipt(Content content) { return !is_report(content) && content != Content::recording; }
 
 /// Why the `text` that is in `file` must stay; empty if it can be made again.
 std::string reason_to_keep(const OutputFile& file, std::string_view text) {
-  const auto [kind, has_receipt, looks_unchanged] = kind_of(file.content);
-  if (has_receipt) {
+  const std::string_view kind = kind_of(file.content);
+  if (has_receipt(file.content)) {
     const formats::Receipts receipts{file.name, kind};
     if (receipts.cover(text)) return "";
     if (receipts.name_the_file()) return "has changed since texprobe wrote it";
   }
-  if (looks_unchanged != nullptr && looks_unchanged(text)) return "";
+  if (is_report(file.content) && report::is_unchanged_report(text)) return "";
   if (formats::looks_like_recording(text)) return "holds a recording";
   return fmt::format("is not known to be texprobe's unchanged {}, and may hold your own work",
                      kind);
@@ -64,8 +61,8 @@ void OutputFile::check() const {
 void OutputFile::write(std::string_view text, formats::Readers readers) const {
   check();
   formats::replace_file(name, text, readers);
-  if (const OutputKind kind = kind_of(content); kind.has_receipt && !formats::is_stream(name))
-    formats::Receipts{name, kind.name}.add(text);
+  if (has_receipt(content) && !formats::is_stream(name))
+    formats::Receipts{name, kind_of(content)}.add(text);
 }
 
 void OutputFile::remove_if_replaceable() const {
@@ -79,7 +76,7 @@ void OutputFile::remove_if_replaceable() const {
 }
 
 bool OutputFile::was_written() const {
-  return formats::Receipts{name, kind_of(content).name}.name_the_file();
+  return formats::Receipts{name, kind_of(content)}.name_the_file();
 }
 
 void check_extensible(const std::filesystem::path& recording) {

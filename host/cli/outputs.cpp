@@ -97,7 +97,7 @@ bool Outputs::keeps_recording() const {
 void Outputs::check() const {
   if (measured_) return;
   for (const auto& [content, name, due] : destinations_)
-    if (name != "-" && !(continues_ && content == Content::recording))
+    if (name != "-" && (!continues_ || content != Content::recording))
       OutputFile{name, content, force_}.check();
 }
 

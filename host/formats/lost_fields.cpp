@@ -1,7 +1,8 @@
+#include "lost_fields.hpp"
+
 #include <set>
 
 #include "json_reading.hpp"
-#include "layouts.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {

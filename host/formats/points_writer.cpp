@@ -5,10 +5,8 @@
 #include <set>
 
 #include "evidence/runs.hpp"
-#include "layouts.hpp"
 #include "lists.hpp"
 #include "settings.hpp"
-#include "texprobe/detail/parsing.hpp"
 #include "texprobe/formats.hpp"
 #include "value_text.hpp"
 
@@ -27,9 +25,6 @@ const Columns whole_gpu_columns{"kernel",  "rival",      "extent",   "lanes", "o
                                 "filter",  "level_zero", "reads",    "order", "binding",
                                 "objects", "operations", "launch_ns"};
 
-constexpr std::string_view fetches_header =
-    "index,kind,path,texel_bytes,carveout_bytes,padding,fetch,x,y,z,cycles,miss";
-
 /// Whether two runs of one kernel differ in `s`.
 bool tells_runs_apart(const Setting& s, const std::vector<Run>& runs) {
   std::map<Kernel, std::set<Value>> values;
@@ -38,17 +33,13 @@ bool tells_runs_apart(const Setting& s, const std::vector<Run>& runs) {
   return std::ranges::any_of(values, [](const auto& entry) { return entry.second.size() > 1; });
 }
 
-bool may_get_a_column(const Setting& s) {
-  return s.option != nullptr || s.shown_for == setting::whole_gpu ||
-         s.shown_for == setting::variant;
-}
-
 Columns columns_for(const std::vector<Run>& runs) {
   Columns columns = first_columns;
   if (!std::ranges::all_of(runs, is_chase, &Run::experiment)) append(columns, whole_gpu_columns);
   for (const Setting& s : setting::all) {
-    if (may_get_a_column(s) && std::ranges::count(columns, s.name) == 0 &&
-        tells_runs_apart(s, runs))
+    const bool chosen =
+        s.option != nullptr || s.shown_for == setting::whole_gpu || s.shown_for == setting::variant;
+    if (chosen && std::ranges::count(columns, s.name) == 0 && tells_runs_apart(s, runs))
       columns.emplace_back(s.name);
   }
   return columns;
@@ -93,7 +84,7 @@ std::map<std::string_view, std::string> cells_of(const Point& point, const Recor
 
 /// For `probe trace`, whose points are its fetches.
 std::string fetches_to_csv(const Recording& recording) {
-  std::string text = std::string{fetches_header} + "\n";
+  std::string text = "index,kind,path,texel_bytes,carveout_bytes,padding,fetch,x,y,z,cycles,miss\n";
   for (const ListedFetch& fetch : traced_fetches(recording)) {
     const Run& run = recording.runs[fetch.run];
     const Experiment& e = run.experiment;
@@ -104,26 +95,6 @@ std::string fetches_to_csv(const Recording& recording) {
                     cell(fetch.cycles), fetch.missed ? std::to_string(*fetch.missed ? 1 : 0) : "");
   }
   return text;
-}
-
-bool is_header_of_points(const std::vector<std::string>& header) {
-  const auto is_known = [](const std::string& column) {
-    return std::ranges::count(first_columns, column) > 0 ||
-           std::ranges::count(whole_gpu_columns, column) > 0 ||
-           std::ranges::any_of(setting::all, [&](const Setting& s) {
-             return may_get_a_column(s) && s.name == column;
-           });
-  };
-  return std::ranges::mismatch(first_columns, header).in1 == first_columns.end() &&
-         std::ranges::all_of(header, is_known);
-}
-
-/// Only a source's macros have blanks or capitals, and a reading is a number.
-bool fits_column(const std::string& column, const std::string& text) {
-  if (column.ends_with("cycles") || column.starts_with("miss") || column == "disturbed")
-    return text.empty() || detail::read_number<double>(text).has_value();
-  return column == "defines" ||
-         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._+-") == std::string::npos;
 }
 
 }  // namespace
@@ -138,21 +109,6 @@ std::string points_to_csv(const Recording& recording) {
     text.back() = '\n';
   }
   return text;
-}
-
-bool is_laid_out_as_points(std::string_view text) {
-  if (!text.starts_with("index,kind,") || !text.ends_with('\n')) return false;
-  const std::vector<std::string> lines = split(text.substr(0, text.size() - 1), "\n");
-  const std::vector<std::string> header = split(lines.front(), ",");
-  const bool of_fetches = lines.front() == fetches_header;
-  if (!of_fetches && !is_header_of_points(header)) return false;
-  for (std::size_t row = 1; row < lines.size(); ++row) {
-    const std::vector<std::string> cells = split(lines[row], ",");
-    if (!std::ranges::equal(header, cells, fits_column) ||
-        (!of_fetches && cells.front() != std::to_string(row - 1)))
-      return false;
-  }
-  return true;
 }
 
 }  // namespace texprobe::formats

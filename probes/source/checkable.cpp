@@ -30,6 +30,10 @@ const std::vector<Obstacle>& obstacles() {
       {{"atom.", "red."},
        "uses atomics, so its results would depend on the order of the threads; let each thread "
        "return its own part"},
+      {{"st.global.", "st.volatile.global."},
+       "writes to a variable that all threads share, so its results would depend on their order; "
+       "make the variable local, and return the result"},
+      {{"%clock", "%globaltimer"}, "reads a clock, so its results would differ in every run"},
       {{"%tid", "%ctaid", "%ntid", "%nctaid", "%laneid", "%lanemask", "%warpid", "%smid"},
        "reads threadIdx, blockIdx, their sizes or a lane's number, which change with the block; "
        "use "
@@ -60,8 +64,14 @@ std::string unset_variable(const std::vector<std::string>& words) {
 void require_checkable(const std::string& file, const std::string& ptx) {
   std::map<std::string, std::size_t> uses;
   std::vector<std::string> unset;
+  bool in_other_kernel = false;
   for (const std::string& line : split(ptx, "\n")) {
     const std::vector<std::string> words = words_in(line);
+    // The file may still have a kernel of the user's own, which is not run.
+    const auto entry = std::ranges::find(words, ".entry");
+    if (entry != words.end()) in_other_kernel = std::ranges::count(words, "texprobe_survey") == 0;
+    if (line == "}") in_other_kernel = false;
+    if (in_other_kernel) continue;
     for (const std::string& word : words) ++uses[word];
     if (const std::string name = unset_variable(words); !name.empty()) unset.push_back(name);
   }
@@ -72,11 +82,11 @@ void require_checkable(const std::string& file, const std::string& ptx) {
     }
   }
   for (const std::string& name : unset) {
-    demand(
-        uses[name] == 1,
-        file + " uses `" + (name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name) +
-            "`, which nothing here fills, so it would be timed with zeros; give it the values of "
-            "your program in its definition, or work them out in the kernel");
+    demand(uses[name] == 1,
+           file + " uses `" +
+               (name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name) +
+               "`, which holds only zeros, since nothing here fills it; give it your program's "
+               "values in its definition, or make it constexpr if zeros are right");
   }
 }
 

@@ -92,14 +92,13 @@ Compiler::Recipe Compiler::recipe_for(const WholeGpu& e, Part part, const std::s
                                       const Coord& grid) {
   const Workload& w = e.workload;
   const bool own = part == Part::variant;
+  const auto index = static_cast<std::size_t>(part);
   const auto list = [](const Coord& sides) {
     return fmt::format("{},{},{}", sides[0], sides[1], sides[2]);
   };
   std::vector<std::string> macros{
-      std::array{"VARIANT", "PLAIN", "SURVEY"}[static_cast<std::size_t>(part)],
-      "READER=" + (own                   ? reader_of(e)
-                   : part == Part::plain ? "plain"
-                                         : "global"),
+      std::array{"VARIANT", "PLAIN", "SURVEY"}[index],
+      "READER=" + std::array<std::string, 3>{reader_of(e), "plain", "global"}[index],
       "FILTER=" + name_of(own ? w.filter : Filter::manual),
       "KIND=" + kind_of(own ? w.format : w.baseline_format),
       "BASELINE_KIND=" + kind_of(w.baseline_format),

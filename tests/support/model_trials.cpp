@@ -329,8 +329,9 @@ Score run_trials(int draws, std::uint64_t seed, Range range) {
   Random random{seed};
   Score score;
   for (int i = 0; i < draws; ++i) {
-    const Draw d = std::array{draw_usual, draw_any, draw_hashed, draw_mixed}.at(
-        static_cast<std::size_t>(range))(random);
+    Draw (*const draw)(Random&) = std::array{draw_usual, draw_any, draw_hashed, draw_mixed}.at(
+        static_cast<std::size_t>(range));
+    const Draw d = draw(random);
     try {
       score_draw(d, range, score);
     } catch (const InputError& error) {

@@ -150,6 +150,9 @@ Answer advice_answer(const Estimate* best) {
       best->status == Status::ok ? value_text(label(best->details, "variant")) : brief(*best)};
   if (best->status != Status::ok)
     answer.sentences.push_back("It is " + stated_with_interval(*best) + ".");
+  else
+    answer.sentences.push_back("A pass takes " + value_text(label(best->details, "time_us")) +
+                               " us.");
   if (const Value why = label(best->details, "why"); why != Value{})
     answer.sentences.push_back(value_text(why));
   return answer;

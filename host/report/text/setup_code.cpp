@@ -88,7 +88,7 @@ std::string vector_of(const std::string& scalar, Format format) {
 /// A surface gives a texel as it is stored.
 std::string surface_read(Format format) {
   const std::uint32_t bytes = channel_bytes_of(format);
-  const std::string stored = bytes == 4 ? "float" : bytes == 2 ? "ushort" : "uchar";
+  const char* const stored = std::array{"uchar", "ushort", "float"}[bytes / 2];
   std::vector<std::string> channels;
   for (std::uint32_t c = 0; c < channels_of(format); ++c) {
     const std::string part = fmt::format("texel.{}", "xyzw"[c]);

@@ -112,7 +112,7 @@ Sheet variants_sheet(Advice advice, bool all) {
   if (any_row([](const auto& row) { return row[1].ends_with('*'); }))
     sheet.title += " * interpolates by hand.";
   if (any_row([](const auto& row) { return row[0] == "-"; }))
-    sheet.title += " Those without a rank are not accurate enough to win.";
+    sheet.title += " Those without a rank may change the results.";
   return sheet;
 }
 

@@ -43,9 +43,12 @@ extern "C" {
 
 #ifdef TEXPROBE_SURVEY
 
-/// It is never run. All that its PTX does, beside storing the result, is the source's own doing.
+/// It is never run. All that its PTX does is the source's own doing, so it only pretends to use the
+/// result.
 __global__ void texprobe_survey(const SourceArguments a, uint3 thread) {
-  *reinterpret_cast<Result*>(a.results) = pattern(thread, Variant{a});
+  const Result result = pattern(thread, Variant{a});
+  for (unsigned i = 0; i < sizeof(Result) / sizeof(float); ++i)
+    asm volatile("// %0" ::"f"(reinterpret_cast<const float*>(&result)[i]));
 }
 
 #else

@@ -66,20 +66,15 @@ class replacing : public program {
   static std::string with_first(std::string text, const std::string& old, const std::string& now) {
     return text.replace(text.find(old), old.size(), now);
   }
-
-  static std::string of_release(const std::string& file) {
-    return read_file(TEXPROBE_FIXTURES "/0.3.0/" + file);
-  }
 };
 
 TEST_F(replacing, an_unchanged_output_or_its_copy_or_an_empty_file_needs_no_force) {
-  fs::create_directory("elsewhere");
   for (const auto& [file, first, second] : writers()) {
     write_file(file, "");
     expect_replaced(file, first + file);
     expect_replaced(file, second + file);
-    fs::copy(file, "elsewhere");
-    const std::string copy = "elsewhere/" + file;
+    const std::string copy = "copy-" + file;
+    fs::copy(file, copy);
     expect_replaced(copy, first + copy);
   }
 }
@@ -98,7 +93,7 @@ TEST_F(replacing, an_output_of_another_kind_needs_force) {
   for (const Writer& earlier : writers()) {
     ASSERT_EQ(texprobe(earlier.first + "out --force").status, 0);
     for (const Writer& later : writers())
-      if (later.file != earlier.file && !(later.file[0] == 'r' && earlier.file[0] == 'r'))
+      if (later.file != earlier.file && (later.file[0] != 'r' || earlier.file[0] != 'r'))
         expect_kept("out", later.first + "out", "--force");
     expect_kept("out", std::string{quick_probe} + " --record out", "--force");
   }
@@ -113,6 +108,9 @@ TEST_F(replacing, an_output_that_was_changed_anywhere_needs_force) {
           with_first(text, "1", "2"), text.substr(0, text.rfind('\n', text.size() - 2) + 1)}) {
       write_file(file, changed);
       expect_kept(file, first + file, "--force");
+      const std::string copy = "copy-" + file;
+      write_file(copy, changed);
+      expect_kept(copy, first + copy, "--force");
     }
   }
 }
@@ -124,28 +122,6 @@ TEST_F(replacing, a_recording_in_any_spelling_needs_force) {
     for (const std::string option : {" --record saved", " --json saved", " --csv saved"})
       expect_kept("saved", quick_probe + option, "holds a recording");
   }
-}
-
-TEST_F(replacing, what_0_3_0_left_needs_force_only_if_it_may_have_been_changed) {
-  for (const auto& [file, old, now] :
-       {std::array{"findings.json", "\"warnings\"", "\"mine\":1,\n\"warnings\""},
-        {"findings.json", "\"status\"", R"("mine":1,"status")"},
-        {"findings.json", "\"device\"", R"("mine":1,"device")"},
-        {"comparison.json", "\"status\"", R"("mine":1,"status")"},
-        {"points.csv", "\n", ",mine\n"},
-        {"points.csv", ",0\n", ",odd\n"},
-        {"points.csv", "\n1,", "\n# mine\n1,"}}) {
-    const std::vector<Writer> all = writers();
-    const std::string command = std::ranges::find(all, file, &Writer::file)->second + file;
-    write_file(file, with_first(of_release(file), old, now));
-    expect_kept(file, command, "--force");
-    write_file(file, of_release(file));
-    expect_replaced(file, command);
-    fs::remove(".texprobe-outputs");
-  }
-  // Its reports have no checksum, so a note in one would not show.
-  write_file("report.md", of_release("report.md"));
-  expect_kept("report.md", "report a.json -o report.md", "--force");
 }
 
 TEST_F(replacing, an_input_stays_under_any_name_even_with_force) {

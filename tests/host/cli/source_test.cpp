@@ -154,7 +154,7 @@ TEST_F(compiling, a_source_whose_results_cannot_be_checked_is_refused_with_the_c
                     image + " --device model");
   };
   EXPECT_THAT(outcome_of(TEXPROBE_FIXTURES "/kernels/view-table.cu", "8x8 --layers 16").log,
-              HasSubstr("uses `view`, which nothing here fills"));
+              HasSubstr("uses `view`, which holds only zeros"));
   EXPECT_THAT(outcome_of(TEXPROBE_FIXTURES "/kernels/warp-sum.cu", "8x8").log,
               HasSubstr("passes values between threads"));
   for (const auto& [before, term, cause] : {
@@ -162,6 +162,10 @@ TEST_F(compiling, a_source_whose_results_cannot_be_checked_is_refused_with_the_c
            {"namespace n { __device__ float* p; }", "n::p[0]", "`n::p`"},
            {"__device__ int sum = 1;", "atomicAdd(&sum, 1)", "atomics"},
            {"", "__ballot_sync(~0U, t.x > 3)", "a vote"},
+           {"__device__ unsigned seed = 1;", "(seed = seed * 3 + t.x)", "all threads share"},
+           {"", "clock()", "reads a clock"},
+           {"constexpr float bias = 0; __global__ void old(float* o) { o[threadIdx.x] = 0; }",
+            "bias", ""},
            {"", "blockDim.x", "their sizes"},
            {"__constant__ float unused[4], gain[2] = {1, 2};", "gain[t.x % 2] + sinf(t.y)", ""},
        }) {
@@ -209,7 +213,8 @@ TEST_F(program, a_search_of_the_first_format_gets_the_exact_winner_and_admits_no
   const Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json");
   for (const double max_error : {0.0, 1.0}) {
     const Findings findings = analyze(recording, {.max_error = max_error});
-    EXPECT_THAT(value_text(estimate_of(findings, "advise.best").value), HasSubstr("(manual)"));
+    EXPECT_THAT(value_text(estimate_of(findings, "advise.best").value),
+                ::testing::ContainsRegex("manual.*PIXELS=1"));
   }
   const Estimate array = estimate_of(recording, "advise.time", {key::path(Path::array2d)});
   EXPECT_NEAR(

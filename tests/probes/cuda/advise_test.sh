@@ -62,5 +62,5 @@ says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
   'float a[2000]; for (int k = 0; k < 2000; ++k) a[k] = k; a[t.x] = i.point(t.x, t.y); return a[t.y];')"
 says 'faulted' "${square[@]}" --source "$(source_of '*(volatile int*)8 = 1; return i.point(t.x, t.y);')"
 CUDA_LAUNCH_BLOCKING=1 says 'was stopped after 3 s' "${square[@]}" \
-  --source "$(source_of 'while (clock64() > 0) {} return i.point(t.x, t.y);')"
+  --source "$(source_of 'volatile int go = 1; while (go) {} return i.point(t.x, t.y);')"
 exit "$status"
