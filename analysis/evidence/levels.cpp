@@ -141,7 +141,10 @@ Estimate held_to_level(Estimate rate, const WholeGpu& e, const IndexedRecording&
   if (share > 1 / stream_excess) return too_small("l2");
   if (w.kernel != Kernel::store && w.kernel != Kernel::gl_store && share > 2 * negligible_share)
     rate.low = significant(number_in(rate.low) * (1 - share), 4);
-  return rate;
+  const std::uint32_t peak_gb_s = recording.source.peak_dram_gb_s;
+  if (peak_gb_s == 0 || number_in(rate.low) <= peak_gb_s) return rate;
+  return undetermined(rate, "it exceeds the nominal " + std::to_string(peak_gb_s) +
+                                " GB/s of DRAM, so a cache served part of it");
 }
 
 }  // namespace texprobe::analysis

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "estimators.hpp"
-#include "throughput/launches.hpp"
 
 namespace texprobe::analysis {
 namespace {
@@ -111,13 +110,6 @@ std::string import_warning(const Estimates& estimates) {
          "--first-level";
 }
 
-/// Whether a run that names DRAM went faster than DRAM can.
-bool beats_dram(const Run& run, const Source& source) {
-  const std::vector<std::uint32_t>& times = run.measurement.launch_ns;
-  return source.peak_dram_gb_s > 0 && run.experiment.level == Level::dram && !times.empty() &&
-         gb_per_s(run, std::ranges::max(times)) > source.peak_dram_gb_s;
-}
-
 }  // namespace
 
 std::vector<std::string> warnings_about(const Recording& recording, const Estimates& estimates) {
@@ -157,11 +149,6 @@ std::vector<std::string> warnings_about(const Recording& recording, const Estima
   }
   warn(source.watchdog,
        "a display watchdog is on: the desktop shares this GPU and may interrupt runs");
-  if (std::ranges::any_of(recording.runs,
-                          [&](const Run& run) { return beats_dram(run, source); })) {
-    warnings.push_back("a DRAM rate exceeds the nominal " + std::to_string(source.peak_dram_gb_s) +
-                       " GB/s, so a cache served part of it");
-  }
   append(warnings, warnings_about_advice(recording));
   warn_of_runs(recording.runs, warnings);
   return warnings;

@@ -45,7 +45,7 @@ void add_trace(Workload& w, const CommandLine& line, std::optional<Coord> size,
   line.read_into(mapping, "mapping", from_name<studies::Mapping>);
   const formats::Trace trace =
       formats::load_trace(*line.text("trace"), {size, line.has("address")});
-  for (const std::string& doubt : trace.doubts) spdlog::warn("warning: {}", doubt);
+  take_trace(axes, trace);
   if (line.has("layers")) {
     const auto z_is = [&](auto holds) {
       return std::ranges::all_of(trace.rows, [&](const auto& row) { return holds(row[2]); });
@@ -53,9 +53,9 @@ void add_trace(Workload& w, const CommandLine& line, std::optional<Coord> size,
     demand(z_is([](double z) { return z == std::floor(z); }),
            "with --layers, a trace's z is the layer, and must be a whole number");
     if (z_is([](double z) { return z == 0; }))
-      spdlog::warn("warning: the trace reads only layer 0; its third column, z, names the layer");
+      axes.trace_doubts.emplace_back(
+          "the trace reads only layer 0; its third column, z, names the layer");
   }
-  take_trace(axes, trace);
   w.extent = trace.extent;
   w.filter = trace.fractional ? Filter::manual : Filter::point;
   w.list = studies::list_from_rows(w, trace.rows, mapping);

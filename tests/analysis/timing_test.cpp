@@ -65,11 +65,12 @@ TEST(bandwidth, is_disturbed_if_most_launches_waited_for_another_process) {
   EXPECT_EQ(estimate_of(recording, "store.bandwidth").status, Status::disturbed);
 }
 
-TEST(bandwidth, beyond_the_nominal_peak_draws_a_warning) {
+TEST(bandwidth, beyond_the_nominal_peak_is_not_that_of_dram) {
   Recording recording = timed("store", [](const Experiment&) { return 1000; });
   recording.source.peak_dram_gb_s = 100;
-  EXPECT_THAT(analyze(recording).warnings,
-              ::testing::Contains(HasSubstr("exceeds the nominal 100 GB/s")));
+  EXPECT_THAT(estimate_of(recording, "store.bandwidth", {key::level(Level::dram)}).reason,
+              HasSubstr("exceeds the nominal 100 GB/s"));
+  EXPECT_EQ(estimate_of(recording, "store.bandwidth", {key::level(Level::l2)}).status, Status::ok);
 }
 
 TEST(fetch_rate, sets_one_float4_against_three_floats) {

@@ -145,6 +145,7 @@ void advise(Campaign& campaign, Search search, const Axes& axes) {
     check_pattern(search.common);
     search.macro_sets = {{"", grid_of(search.common)}};
   }
+  for (const std::string& doubt : axes.trace_doubts) campaign.note_limitation(doubt);
   if (search.blocks.empty()) search.blocks = usual_blocks(search.macro_sets.front().grid);
   std::vector<WholeGpu> variants = possible_variants(campaign, search, axes.of(setting::path));
   const std::size_t count = variants.size() * search.blocks.size();

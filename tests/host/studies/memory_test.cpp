@@ -78,7 +78,9 @@ TEST(l2, is_timed_from_each_sm) {
 TEST(a_chosen_sm, runs_every_chase_and_is_named_in_every_estimate) {
   const Recording recording = record("far=150", "size", studies::Axes{}.with(setting::sm, {10}));
   for (const texprobe::Run& run : recording.runs) EXPECT_EQ(run.measurement.sm, 10);
-  for (const Estimate& e : analyze(recording).estimates) EXPECT_EQ(key::sm.of(e), 10) << e.name;
+  const Findings findings = analyze(recording);
+  EXPECT_EQ(ok_number(estimate_of(findings, "l1.capacity")), 48 * kib);
+  for (const Estimate& e : findings.estimates) EXPECT_EQ(key::sm.of(e), 10) << e.name;
   expect_holds(estimate_of(recording, "l2.latency"), 400);
   EXPECT_THAT(refusal([] { record("", "size", studies::Axes{}.with(setting::sm, {16})); }),
               HasSubstr("SMs 0 to 15"));
@@ -101,9 +103,12 @@ TEST(tlb, has_the_reach_and_the_penalty_of_the_model) {
 }
 
 TEST(tlb, is_not_found_where_there_is_none) {
-  for (const char* model : {"", "noise=20", "outliers=0.001", "outliers=0.05"})
-    for (const Estimate& e : analyze(record(model, "tlb")).estimates)
+  for (const char* model : {"", "noise=20", "outliers=0.001", "outliers=0.05"}) {
+    const Findings findings = analyze(record(model, "tlb"));
+    EXPECT_NE(estimate_of(findings, "tlb.reach").status, Status::ok) << model;
+    for (const Estimate& e : findings.estimates)
       EXPECT_FALSE(e.name.starts_with("tlb.") && e.status == Status::ok) << model;
+  }
 }
 
 TEST(tlb, is_not_sought_where_a_walk_would_touch_the_pages_unevenly) {
