@@ -118,6 +118,7 @@ TEST(tlb, is_not_sought_where_a_walk_would_touch_the_pages_unevenly) {
 
 TEST(tlb, has_no_wrong_value_and_no_second_level_on_random_models) {
   Random random{17};
+  int values = 0;
   for (int draw = 0; draw < 60; ++draw) {
     const std::uint64_t reach_mib = 2 * (1 + random.below(std::uint64_t{2} << random.below(9)));
     const std::uint64_t penalty = 8 + random.below(300);
@@ -134,8 +135,10 @@ TEST(tlb, has_no_wrong_value_and_no_second_level_on_random_models) {
       const auto truth = static_cast<double>(e.name == "tlb.reach" ? reach_mib * mib : penalty);
       EXPECT_TRUE(key::tlb.of(e) == 1 ? low_of(e) <= truth : e.status != Status::ok);
       EXPECT_TRUE(e.status != Status::ok || high_of(e) >= truth);
+      values += e.status == Status::ok ? 1 : 0;
     }
   }
+  EXPECT_GE(values, 60);
 }
 
 TEST(tlb, does_not_pass_for_the_end_of_l2) {
