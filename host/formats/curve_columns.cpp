@@ -19,6 +19,8 @@ constexpr std::string_view byte_words = "bytes kb kib kbytes mb mib mbytes gb gi
 constexpr std::string_view scatter_words =
     "err error std stddev stdev stderr sd deviation var variance ci";
 constexpr std::string_view total_words = "total sum elapsed";
+constexpr std::string_view stride_words =
+    "stride strides step offset pitch spacing distance alignment line sector texel element";
 
 /// The words of a header cell, in lower case: "Size (KB)" has "size" and "kb".
 std::vector<std::string> words_of(const std::string& cell) {
@@ -34,6 +36,21 @@ bool is_rate(const std::string& cell) {
                                std::regex::icase};
   return mentions(cell, "bandwidth bw throughput") ||
          std::regex_search(cell.substr(0, most_cell_letters), rate);
+}
+
+/// Whether `cell` is a figure for each of something other than a fetch, as "cycles/byte" is.
+bool is_per_other(const std::string& cell) {
+  // Other slashes divide nothing, as in "L1/L2" or "time/ns".
+  static const std::regex slash{
+      R"((cycles?|cyc|clocks?|clks?|ns)[ )\]]*/|/(?= *(cycle|clock|clk|byte|[kmg]?i?b)\b))",
+      std::regex::icase};
+  std::vector<std::string> words =
+      words_of(std::regex_replace(cell.substr(0, most_cell_letters), slash, " per "));
+  words.erase(words.begin(), std::ranges::find(words, "per"));
+  return words.size() > 1 &&
+         (words[1] == "byte" ||
+          !mentions(joined(words, {}, " "),
+                    "fetch load ld access read lookup request op hop step iteration iter"));
 }
 
 /// The bytes in the unit that `cell` names, short or spelt out; 0 if it names none.
@@ -115,7 +132,7 @@ bool mentions(const std::string& cell, std::string_view wanted) {
 
 bool names_both_columns(const Row& header) {
   const auto is_size = [](const std::string& cell) {
-    return mentions(cell, "footprint size region") || mentions(cell, byte_words);
+    return mentions(cell, "footprint size region stride") || mentions(cell, byte_words);
   };
   const auto size = std::ranges::find_if(header.cells, is_size);
   return size != header.cells.end() &&
@@ -132,7 +149,8 @@ void choose_columns(CurveColumns& columns, const Row& header, const Row& first,
     std::string cell = first.cells[i];
     if (const std::string unit = take_unit(cell); !unit.empty()) told.cells[i] += " in " + unit;
   }
-  const auto footprint = find_column(told, {"footprint", "size", byte_words}, "", "keep one");
+  auto footprint = find_column(told, {"footprint", "size", byte_words}, stride_words, "keep one");
+  if (!footprint) footprint = find_column(told, {"footprint", "size", byte_words}, "", "keep one");
   columns.footprint = footprint.value_or(0);
   columns.cycles = latency_column(options.column.empty() ? told : header, options.column);
   const std::string& sizes = header.cells[columns.footprint];
@@ -143,6 +161,12 @@ void choose_columns(CurveColumns& columns, const Row& header, const Row& first,
   const bool in_cycles = mentions(latencies, cycle_words);
   refuse_if(is_rate(latencies), latencies, " holds bandwidths, not latencies");
   refuse_if(columns.footprint == columns.cycles, latencies, " has no column of sizes beside it");
+  refuse_if(mentions(sizes, stride_words) && !mentions(sizes, "footprint"), sizes,
+            " is a stride or the like, and no footprint; sweep the size of the whole array, or "
+            "call the column footprint if it holds that");
+  refuse_if(is_per_other(latencies), latencies,
+            " is not the time of one fetch, so it is no latency; convert it, or name another "
+            "column with --column");
   refuse_if(!footprint && mentions(sizes, counter_words), sizes,
             " counts the fetches of one walk, so this is not a sweep of sizes");
   refuse_if(mentions(latencies, total_words) && !mentions(latencies, "per latency"), latencies,

@@ -22,7 +22,11 @@ std::string without_bars(std::string_view text);
 std::string take_remarks(std::string_view& text);
 
 /// Takes the unit off a cell such as "2 KB" or "40ns", and returns it. Any other cell has none.
+/// A tolerance, as in "30 ± 2", goes too.
 std::string take_unit(std::string& cell);
+
+/// Whether `cell` stands for no value, as "#N/A" or "nan" does.
+bool is_missing(const std::string& cell);
 
 /// How many cells of `row` are numbers, with or without a unit.
 std::size_t numbers_in(const Row& row);
@@ -51,7 +55,7 @@ struct CurveColumns {
   bool many = false;
 };
 
-inline constexpr std::string_view cycle_words = "cycles cycle clocks";
+inline constexpr std::string_view cycle_words = "cycles cycle cyc clocks";
 inline constexpr std::string_view nanosecond_words = "ns nsec nanoseconds";
 /// The headings of columns that count the repeats of one measurement.
 inline constexpr std::string_view counter_words =

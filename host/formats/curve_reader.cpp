@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "curve_columns.hpp"
+#include "curve_repeats.hpp"
 #include "lists.hpp"
 #include "texprobe/detail/curve_formats.hpp"
 
@@ -26,9 +27,6 @@ constexpr std::size_t least_mt4g_cells = 17;
 /// gpu-benches writes iterations, MHz, KiB, milliseconds, mean cycles, and then maybe quantiles.
 constexpr CurveColumns gpu_benches_columns{.footprint = 2, .cycles = 4, .unit_bytes = kib};
 
-/// Repeats of one curve agree within this factor, and two curves that do can be read as one.
-constexpr double same_curve = 1.05;
-
 /// A column of numbers with this many values counts fetches, and names no curves.
 constexpr std::size_t most_series = 16;
 
@@ -44,9 +42,17 @@ struct CurveTable {
   std::string cycles_unit{};
   /// The numbers of each unit of size are judged apart, since 1.125 MB may follow 768 KB.
   std::map<std::string, TableNumbers> numbers{};
-  std::map<std::uint64_t, std::vector<double>> points{};
+  CurvePoints points{};
+  SecondSweep second_sweep{};
+  /// The rows that have no latency: how many, and the line of the first.
+  std::size_t gaps = 0;
+  std::size_t first_gap = 0;
   /// The first few values of each column.
   std::vector<std::set<std::string>> values{};
+
+  [[nodiscard]] bool lacks_latency(const Row& row) const {
+    return columns.cycles >= row.cells.size() || is_missing(row.cells[columns.cycles]);
+  }
 
   void find_columns(std::string_view text) {
     const std::vector<Row> titles = read_head(text, table, first, header, options.column);
@@ -94,7 +100,12 @@ struct CurveTable {
       header = {first.line, {"size", "latency"}};
     }
     choose_columns(columns, header, first, options);
-    std::string cell = columns.cycles < width ? first.cells[columns.cycles] : "";
+    // Only a row that has a latency can show its unit.
+    Row sample = first;
+    for (TableReader rest = table; lacks_latency(sample);)
+      if (!next_row(rest, sample)) refuse(first, "the column of latencies holds no numbers");
+    choose_columns(columns, header, sample, options);
+    std::string cell = sample.cells[columns.cycles];
     cycles_unit = take_unit(cell);
     names_cycles = mentions(header.cells[columns.cycles] + " " + cycles_unit, cycle_words);
     if (saying(nanosecond_words) != titles.end() && saying(cycle_words) == titles.end() &&
@@ -116,7 +127,7 @@ struct CurveTable {
 
   /// Takes the unit off the size in `row`. Returns it, and the bytes in it.
   std::pair<std::string, double> take_size_unit(Row& row) const {
-    std::string unit =
+    const std::string unit =
         columns.footprint < row.cells.size() ? take_unit(row.cells[columns.footprint]) : "";
     if (!bytes_in_unit(unit)) refuse(row, quote(unit) + " is no unit of size");
     return {unit,
@@ -153,14 +164,16 @@ struct CurveTable {
     if (!is_numeric(row.cells.front()) && numbers_in(row) == 0)
       refuse(row, quote(joined(row.cells, {}, " ")) +
                       " stands between the rows; if another table starts here, keep one");
-    const bool present = columns.cycles < row.cells.size() && !row.cells[columns.cycles].empty();
-    // One series among several may lack some sizes.
-    if (!present && !options.column.empty() && numbers_in(row) > 1) return;
-    if (present && take_unit(row.cells[columns.cycles]) != cycles_unit)
-      refuse(row, "its latency has another unit than the first row's");
     const auto [unit, bytes] = take_size_unit(row);
     const double amount =
         positive_number(row, columns.footprint, unit, most_footprint_bytes / bytes);
+    const bool lacking = lacks_latency(row);
+    if (lacking && format == detail::plain_curve.name) {
+      if (gaps++ == 0) first_gap = row.line;
+      return;
+    }
+    if (!lacking && take_unit(row.cells[columns.cycles]) != cycles_unit)
+      refuse(row, "its latency has another unit than the first row's");
     const std::string& cell = row.cells[columns.footprint];
     if (bytes == 1 &&
         (amount != std::floor(amount) ||
@@ -168,7 +181,9 @@ struct CurveTable {
       refuse(row, quote(cell) +
                       " is not a whole number of bytes; drop any thousands separator, or name the "
                       "unit in the header or with --size-unit");
-    std::vector<double>& cycles = points[static_cast<std::uint64_t>(std::ceil(amount * bytes))];
+    const auto footprint_bytes = static_cast<std::uint64_t>(std::ceil(amount * bytes));
+    second_sweep.see(points, footprint_bytes, row.line);
+    std::vector<double>& cycles = points[footprint_bytes];
     for (std::size_t i = columns.cycles;
          i == columns.cycles || (columns.many && i < row.cells.size()); ++i)
       cycles.push_back(positive_number(row, i, "", most_cycles));
@@ -211,7 +226,6 @@ struct CurveTable {
       add(row);
     }
     for (const auto& [unit, seen] : numbers) seen.check_marks();
-    if (points.empty()) refuse(header, "--column " + quote(options.column) + " holds no numbers");
     check_one_series();
     const auto& [largest, cycles] = *points.rbegin();
     if (columns.many && points.size() < rows && cut_factor * cycles.back() < cycles.front() &&
@@ -221,6 +235,9 @@ struct CurveTable {
           "files on the line size");
     if (columns.many && (points.size() == 1 || largest < kib))
       throw InputError("it holds the fetches of one walk, and is not a sweep of sizes");
+    if (second_sweep.is_another_curve(points))
+      refuse({second_sweep.line(), {}},
+             "the sizes start again with other latencies, so these are two curves; keep one");
     const bool plunges =
         points.size() > 1 && cycles.size() == 1 && row.cells.size() == columns.cycles + 1 &&
         number_in(row.cells.back()) == cycles.front() &&
@@ -269,13 +286,17 @@ Recording recording_from_curve(std::string_view text, const CurveOptions& option
   if (in_time)
     recording.source.device += fmt::format(", in nanoseconds at {} MHz", options.clock_mhz);
   recording.note = joined(
-      std::array<std::string, 3>{
+      std::array<std::string, 4>{
           curve.columns.unit_bytes == 0 && curve.numbers.size() == 1
               ? "The sizes were taken as bytes; if they are not, give --size-unit."
               : "",
           curve.names_cycles || in_time
               ? ""
               : "The latencies were taken as cycles; if they are nanoseconds, give --clock.",
+          curve.gaps == 0
+              ? ""
+              : fmt::format("Rows without a latency were passed over: {}, the first on line {}.",
+                            curve.gaps, curve.first_gap),
           remark.empty()
               ? ""
               : "The table ends before the remark " + quote(remark) + ", which was not read."},

@@ -17,13 +17,44 @@ constexpr int most_remarks = 100;
 /// No header's line is this long.
 constexpr std::size_t most_header_letters = 4000;
 
+bool is_short_for_cycles(const std::string& unit) {
+  return std::ranges::any_of(std::array{"cycle", "cyc", "cy", "clk", "clks"},
+                             [&](const char* one) { return boost::algorithm::iequals(unit, one); });
+}
+
 bool is_unit(std::string cell) {
   boost::algorithm::trim_if(cell, boost::algorithm::is_any_of("()[]"));
   boost::algorithm::to_lower(cell);
-  return bytes_in_unit(cell) || cell.ends_with("b/s") ||
+  return bytes_in_unit(cell) || cell.ends_with("b/s") || is_short_for_cycles(cell) ||
          std::ranges::count(std::array<std::string_view, 10>{"-", "%", "cycles", "clocks", "ps",
                                                              "ns", "us", "µs", "ms", "s"},
                             cell) > 0;
+}
+
+std::size_t tolerance_at(std::string_view cell) {
+  return std::min({cell.find("±"), cell.find("+/-"), cell.find("+-")});
+}
+
+/// Leaves "30 ns" of "30 ± 2 ns" and of "30 ns ± 2%".
+void drop_tolerance(std::string& cell) {
+  const std::size_t start = tolerance_at(cell);
+  if (start == std::string::npos) return;
+  const std::size_t end = cell.find_last_of("0123456789%") + 1;
+  if (end <= start) return;
+  const std::string value = boost::algorithm::trim_copy(cell.substr(0, start));
+  if (!is_numeric(value))
+    cell = value;
+  else if (cell.find_first_not_of("±+/- 0123456789.,e%", start) >= end)
+    cell = value + cell.substr(end);
+}
+
+/// Whether `word` is the unit of `cell`, or a part of its tolerance, that only a blank has parted.
+bool goes_with(const std::string& cell, const std::string& word) {
+  if (tolerance_at(word) == 0 || cell.ends_with("±") || cell.ends_with("+/-") ||
+      cell.ends_with("+-"))
+    return true;
+  return !is_numeric(word) && word != "-" &&
+         (is_numeric(cell) || tolerance_at(cell) != std::string::npos) && is_unit(word);
 }
 
 /// The `width` headings in `line`, which blanks part: its words, or what wider gaps leave together,
@@ -119,13 +150,21 @@ std::string take_remarks(std::string_view& text) {
 }
 
 std::string take_unit(std::string& cell) {
+  drop_tolerance(cell);
   const std::size_t end = cell.find_last_of("0123456789") + 1;
   if (end == cell.size() || !is_numeric(std::string_view{cell}.substr(0, end))) return "";
   std::string unit =
       boost::algorithm::trim_copy(boost::algorithm::erase_all_copy(cell.substr(end), "\u00A0"));
   if (!is_unit(unit)) return "";
   cell.resize(end);
-  return unit;
+  return is_short_for_cycles(unit) ? "cycles" : unit;
+}
+
+bool is_missing(const std::string& cell) {
+  if (cell.empty() || cell.front() == '#') return true;
+  if (cell.back() >= '0' && cell.back() <= '9') return false;
+  return std::ranges::any_of(std::array{"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "?"},
+                             [&](const char* one) { return boost::algorithm::iequals(cell, one); });
 }
 
 std::size_t numbers_in(const Row& row) {
@@ -152,7 +191,7 @@ bool next_row(TableReader& table, Row& row, std::size_t most_cells) {
   }
   std::size_t kept = 1;
   for (std::size_t i = 1; blanks && i < row.cells.size(); ++i) {
-    if (!is_numeric(row.cells[i]) && is_numeric(row.cells[kept - 1]) && is_unit(row.cells[i]))
+    if (goes_with(row.cells[kept - 1], row.cells[i]))
       row.cells[kept - 1] += " " + row.cells[i];
     else
       std::swap(row.cells[kept++], row.cells[i]);
@@ -164,11 +203,14 @@ bool next_row(TableReader& table, Row& row, std::size_t most_cells) {
 bool is_data(const Row& row, char separator) {
   const std::size_t numbers = numbers_in(row);
   if (row.cells.front().starts_with("clock:")) return false;
+  const bool starts_with_number = numbers_in({0, {row.cells.front()}}) == 1;
   if (separator == ' ')
     return numbers == row.cells.size() ||
+           (starts_with_number &&
+            std::all_of(row.cells.begin() + 1, row.cells.end(), is_missing)) ||
            (numbers >= 2 && (2 * numbers >= row.cells.size() ||
                              numbers_in({0, {row.cells[0], row.cells[1]}}) == 2));
-  return numbers >= 2 || is_numeric(row.cells.front());
+  return numbers >= 2 || starts_with_number;
 }
 
 Row commented_header(const Row& comment, std::size_t width, const std::string& column) {
@@ -193,6 +235,7 @@ std::vector<Row> read_head(std::string_view text, TableReader& table, Row& first
   Row units;
   for (std::size_t count = 0;; ++count) {
     const bool more = count < most_titles && next_row(table, first);
+    if (!more) first = {};
     table.check_head();
     if (!more) throw InputError("it is neither a recording nor a table of numbers");
     append(titles, table.comments());

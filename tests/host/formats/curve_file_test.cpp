@@ -33,19 +33,23 @@ TEST(curve_file, reads_the_same_however_it_was_saved) {
         "bytes;cycles\n1024;30.500\n2048;31\n",
         "bytes,cycles,note\n1024,30.5,\"a\n2048,31,\"\n",
         "Latency by size, run,3\n2030,my GPU\nbytes,cycles\n1024,30.5\n2048,31\n",
-        "# Results\n\n| Size | **Latency** |\n|:--|--:|\n| 1 KiB | 30.5 |\n| 2 KiB | 31 "
-        "|\n\nDone.\n",
+        "# Results\n\n| Size | **Latency** |\n|:--|--:|\n| 1 KiB | 30.5 |\n| 2 KiB | 31 |\n\nEnd\n",
+        "# Results\n\n| Working set | Latency |\n|--|--|\n| 1 KiB | 30.5 clk |\n| 2K | 31 clk |\n",
         "KB | cycles\r\n--- | ---\r\n1 | 30.5\r\n2 | 31\r\n",
-        "+----+--------+\n| KB | cycles |\n+----+--------+\n| 1 | 30.5 |\n| 2 | 31 "
-        "|\n+----+--------+\n",
-        "Text\n\n  | KB | cycles | note |\n  |--|--|--|\n  | 1 | 30.5 | L1, hit |\n  | 2 | 31 | "
-        "L1, hit |\nOn 2 cards, 3 times.\n",
+        "+--+--+\n| KB | cycles |\n+--+--+\n| 1 | 30.5 |\n| 2 | 31 |\n+--+--+\n",
+        ("Text\n\n  | KB | cycles | note |\n  |--|--|--|\n  | 1 | 30.5 | L1, hit |\n  | 2 | 31 | "
+         "L1, hit |\nOn 2 cards, 3 times.\n"),
+        "KB,cycles\n1,30.5 ± 2\n2,31+/-0.5\n",
+        "KB,latency\n1,30.5 ± 2 cyc\n2,31 cycles ± 3%\n",
+        "KB latency\n1 30.5 ± 2 cyc\n2 31 cyc +-1\n",
+        "stride_bytes,bytes,cycles/load\n128,1024,30.5\n128,2048,31\n",
+        "KB,L1/L2 latency / cycles\n1,30.5\n2,31\n",
+        "KB,cycles per texture fetch\n1,30.5\n2,31\n",
         "bytes,cycles\n1024,30.5 # in L1\n2\u00A0KB,31\n",
         "1024 30.5 # in L1\n2048 31 <- the end of the sweep\n",
         "1024,30.5 cycles\n2K,31 cycles\n",
         "1 KB   30.5 cycles\n2 KB   31 cycles\n",
-        "working set   mean latency   std dev\n-----------   ------------   -------\n1 kB  30.5  "
-        "1\n2 kB  31  1\n",
+        "working set   mean latency   std dev\n---   ---   ---\n1 kB  30.5  1\n2 kB  31  1\n",
         "Size of the array in KB latency in cycles\n1 30.5\n2 31\n",
         "My GPU\n1024,30.5\n2048,31\nFinished 2 sizes in 3.2 s\nBye\n",
         "gpu,bytes,total_cycles,cycles_per_load\nA,1024,3050,30.5\nA,2048,3100,31\n",
@@ -71,10 +75,12 @@ TEST(curve_file, keeps_each_fetch) {
 
 TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
   for (const auto& [text, cause] :
-       {std::pair{"bytes,cycles\n64,30\n128,nan\n", "line 3: 'nan'"},
+       {std::pair{"bytes,cycles\n64,30\n128,inf\n", "line 3: 'inf'"},
         {"bytes,cycles\n64,oops\n128,30\n", "line 2: 'oops'"},
         {"bytes,cycles\n64,30\n-128,30\n", "line 3: '-128'"},
-        {"bytes,cycles\n64,30\n128,\n", "line 3: column 2 is missing"},
+        {"bytes,cycles\n64,nan\n128,\n", "holds no numbers"},
+        {"KB,latency\n1,#N/A\n2,20 ± 1 ns\n", "--clock"},
+        {"| Working set | Latency |\n|--|--|\n| 1 KiB | 30 ticks |\n", "line 3: '30 ticks'"},
         {"bytes;cycles\n16.000;30\n", "thousands separator"},
         {"bytes,latency_ns\n64,30\n", "is a time"},
         {"bytes,min_cycles,max_cycles\n64,30,40\n", "could be meant"},
@@ -114,6 +120,52 @@ TEST(curve_file, what_is_wrong_or_ambiguous_is_refused_by_line) {
         {"hello\n", "neither a recording nor a table"}}) {
     EXPECT_THAT(refusal([&] { recording_from_curve(text); }), HasSubstr(cause)) << text;
   }
+}
+
+TEST(curve_file, a_stride_is_no_footprint) {
+  for (const std::string header :
+       {"stride_bytes,cycles", "# stride,cycles", "cycles,Step size (B)", "line size,latency"})
+    EXPECT_THAT(refusal([&] { recording_from_curve(header + "\n128,280\n256,280\n"); }),
+                HasSubstr("and no footprint"))
+        << header;
+}
+
+TEST(curve_file, a_time_for_anything_but_a_fetch_is_no_latency) {
+  for (const char* name : {"cycles/byte", "cyclesPerByte", "latency (ns/B)", "latency/byte",
+                           "cycles per 100 loads", "cycles_per_warp", "loads/cycle"})
+    EXPECT_THAT(
+        refusal([&] { recording_from_curve(std::string{"size_kb,"} + name + "\n4,7.5\n"); }),
+        HasSubstr("is not the time of one fetch"))
+        << name;
+}
+
+TEST(curve_file, a_row_without_a_latency_is_passed_over_with_a_note) {
+  for (const char* text :
+       {"KB,cycles\n1,#N/A\n2,30 cyc\n3,\n4,31 cyc\n", "KB cycles\n1 n/a\n2 30\n3 -\n4 31\n",
+        "KB;cycles\n1;\n2;30\n4;31\n8;NaN\n"}) {
+    const Recording recording = recording_from_curve(text);
+    EXPECT_THAT(recording.curve, ElementsAre(CurvePoint{2048, {30}}, CurvePoint{4096, {31}}))
+        << text;
+    EXPECT_THAT(recording.note, HasSubstr("passed over: 2, the first on line 2")) << text;
+  }
+}
+
+TEST(curve_file, stacked_curves_are_refused_and_a_repeated_sweep_is_not) {
+  const auto stacked = [](const char* second) {
+    return refusal([&] {
+      recording_from_curve(std::string{"KB cycles\n4 30.2\n8 30.2\n16 210\n32 210\n"} + second);
+    });
+  };
+  EXPECT_THAT(stacked("\n# texture\n4 90.3\n8 90.3\n16 330\n32 330\n"),
+              HasSubstr("line 8: the sizes start again with other latencies"));
+  EXPECT_THAT(stacked("4 30.2\n8 30.2\n16 30.2\n32 30.2\n"), HasSubstr("two curves; keep one"));
+  EXPECT_THAT(stacked("4 34\n8 34\n16 235\n32 235\n"), HasSubstr("two curves; keep one"));
+  EXPECT_EQ(stacked("# run 2\n4 30.4\n8 55\n16 208\n32 211\n"), "");
+}
+
+TEST(curve_file, text_without_a_table_has_no_first_row_to_quote) {
+  EXPECT_THAT(refusal([] { recording_from_curve("small,30\nlarge,450\n"); }),
+              ::testing::Not(HasSubstr("first '")));
 }
 
 TEST(curve_file, a_refusal_shows_the_two_columns_that_would_be_read) {
