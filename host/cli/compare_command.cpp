@@ -65,11 +65,13 @@ Comparison compare_files(const CommandLine& line) {
                                 curve->method));
   for (std::size_t i = 0; line.has("fail-on-change") && i < notes.size(); ++i) {
     const auto takes_part = [&](const Comparison::Row& row) {
-      return row.decided() && row.cells[i].estimate && row.cells[i].estimate->value != Value{};
+      return row.decided() && row.cells[i].estimate && row.cells[i].estimate->value != Value{} &&
+             report::likeness_of(comparison, row) != report::Likeness::coarse;
     };
     if (std::ranges::none_of(comparison.rows, takes_part))
-      throw InputError(line.operands()[i] +
-                       " has no value to compare with the others, so it cannot pass");
+      throw InputError(
+          line.operands()[i] +
+          " has no value to compare with the others, or only coarse ones, so it cannot pass");
   }
   return comparison;
 }

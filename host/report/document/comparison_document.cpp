@@ -24,7 +24,7 @@ Chart intervals_chart(const Comparison& comparison) {
   const std::string command = command_of(comparison);
   for (const bool differs : {true, false}) {
     for (const Comparison::Row& row : comparison.rows) {
-      if (row.differs() != differs) continue;
+      if (row.differs() != differs || likeness_of(comparison, row) == Likeness::coarse) continue;
       Panel panel{row.name + ": " + conditions_text(row.given) + (differs ? " (differs)" : ""),
                   {},
                   "",
@@ -84,6 +84,7 @@ Document describe(const Comparison& comparison) {
   for (const auto& [likeness, words] :
        {std::pair{Likeness::differing, "Different"},
         {Likeness::agreeing, "No difference"},
+        {Likeness::coarse, "Too coarse to tell"},
         {Likeness::undecided, "Not compared, for want of two values"}}) {
     const Table table = side_by_side(comparison, likeness);
     if (table.size() > 1)

@@ -131,6 +131,8 @@ void show_comparison(Terminal& terminal, const Comparison& comparison, bool all)
   if (comparison.differences() > 0)
     terminal.sheet({"", "Differences, marked *", side_by_side(comparison, Likeness::differing)});
   if (listed && agreeing.size() > 1) terminal.sheet({"", "No difference", agreeing});
+  if (const Table coarse = side_by_side(comparison, Likeness::coarse); coarse.size() > 1)
+    terminal.sheet({"", "Too coarse to tell", coarse});
   if (listed && undecided.size() > 1)
     terminal.sheet({"", "Not compared, for want of two values", undecided});
   show_warnings(terminal, warnings_of(comparison));

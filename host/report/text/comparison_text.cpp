@@ -1,12 +1,27 @@
 #include "sheets.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include "texprobe/catalogue.hpp"
 
 namespace texprobe::report {
 namespace {
 
 /// With more recordings, a table shows the first that has a value and those that differ.
 constexpr std::size_t most_columns = 4;
+
+/// An interval whose ends are further apart than this factor fits two cards, such as those with 192
+/// and 256 KiB of L1. L2's is wider on every card, since it allows for where the pages lie.
+constexpr double widest_interval = 1.25;
+constexpr double widest_l2_capacity = 1.5;
+
+bool is_coarse(const Comparison::Cell& cell) {
+  if (!cell.estimate || !std::holds_alternative<double>(cell.estimate->value)) return false;
+  const Estimate& e = *cell.estimate;
+  const double widest = matches(e, quantity::l2_capacity) ? widest_l2_capacity : widest_interval;
+  return e.status != Status::ok || number_in(e.high) > widest * number_in(e.low);
+}
 
 std::string cell_text(const Comparison::Cell& cell) {
   if (!cell.estimate) return "-";
@@ -38,6 +53,16 @@ std::optional<std::size_t> first_curve(const Comparison& comparison) {
 }
 
 }  // namespace
+
+Likeness likeness_of(const Comparison& comparison, const Comparison::Row& row) {
+  if (row.differs()) return Likeness::differing;
+  if (!row.decided()) return Likeness::undecided;
+  for (std::size_t i = 0; i < row.cells.size(); ++i)
+    if (row.cells[i].estimate && comparison.recordings[i].source.kind == SourceKind::imported &&
+        std::ranges::any_of(row.cells, is_coarse))
+      return Likeness::coarse;
+  return Likeness::agreeing;
+}
 
 std::string banner_of(const Source& source) {
   if (source.kind == SourceKind::imported) return "IMPORTED from another tool: " + source.device;
@@ -103,8 +128,7 @@ Table side_by_side(const Comparison& comparison, Likeness likeness) {
   for (std::size_t i = 0; !fleet && i < comparison.recordings.size(); ++i)
     table.front().push_back(fmt::format("{}: {}", i + 1, short_name(comparison, i)));
   for (const Comparison::Row& row : comparison.rows) {
-    const Likeness unless_differing = row.decided() ? Likeness::agreeing : Likeness::undecided;
-    if ((row.differs() ? Likeness::differing : unless_differing) != likeness) continue;
+    if (likeness_of(comparison, row) != likeness) continue;
     std::vector<std::string>& cells = table.emplace_back();
     cells = {row.name, conditions_text(row.given)};
     if (fleet)
@@ -132,26 +156,32 @@ std::vector<std::string> warnings_of(const Comparison& comparison) {
 std::optional<CurveVerdict> curve_verdict(const Comparison& comparison) {
   const std::optional<std::size_t> curve = first_curve(comparison);
   if (!curve || comparison.recordings.size() != 2) return std::nullopt;
-  std::vector<std::string> unlike;
-  std::vector<std::string> like;
-  for (const Comparison::Row& row : comparison.rows) {
-    // A bound with no upper end agrees with too much to show a likeness.
-    const bool bounded = std::ranges::all_of(row.cells, [](const Comparison::Cell& cell) {
-      return cell.estimate && cell.estimate->high != Value{};
-    });
-    if (row.differs() || bounded) (row.differs() ? unlike : like).push_back(row.name);
-  }
-  std::ranges::sort(unlike);
-  std::ranges::sort(like);
+  std::map<Likeness, std::vector<std::string>> names;
   const std::string card = short_name(comparison, 1 - *curve);
-  if (unlike.empty() && like.empty())
-    return CurveVerdict{"Undetermined", "The curve and " + card + " share only lower bounds."};
-  if (unlike.empty())
-    return CurveVerdict{"Yes",
-                        card + " is like the curve in all that both show: " + joined(like) + "."};
-  return CurveVerdict{like.empty() ? "No" : "In part",
-                      card + " is unlike the curve in " + joined(unlike) +
-                          (like.empty() ? "" : ", and like it in " + joined(like)) + "."};
+  std::string blurred = "The curve";
+  for (const Comparison::Row& row : comparison.rows) {
+    const Likeness likeness = likeness_of(comparison, row);
+    names[likeness].push_back(row.name);
+    if (likeness == Likeness::coarse && !is_coarse(row.cells[*curve]))
+      blurred = "The curve or the recording";
+  }
+  for (auto& [likeness, list] : names) std::ranges::sort(list);
+  const std::string unlike = joined(names[Likeness::differing]);
+  const std::string like = joined(names[Likeness::agreeing]);
+  const std::string coarse = joined(names[Likeness::coarse]);
+  const std::string doubt =
+      coarse.empty() ? "" : fmt::format(" {} is too coarse to tell for {}.", blurred, coarse);
+  if (!unlike.empty())
+    return CurveVerdict{like.empty() ? "No" : "In part",
+                        card + " is unlike the curve in " + unlike +
+                            (like.empty() ? "" : ", and like it in " + like) + "." + doubt};
+  if (like.empty())
+    return CurveVerdict{"Undetermined",
+                        "Nothing shows whether " + card + " is like the curve." + doubt};
+  if (!coarse.empty())
+    return CurveVerdict{"Partly undetermined",
+                        card + " is like the curve in " + like + "." + doubt};
+  return CurveVerdict{"Yes", card + " is like the curve in all that both show: " + like + "."};
 }
 
 std::vector<std::string> methods_of(const Comparison& comparison) {
@@ -169,9 +199,11 @@ std::vector<std::string> methods_of(const Comparison& comparison) {
 std::string verdict_text(const Comparison& comparison) {
   const auto decided =
       static_cast<std::size_t>(std::ranges::count_if(comparison.rows, &Comparison::Row::decided));
+  const std::size_t coarse = side_by_side(comparison, Likeness::coarse).size() - 1;
   const std::size_t left = comparison.rows.size() - decided + comparison.unmatched;
   return fmt::format("{} of {} estimates differ beyond their intervals.", comparison.differences(),
-                     decided) +
+                     decided - coarse) +
+         (coarse == 0 ? "" : fmt::format(" For {} more, the data are too coarse.", coarse)) +
          (left == 0 ? "" : fmt::format(" Another {} have a value in one recording at most.", left));
 }
 

@@ -47,7 +47,10 @@ std::string banner_of(const Comparison& comparison);
 
 Table legend_of(const Comparison& comparison);
 
-enum class Likeness : std::uint8_t { differing, agreeing, undecided };
+/// `coarse` is for a row with a curve, whose intervals meet but are too wide to show a likeness.
+enum class Likeness : std::uint8_t { differing, agreeing, coarse, undecided };
+
+Likeness likeness_of(const Comparison& comparison, const Comparison::Row& row);
 
 /// The rows of that kind, with a * on each cell that differs.
 Table side_by_side(const Comparison& comparison, Likeness likeness);

@@ -52,7 +52,7 @@ Sheet summary_of(const Comparison& comparison) {
   std::map<std::string, Tally> tallies;
   std::vector<std::string> names;
   for (const Comparison::Row& row : comparison.rows) {
-    if (!row.decided()) continue;
+    if (!row.decided() || likeness_of(comparison, row) == Likeness::coarse) continue;
     find_or_add(names, row.name);
     tallies[row.name].add(row);
   }

@@ -48,6 +48,21 @@ TEST_F(program, a_card_is_like_a_curve_in_every_output_and_the_timers_are_stated
   EXPECT_EQ(texprobe("compare card.json curve.txt --fail-on-change").status, 0);
 }
 
+TEST_F(program, a_bound_or_a_wide_interval_is_no_likeness) {
+  record_published_model("global");
+  for (const char* rest : {"", "256,330\n512,330\n1024,330\n", "40,90\n54,330\n64,330\n96,330\n"}) {
+    std::ofstream{"curve.txt"} << "KB,cycles\n1,90\n2,90\n4,90\n8,90\n16,90\n32,90\n" << rest;
+    EXPECT_THAT(unwrapped(texprobe("compare card.json curve.txt --only l1").out),
+                AllOf(HasSubstr("is like the curve in l1.latency."),
+                      HasSubstr("The curve is too coarse to tell for l1.capacity."),
+                      HasSubstr("0 of 1 estimates differ")))
+        << rest;
+    EXPECT_THAT(texprobe("compare card.json curve.txt -o -").out, HasSubstr("Partly undetermined"));
+    EXPECT_EQ(texprobe("compare card.json curve.txt --only l1.capacity --fail-on-change").status,
+              2);
+  }
+}
+
 TEST_F(program, a_curve_may_be_slower_only_by_what_its_own_timer_adds) {
   record_published_model("tex1d");
   const auto status_at = [](int hit_cycles) {
