@@ -122,6 +122,15 @@ lab::FilledExport filled_export(const CommandLine& line, const ClassList& into,
       into.file, [&] { return lab::fill_export(into.view.bytes, into.roster, grades, request); });
 }
 
+/// Ends the command with a failure if a graded student has no row in the upload.
+void require_rows(const lab::FilledExport& filled) {
+  if (!filled.absent.empty())
+    throw RunError("the export has no row for these graded students: " + joined(filled.absent) +
+                   "; it shares no ID of theirs with the roster, and names are not matched, since "
+                   "two people may have one. If they are in it, give a --roster that also has one "
+                   "of its columns of IDs, such as the email");
+}
+
 /// The upload file for `--into`, which must have a mark in it.
 lab::FilledExport upload_of(const CommandLine& line, const ClassList& list,
                             std::span<const lab::Grade> grades, const std::string& title) {
@@ -129,16 +138,32 @@ lab::FilledExport upload_of(const CommandLine& line, const ClassList& list,
   if (list.file != line.text("into")) other.emplace(line.text("into"), "");
   lab::FilledExport filled = filled_export(line, other ? *other : list, grades, title);
   for (const std::string& note : filled.notes) spdlog::warn("note: {}", report::printable(note));
-  if (filled.marks == 0 && filled.absent.empty())
-    throw RunError("every graded student already has something in " +
-                   formats::quote(filled.heading) + ", so nothing was written");
-  return filled;
+  if (filled.marks > 0) return filled;
+  require_rows(filled);
+  throw RunError("every graded student already has something in " + formats::quote(filled.heading) +
+                 ", so nothing was written");
+}
+
+/// The likeliest cause that nobody is graded, if the remarks do not tell it.
+std::string why_nobody(const CommandLine& line, const Marking& marking,
+                       std::span<const lab::Grade> grades) {
+  if (std::ranges::count(grades, "graded", &lab::Grade::status) > 0)
+    return "the device decides none of this lab's questions, as a sealed cache never does; give "
+           "the --device that the class measured";
+  const auto is_a_labs = [](const lab::HandedIn& f) { return f.answers.contains("lab"); };
+  if (!line.has("lab") && std::ranges::any_of(marking.files, is_a_labs))
+    return "for the sheets of a lab, give --lab N";
+  return line.has("roster")
+             ? ""
+             : "if the export lacks the IDs that the sheets have, give a --roster with both";
 }
 
 /// Ends the command with a failure if a student's answer could not be read.
 void require_readable(std::span<const lab::Grade> grades) {
-  const std::string ids = joined(
-      grades, [](const lab::Grade& g) { return g.status == "unreadable" ? g.student.id : ""; });
+  const std::string ids = joined(grades, [](const lab::Grade& g) -> std::string {
+    if (g.status != "unreadable") return "";
+    return g.student.id.empty() ? "a file that fits no student" : g.student.id;
+  });
   if (!ids.empty())
     throw RunError("not graded, because an answer could not be read or judged: " + ids);
 }
@@ -214,12 +239,10 @@ void run_lab_grade(const Invocation& invocation) {
   const bool any = std::ranges::any_of(grades, [&](const lab::Grade& g) {
     return g.total().out_of > 0 || (g.status == "unreadable" && !line.has("into"));
   });
-  if (!any) {
-    const auto is_a_labs = [](const lab::HandedIn& f) { return f.answers.contains("lab"); };
-    const bool labs = !line.has("lab") && std::ranges::any_of(marking.files, is_a_labs);
-    throw RunError(std::string{"nobody is graded, so nothing was written"} +
-                   (labs ? "; for the sheets of a lab, give --lab N" : ""));
-  }
+  if (!any)
+    throw RunError(joined(std::array<std::string, 2>{"nobody is graded, so nothing was written",
+                                                     why_nobody(line, marking, grades)},
+                          {}, "; "));
 
   std::optional<lab::FilledExport> filled;
   if (line.has("into")) filled = upload_of(line, list, grades, marking.title);
@@ -235,8 +258,7 @@ void run_lab_grade(const Invocation& invocation) {
                            : ""));
   }
   list.require_everybody();
-  if (filled && !filled->absent.empty())
-    throw RunError("the export has no row for these graded students: " + joined(filled->absent));
+  if (filled) require_rows(*filled);
   require_readable(grades);
 }
 

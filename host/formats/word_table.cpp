@@ -99,7 +99,7 @@ char commonest_separator(std::string_view text) {
   return separators[static_cast<std::size_t>(std::ranges::max_element(rows) - rows.begin())];
 }
 
-WordTable table_in(std::string_view text) {
+WordTable table_in(std::string_view text, Indent indent) {
   check_lines(text, most_kept_lines);
   WordTable table{{}, commonest_separator(text)};
   std::size_t cells = 0;
@@ -108,14 +108,20 @@ WordTable table_in(std::string_view text) {
     const auto is_empty = [](std::string_view c) { return c.empty() || words_in(c).empty(); };
     while (!saved.cells.empty() && is_empty(saved.cells.back())) saved.cells.pop_back();
     cells += saved.cells.size();
-    if (++rows > most_kept_rows || cells > most_kept_cells)
+    ++rows;
+    if (rows > most_kept_rows || cells > most_kept_cells)
       refuse_line(saved.line,
                   fmt::format("a roster or a sheet may have {} filled rows, and {} cells in them",
                               most_kept_rows, most_kept_cells));
     if (saved.cells.empty()) return;
     Row& row = table.rows.emplace_back(Row{saved.line, {}});
     row.cells.resize(saved.cells.size());
-    std::ranges::transform(saved.cells, row.cells.begin(), words_in);
+    std::ranges::transform(saved.cells, row.cells.begin(), [&](std::string_view cell) {
+      std::string words = words_in(cell);
+      if (indent == Indent::kept && !words.empty() && is_blank(cell.front()))
+        words.insert(0, 1, ' ');
+      return words;
+    });
   });
   return table;
 }
@@ -145,19 +151,26 @@ std::string excerpt_row(const SavedRow& row, const Excerpt& excerpt, char separa
 
 bool holds_more_than(std::string_view bytes, std::size_t most_bytes) {
   // In UTF-16, every other byte of a separator is 0.
-  return bytes.size() > most_bytes && std::ranges::any_of(bytes, [&](char byte) {
-           return !is_filler(byte) && !is_line_end(byte) && byte != 0 && most_bytes-- == 0;
-         });
+  const auto is_text = [](char byte) {
+    return !is_filler(byte) && !is_line_end(byte) && byte != 0;
+  };
+  if (bytes.size() <= most_bytes) return false;
+  std::size_t held = 0;
+  for (const char byte : bytes) {
+    if (is_text(byte)) ++held;
+    if (held > most_bytes) break;
+  }
+  return held > most_bytes;
 }
 
-WordTable read_word_table(std::string_view bytes) {
+WordTable read_word_table(std::string_view bytes, Indent indent) {
   if (bytes.size() > most_kept_bytes || holds_more_than(bytes, most_kept_text_bytes))
     throw InputError(fmt::format(
         "it has {}, and a roster or a sheet may have {}, with {} of text in its cells; delete the "
         "rows and columns that are empty or not needed",
         format_bytes(bytes.size()), format_bytes(most_kept_bytes),
         format_bytes(most_kept_text_bytes)));
-  return with_text(bytes, table_in);
+  return with_text(bytes, [&](std::string_view text) { return table_in(text, indent); });
 }
 
 std::string excerpt_of(std::string_view saved, char separator, const Excerpt& excerpt) {

@@ -21,8 +21,11 @@ struct WordTable {
   char separator = ',';
 };
 
+/// Whether a cell keeps one of the blanks in front of it, which tell "128, 256" from "128,256".
+enum class Indent : bool { dropped, kept };
+
 /// `bytes` may be in any encoding that `as_utf8` takes. Throws InputError if they pass a limit.
-WordTable read_word_table(std::string_view bytes);
+WordTable read_word_table(std::string_view bytes, Indent indent = Indent::dropped);
 
 /// Whether a table has more than `most_bytes` beside its separators, blanks and quotes.
 bool holds_more_than(std::string_view bytes, std::size_t most_bytes);

@@ -123,6 +123,9 @@ struct Stated {
   [[nodiscard]] std::optional<double> number(std::string_view unit) const {
     if (digits.starts_with("2^"))
       return std::exp2(formats::number_in(digits.substr(2)).value_or(0));
+    // These are two guesses at a line or a sector, and no fraction or thousands.
+    static const std::regex sizes{"(?:32|64|128|256)(?:,(?:32|64|128|256))+"};
+    if (unit == "bytes" && std::regex_match(digits, sizes)) return std::nullopt;
     // Groups of three are thousands, unless a fraction is likelier: 241.125 KiB, 41.125 cycles.
     static const std::regex grouped{R"(([1-9]\d{0,2}(?:[ ',._]\d{3})+)([.,]\d\d?)?)"};
     static const std::regex thousands{R"(([1-9][ ',]\d{3})([.,]\d\d?)?)"};

@@ -26,7 +26,8 @@ using Answers = std::map<std::string, std::string>;
 /// The row of a lab's sheet that says what its student measured.
 inline constexpr auto device_key = "device";
 
-/// Under this key is the name of a row that seems to hold an answer, but to none of the questions.
+/// Under this key is text that was added to a sheet and is part of no answer, so it may be one that
+/// is lacking.
 inline constexpr auto stray_key = "?";
 
 inline std::string answer_to(const Answers& answers, const std::string& key) {
@@ -52,5 +53,8 @@ std::vector<std::string> keys_of(std::span<const Question> questions);
 /// Also takes rows such as "capacity: 48 KiB". Throws InputError if the bytes are not text, or if
 /// one of `keys` has two different answers.
 Answers answers_from(std::string_view bytes, std::span<const std::string> keys);
+
+/// Whether `bytes` look like a sheet, though `answers_from` may find no answer in them.
+bool resembles_sheet(std::string_view bytes, std::span<const std::string> keys);
 
 }  // namespace texprobe::lab

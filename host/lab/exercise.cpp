@@ -7,6 +7,10 @@
 namespace texprobe::lab {
 namespace {
 
+constexpr auto maybe_unsealed =
+    "it has no stamp and no walk row, so it may be of the practice cache; if it is of the sealed "
+    "one, add the line 'walk,' to it, and grade again";
+
 /// Whether a sheet is of a sealed cache; nothing if it is typed without a stamp or a walk.
 std::optional<bool> shows_seal(const Answers& answers) {
   const std::string stamp = key_of(answer_to(answers, "stamp"));
@@ -51,8 +55,10 @@ Exercise mystery_exercise(std::span<const Student> students, std::string_view se
             const std::optional<Mystery> mystery = issues.mystery_of(student, answers);
             if (!mystery) return std::nullopt;
             std::vector<Mark> marks = marks_for(answers, mystery->cache());
-            if (mystery->sealed)
-              marks.push_back(walk_mark(answers, mystery->cache(), mystery->shuttle()));
+            if (!mystery->sealed) return marks;
+            marks.push_back(walk_mark(answers, mystery->cache(), mystery->shuttle()));
+            if (!shows_seal(answers).has_value())
+              for (Mark& mark : marks) mark = {0, mark.out_of, maybe_unsealed, true, true};
             return marks;
           },
           .stamped = true};

@@ -41,10 +41,17 @@ std::vector<std::string> answers_in(const HandedIn& file, const Exercise& exerci
   return texts;
 }
 
+std::string garbled_remark(const HandedIn& file) {
+  return file.file +
+         " looks like a sheet, but its rows cannot be read; write each as question,answer in a "
+         ".csv file, with no other separator and no quotes around the row, and grade again";
+}
+
 /// One student's files, by what they are good for.
 struct Pile {
   Files filled;
   Files blank;
+  std::vector<std::string> garbled;
   std::vector<std::string> faults;
   /// What came in place of the sheet.
   std::vector<std::string> others;
@@ -74,7 +81,9 @@ Pile pile_of(const Files& files, std::size_t student, const Roster& roster,
       pile.others.push_back(file->file + " is no answer sheet");
     else if (const auto kind = exercise.other_kind(file->answers))
       pile.others.push_back(file->file + " is " + *kind + ", which came in place of this one");
-    else if (joined(answers_in(*file, exercise)).empty())
+    else if (file->kind == HandedIn::Kind::garbled)
+      pile.garbled.push_back(garbled_remark(*file));
+    else if (joined(answers_in(*file, exercise)).empty() && !file->answers.contains(stray_key))
       pile.blank.push_back(file);
     else if (const auto why = foreignness(*file, student, roster, exercise, directory))
       pile.foreign.push_back(*why);
@@ -90,9 +99,19 @@ std::string unread_answers(const Grade& grade, const HandedIn& sheet, const Exer
       doubt != grade.marks.end())
     return sheet.file + ": " + doubt->reason;
   std::vector<std::string> unread;
-  for (std::size_t i = 0; i < grade.marks.size(); ++i)
-    if (grade.marks[i].unreadable)
-      unread.push_back(exercise.questions[i].key + " " + formats::quote(grade.answers[i]));
+  std::vector<std::string> lacking;
+  for (std::size_t i = 0; i < grade.marks.size(); ++i) {
+    if (!grade.marks[i].unreadable) continue;
+    const std::string& key = exercise.questions[i].key;
+    if (grade.answers[i].empty())
+      lacking.push_back(key);
+    else
+      unread.push_back(fmt::format("{} {}", key, formats::quote(grade.answers[i])));
+  }
+  if (!lacking.empty())
+    unread.push_back(fmt::format("{}, which may answer {},",
+                                 formats::quote(answer_to(sheet.answers, stray_key)),
+                                 joined(lacking, {}, " or ")));
   if (unread.empty()) return "";
   return fmt::format("cannot read {} in {}; write it plainly there, or clear it, and grade again",
                      joined(unread, {}, " and "), sheet.file);
@@ -102,6 +121,7 @@ Grade grade_of(const Roster& roster, std::size_t position, const Pile& pile,
                const Exercise& exercise, const Directory& directory) {
   const Student& student = roster.students[position];
   if (pile.filled.empty()) {
+    if (!pile.garbled.empty()) return {student, "unreadable", joined(pile.garbled, {}, "; ")};
     if (!pile.foreign.empty()) return {student, "foreign", joined(pile.foreign, {}, "; ")};
     if (!pile.faults.empty()) return {student, "broken", joined(pile.faults, {}, "; ")};
     if (!pile.blank.empty()) return {student, "blank", pile.blank[0]->file + " has no answers"};
@@ -113,6 +133,7 @@ Grade grade_of(const Roster& roster, std::size_t position, const Pile& pile,
     if (answers_in(*other, exercise) != answers_in(first, exercise))
       return {student, "duplicate", first.file + " and " + other->file + " differ; remove one"};
   std::vector<std::string> remarks = pile.faults;
+  append(remarks, pile.garbled);
   append(remarks, pile.foreign);
   if (const std::string named = answer_to(first.answers, "student");
       !named.empty() && !directory.find(named) && exercise.issued_to(first.answers) != position)
@@ -138,6 +159,7 @@ std::optional<Grade> grade_of_stray(const HandedIn& file, const Uploader& upload
     return Grade{{}, "broken", file.file + ": " + file.fault};
   if (file.kind == HandedIn::Kind::attachment || exercise.other_kind(file.answers))
     return std::nullopt;
+  if (file.kind == HandedIn::Kind::garbled) return Grade{{}, "unreadable", garbled_remark(file)};
   if (uploader.stranger)
     return Grade{{}, "unknown", file.file + ": its uploader is not in the roster"};
   const std::string named = answer_to(file.answers, "student");

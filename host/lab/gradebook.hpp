@@ -15,7 +15,7 @@ struct Grade {
   /// "graded", "unreadable", "missing", "blank", "duplicate", "broken", "foreign" or "unknown".
   std::string status;
   std::string remark;
-  /// Only a graded or an unreadable sheet has these, one for each question.
+  /// One for each question, if a sheet of this student was marked.
   std::vector<std::string> answers{};
   std::vector<Mark> marks{};
 

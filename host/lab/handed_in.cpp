@@ -48,6 +48,9 @@ HandedIn read_one(const fs::path& file, const fs::path& folder,
     // A write-up or a script may quote an answer, but has none of a sheet's own rows.
     const bool meant = ends_in(file, ".csv .tsv .txt ") || answers.contains("stamp");
     if (answered && (meant || answers.contains("student"))) return {name, sheet, answers};
+    if ((meant || ends_in(file, ".md")) && !answers.contains("lab") &&
+        resembles_sheet(view.bytes, keys))
+      return {name, garbled, answers};
     if (!answers.contains("stamp")) return {name, attachment};
     return {name, broken, answers, "it has none of the questions"};
   } catch (const InputError& error) {

@@ -11,7 +11,8 @@
 namespace texprobe::lab {
 
 struct HandedIn {
-  enum class Kind : std::uint8_t { sheet, broken, attachment };
+  /// A garbled file resembles a sheet, but its rows do not part into questions and answers.
+  enum class Kind : std::uint8_t { sheet, garbled, broken, attachment };
 
   /// From the folder down.
   std::string file;

@@ -7,6 +7,7 @@
 #include "choices.hpp"
 #include "lists.hpp"
 #include "mystery.hpp"
+#include "text_table.hpp"
 
 namespace texprobe::lab {
 namespace {
@@ -47,10 +48,11 @@ std::vector<Feedback> check_mystery(const Answers& answers) {
 
 std::optional<Feedback> fault_in(const Question& question, const Answers& answers) {
   const auto& [key, ask, unit] = question;
-  if (!answers.contains(key) && answers.contains(stray_key))
-    return Feedback{key, "unreadable",
-                    "No row is called " + key + ". Is it '" + answers.at(stray_key) + "'?"};
   const std::string answer = answer_to(answers, key);
+  if (answer.empty() && answers.contains(stray_key))
+    return Feedback{key, "unreadable",
+                    "If " + formats::quote(answers.at(stray_key)) +
+                        " answers this, put the answer in the cell after " + key + "."};
   if (answer.empty()) return Feedback{key, "blank", "Give " + ask + "."};
   if (unit.empty() ? choices_in(answer).has_value() : amount_in(answer, unit).has_value())
     return std::nullopt;

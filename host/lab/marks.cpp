@@ -50,9 +50,9 @@ Mark mark(const Question& question, const Rule& rule, const Answers& answers, do
   if (const std::optional<Feedback> fault = fault_in(question, answers)) {
     if (fault->verdict == "blank") return {0, rule.points, "no answer; " + right};
     return {0, rule.points,
-            (answers.contains(question.key)
-                 ? "not readable as " + question.unit
-                 : "it has no such row, but one called '" + answers.at(stray_key) + "'") +
+            (answer_to(answers, question.key).empty()
+                 ? "no answer in its place, but other text on the sheet"
+                 : "not readable as " + question.unit) +
                 ", so look at it yourself; " + right,
             true};
   }

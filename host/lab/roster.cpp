@@ -125,7 +125,8 @@ Rows students_among(Roster& roster, const RosterColumns& columns) {
     if (!roster.header && row.cells.size() > 1)
       throw InputError(fmt::format(
           "no column is headed id, username, email or name; give the heading of the IDs with "
-          "--id-column, or add a header row. Line {} has {}",
+          "--id-column, or add a header row, which for names such as 'Lee, Ann' is "
+          "'last name,first name'. Line {} has {}",
           row.line, headings_in(row)));
     if (roster.header && row.cells.size() > roster.table.rows[*roster.header].cells.size())
       throw InputError(fmt::format(

@@ -6,6 +6,8 @@
 #include <boost/uuid/uuid_io.hpp>
 #include <regex>
 
+#include "lists.hpp"
+
 namespace texprobe::lab {
 namespace {
 
@@ -19,16 +21,28 @@ constexpr std::size_t least_run_bytes = 4;
 /// The start of a long secret is enough to judge it by.
 constexpr std::size_t most_judged_bytes = 200;
 
+/// The words of a course, of a sentence about a secret, and of the phrases that everybody knows.
+constexpr auto usual_words =
+    "passphrase secret letmein changeme welcome admin texprobe texture mystery cache caches gpu "
+    "cuda nvidia class course semester spring summer fall autumn winter computer computing "
+    "architecture parallel programming university student students teacher teaching professor "
+    "lecture assignment homework grade grading exam test lab "
+    "the this that these there here is are was be to of and or not for with from in it my our your "
+    "you we me what which who how will can cannot dont should must have has never ever always "
+    "nobody one two please keep tell know guess find crack hack love like hate use open let very "
+    "really super top most best good great new own long strong secure safe hard easy simple "
+    "private hidden master key code phrase token some thing another just only hello world "
+    "correct horse battery staple quick brown fox jumps over lazy dog lorem ipsum dolor amet "
+    "question sesame force may once upon time abracadabra supercalifragilistic expialidocious";
+
 /// The length of the part at `start` that is guessed in one go; at least 1.
 std::size_t guessed_length(const std::string& text, std::size_t start) {
   static const std::string runs =
       "abcdefghijklmnopqrstuvwxyz 01234567890 qwertyuiopasdfghjklzxcvbnm qwertz azerty "
       "1qaz2wsx3edc4rfv 1q2w3e4r5t6y";
   static const std::string backwards{runs.rbegin(), runs.rend()};
-  static const std::regex usual{
-      R"(p[a@]ssw[o0]rd|passphrase|secret|letmein|changeme|welcome|admin|texprobe|texture|mystery|)"
-      R"(caches?|gpu|cuda|nvidia|class|course|semester|spring|summer|fall|autumn|winter|computer|)"
-      R"(computing|architecture|parallel|programming|university|20\d\d)"};
+  static const std::regex usual{R"(p[a@]ssw[o0]rd|20\d\d)"};
+  static const std::vector<std::string> words = split(usual_words, " ");
   const std::string rest = text.substr(start);
   const auto is_run = [&](const std::string& part) {
     return text.find(part) < start || runs.find(part) != std::string::npos ||
@@ -38,7 +52,11 @@ std::size_t guessed_length(const std::string& text, std::size_t start) {
   while (run < rest.size() && is_run(rest.substr(0, run + 1))) ++run;
   std::smatch word;
   std::regex_search(rest, word, usual, std::regex_constants::match_continuous);
-  return std::max({std::size_t{1}, run < least_run_bytes ? 0 : run, word.str().size()});
+  std::size_t length =
+      std::max({std::size_t{1}, run < least_run_bytes ? 0 : run, word.str().size()});
+  for (const std::string& known : words)
+    if (rest.starts_with(known)) length = std::max(length, known.size());
+  return length;
 }
 
 }  // namespace
@@ -46,11 +64,13 @@ std::size_t guessed_length(const std::string& text, std::size_t start) {
 std::string new_secret() { return to_string(boost::uuids::random_generator{}()); }
 
 bool is_guessable(std::string_view secret) {
-  const std::string text =
+  std::string text =
       boost::algorithm::to_lower_copy(std::string{secret.substr(0, most_judged_bytes)});
+  // What parts its words adds nothing to guess.
+  std::erase_if(text, [](char c) { return c == ' ' || c == '-' || c == '_' || c == '.'; });
   std::size_t choices = 0;
   for (std::size_t start = 0; start < text.size(); start += guessed_length(text, start)) ++choices;
-  return text.size() < least_secret_bytes || choices < least_choices;
+  return secret.size() < least_secret_bytes || choices < least_choices;
 }
 
 }  // namespace texprobe::lab

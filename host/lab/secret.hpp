@@ -10,7 +10,7 @@ namespace texprobe::lab {
 /// 122 random bits from the operating system.
 std::string new_secret();
 
-/// Whether it is short, or mostly repeats, runs such as 1234, years, and a course's usual words.
+/// Whether it is short, or mostly repeats, runs such as 1234, years, and usual words or phrases.
 bool is_guessable(std::string_view secret);
 
 }  // namespace texprobe::lab

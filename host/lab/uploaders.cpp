@@ -50,6 +50,7 @@ std::optional<Naming> naming_of(const std::string& part, std::span<const Student
   static const std::regex blackboard{R"(^(.+)_attempt_\d{4}(-\d\d){5})"};
   static const std::regex moodle{R"(^(.+)_(\d+)_assignsubmission_)"};
   static const std::regex brightspace{R"(^\d+-\d+ ?- (.+?) ?- )"};
+  static const std::regex sakai{R"(^(\D+, \D*[^ \d])\(([^() ]+)\)$)"};
   // The second number counts all of Canvas's files, so it is no year.
   static const std::regex canvas{R"(^(\D*)_(\d+)_(?!20\d\d_)\d{3,}_.)"};
   std::smatch match;
@@ -61,6 +62,10 @@ std::optional<Naming> naming_of(const std::string& part, std::span<const Student
   }
   if (std::regex_search(part, match, brightspace))
     return Naming{name, directory.find(match.str(1))};
+  if (std::regex_search(part, match, sakai)) {
+    if (const auto student = directory.find(match.str(2))) return Naming{id, student};
+    return Naming{name, directory.find(match.str(1))};
+  }
   if (!std::regex_search(part, match, canvas)) return std::nullopt;
   const std::optional<std::size_t> student = directory.find(match.str(2));
   if (student && !is_made_from(match.str(1), students[*student].name)) return std::nullopt;

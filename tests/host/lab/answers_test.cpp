@@ -106,9 +106,9 @@ TEST(a_path, is_read_by_any_of_its_usual_names) {
 TEST(a_sheet, loses_no_answer_to_a_comma_a_column_or_a_dressed_name) {
   const std::vector<std::string> keys{"stencil_path", "line"};
   const auto read = [&](const char* text) { return answers_from(text, keys).begin()->second; };
-  EXPECT_EQ(read("stencil_path,global, tex1d,the fastest path for the stencil\n"), "global,tex1d");
+  EXPECT_EQ(read("stencil_path,global, tex1d,the fastest path for the stencil\n"), "global, tex1d");
   EXPECT_EQ(read("line,,the bytes that are evicted together,128\n"), "128");
-  EXPECT_EQ(read("line,,the largest footprint - such as 48 KiB\n"), "");
+  EXPECT_EQ(read("line,,the largest footprint with no misses - such as 48 KiB\n"), "");
   EXPECT_EQ(read("- **Stencil path**: ldg\n"), "ldg");
 }
 

@@ -1,5 +1,7 @@
 // Secrets, stamps and rosters, where a slip would give a wrong mark or show one.
 
+#include <fmt/format.h>
+
 #include "class_runs.hpp"
 #include "encoding.hpp"
 #include "limits.hpp"
@@ -101,14 +103,14 @@ TEST_F(a_course, has_one_student_for_every_spelling_of_an_id) {
     assign("id\n" + other + "\n");
     EXPECT_EQ(mystery_given_to(lab::file_stem({plain, ""})).token,
               lab::token_for(secret, {plain, ""}));
-    EXPECT_THAT(assign("id\n" + plain + "\n" + other + "\n").log, HasSubstr("lines 2 and 3"));
+    EXPECT_THAT(assign(fmt::format("id\n{}\n{}\n", plain, other)).log, HasSubstr("lines 2 and 3"));
 
     write_file("class.csv", "id\n" + plain + "\n");
     for (const auto& [file, row] :
          {Pair{"x.csv", other}, Pair{other + ".csv", ""}, Pair{other + "/x.csv", ""}}) {
       fs::remove_all("in");
       formats::make_folder(fs::path{"in/" + file}.parent_path());
-      write_file("in/" + file, "lab,2\nstudent," + row + "\nline,128\n");
+      write_file("in/" + file, fmt::format("lab,2\nstudent,{}\nline,128\n", row));
       EXPECT_THAT(texprobe("lab grade in --lab 2 --roster class.csv -o -").out,
                   HasSubstr("\n" + plain + ",,graded,1,"));
     }
@@ -187,7 +189,9 @@ TEST(secret, is_guessable_if_it_is_short_or_made_of_usual_parts) {
   for (const char* weak :
        {"hunter2", "cs101-fall-2026", "gpu-course-fall-2026", "Password12345678",
         "aaaaaaaaaaaaaaaaaaaaaaaa", "horsehorsehorsehorse", "qwertyuiopasdfghjkl",
-        "9876543210987654321", "ComputerArchitecture2026"})
+        "9876543210987654321", "ComputerArchitecture2026", "thisismysecretkey",
+        "correcthorsebatterystaple", "Correct Horse Battery Staple", "nobody-will-ever-guess-this",
+        "thequickbrownfoxjumpsoverthelazydog"})
     EXPECT_TRUE(lab::is_guessable(weak)) << weak;
   for (const char* strong : {"maple tin river cloud", "x7Kq9#mP2vLw0bT4", "3f9a61c07be2d854"})
     EXPECT_FALSE(lab::is_guessable(strong)) << strong;
@@ -229,6 +233,12 @@ TEST(roster, without_known_headings_says_what_to_give) {
   EXPECT_THAT(ids_in_roster(bytes), AllOf(HasSubstr("--id-column"), HasSubstr("REGISTRATION_")));
   EXPECT_EQ(ids_in_roster(bytes, "registration_number"), "01/02/");
   EXPECT_THAT(ids_in_roster("a@x,3\nb@x,2\nc@x,1\n", "2"), HasSubstr("add a header row"));
+}
+
+TEST(roster, of_names_with_commas_says_which_header_reads_it) {
+  const std::string names = "Lee, Ann\nBo Li\nDay, Cy\n";
+  EXPECT_THAT(ids_in_roster(names), HasSubstr("'last name,first name'"));
+  EXPECT_EQ(ids_in_roster("last name,first name\n" + names), "Ann Lee/Bo Li/Cy Day/");
 }
 
 TEST(roster, past_a_limit_is_refused_by_that_limit) {
