@@ -153,7 +153,7 @@ std::string take_unit(std::string& cell) {
   drop_tolerance(cell);
   const std::size_t end = cell.find_last_of("0123456789") + 1;
   if (end == cell.size() || !is_numeric(std::string_view{cell}.substr(0, end))) return "";
-  std::string unit =
+  const std::string unit =
       boost::algorithm::trim_copy(boost::algorithm::erase_all_copy(cell.substr(end), "\u00A0"));
   if (!is_unit(unit)) return "";
   cell.resize(end);
