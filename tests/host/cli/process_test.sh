@@ -75,12 +75,12 @@ mkdir small
 cp points.csv small/
 chmod 600 small/points.csv
 status=0
-(ulimit -f 8 && exec "$texprobe" analyze builtin:h100 --csv small/points.csv 2>errors >/dev/null) || status=$?
+(ulimit -f 8 && exec "$texprobe" analyze builtin:h100 --csv small/points.csv --force 2>errors >/dev/null) || status=$?
 test "$status" = 1
 grep -q 'cannot write small/points.csv: File too large' errors
 cmp points.csv small/points.csv
 test "$(ls -A small)" = points.csv
-"$texprobe" analyze builtin:h100 --csv small/points.csv --quiet >/dev/null
+"$texprobe" analyze builtin:h100 --csv small/points.csv --force --quiet >/dev/null
 test "$(stat -c %a small/points.csv)" = 600
 
 # A large input is refused without memory for all of it, even if only its end is past a limit.

@@ -37,8 +37,7 @@ TEST(curve_file, reads_the_same_however_it_was_saved) {
         "# Results\n\n| Working set | Latency |\n|--|--|\n| 1 KiB | 30.5 clk |\n| 2K | 31 clk |\n",
         "KB | cycles\r\n--- | ---\r\n1 | 30.5\r\n2 | 31\r\n",
         "+--+--+\n| KB | cycles |\n+--+--+\n| 1 | 30.5 |\n| 2 | 31 |\n+--+--+\n",
-        "Text\n\n  |KB|cycles|note|\n  |--|--|--|\n  |1|30.5|a, b|\n  |2|31|a, b|\nOn 2, 3 "
-        "times.\n",
+        "A\n\n  |KB|cycles|a|\n  |--|--|--|\n  |1|30.5|a, b|\n  |2|31|a, b|\nOn 2, 3 GPUs\n",
         "KB,cycles\n1,30.5 ± 2\n2,31+/-0.5\n",
         "KB,latency\n1,30.5 ± 2 cyc\n2,31 cycles ± 3%\n",
         "KB latency\n1 30.5 ± 2 cyc\n2 31 cyc +-1\n",

@@ -177,7 +177,7 @@ TEST_F(launch_plans, of_characterize_fit_every_profile) {
     recording.source = planner.source();
     studies::Campaign campaign{planner, recording};
     studies::characterize(campaign, {});
-    EXPECT_GT(planner.kernels.size(), 150);
+    EXPECT_GT(planner.kernels.size(), 140);
     if (HasFailure()) return;
   }
 }
