@@ -127,7 +127,7 @@ std::string why_incomparable(std::span<const Variant> variants) {
               ? "the last bit of a sample or a coordinate decides them, as when a kernel picks the "
                 "best of nearly equal matches"
               : "they depend on more than a thread's samples, or on their last bits") +
-         ". Only the variants that read in full precision can win";
+         ". Only the variants that read in full precision count as exact";
 }
 
 std::string fullest_defines(std::span<const Run> runs) {

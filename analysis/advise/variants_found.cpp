@@ -56,17 +56,20 @@ std::vector<std::vector<Variant>> searches_in(const Recording& recording) {
     by_search[search_of(w)].push_back(v);
   }
   std::vector<std::vector<Variant>> searches;
-  for (auto& [search, variants] : by_search) {
-    // Each set of macros is first its own baseline, until the search has chosen one for all.
-    std::map<std::string, std::size_t> uses;
-    for (const Variant& v : variants) ++uses[v.experiment.workload.baseline_defines];
-    const std::string chosen =
-        std::ranges::max_element(uses, {}, [](const auto& use) { return use.second; })->first;
-    std::erase_if(variants, [&](const Variant& v) {
-      return v.experiment.workload.baseline_defines != chosen;
-    });
-    judge_accuracy(variants);
-    searches.push_back(std::move(variants));
+  for (const auto& [search, variants] : by_search) {
+    std::map<std::string, std::vector<Variant>> by_baseline;
+    for (const Variant& v : variants)
+      by_baseline[v.experiment.workload.baseline_defines].push_back(v);
+    for (auto& [baseline, held] : by_baseline) {
+      // Each set of macros is first tried as its own baseline, until the search has chosen one.
+      const auto tries_it_again = [&defines = baseline](const Variant& v) {
+        const Workload& w = v.experiment.workload;
+        return w.defines == defines && w.baseline_defines != defines;
+      };
+      if (held.size() == 1 && std::ranges::any_of(variants, tries_it_again)) continue;
+      judge_accuracy(held);
+      searches.push_back(std::move(held));
+    }
   }
   return searches;
 }

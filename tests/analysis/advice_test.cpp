@@ -5,6 +5,7 @@
 #include "advise/advise.hpp"
 #include "advise/usual_patterns.hpp"
 #include "altered_device.hpp"
+#include "lists.hpp"
 #include "model_device.hpp"
 #include "model_runs.hpp"
 #include "texprobe/formats.hpp"
@@ -128,6 +129,18 @@ TEST(advice, holds_macros_to_the_one_that_does_the_most_work) {
     EXPECT_THAT(why_in(recording),
                 HasSubstr("N=1 cannot win, since the results differ from those of N=2"));
   }
+}
+
+TEST(advice, keeps_two_searches_of_one_source_that_have_other_macros) {
+  Recording recording = searched(of_a_source({"N=1", "N=2"}), like_a_laplacian);
+  append(recording.runs, searched(of_a_source({"M=1"}), like_a_laplacian).runs);
+  EXPECT_EQ(std::ranges::count(analyze(recording).estimates, "advise.best", &Estimate::name), 2);
+}
+
+TEST(advice, on_a_measured_laplacian_is_exact_unless_an_error_is_admitted) {
+  const Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h200-laplacian.json");
+  EXPECT_THAT(winner_in(recording, 0.01), StartsWith("global (manual), f32"));
+  EXPECT_THAT(why_in(recording), HasSubstr("off by up to 220%"));
 }
 
 TEST(advice, does_not_let_fewer_channels_win_by_reading_less) {

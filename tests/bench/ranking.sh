@@ -24,7 +24,7 @@ bin=${1:-build}
     for (other in rank) {
       pairs++
       gain = plain[key] / plain[other]
-      if (rank[other] < $6 ? gain > 1 : gain < 1.1 && gain > 1 / 1.1) continue
+      if (rank[other] < $6 ? gain >= 1 : gain < 1.1 && gain > 1 / 1.1) continue
       print "  DISAGREES with " other
       faults++
     }

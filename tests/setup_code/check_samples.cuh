@@ -50,7 +50,7 @@ inline Texels texels_for(const Winner& w, std::mt19937& random) {
     const auto bits = static_cast<unsigned short>(random());
     const float value = static_cast<float>(bits) / 65535;
     if (w.format.starts_with("f32")) texels.add(value, value);
-    if (w.format.starts_with("f16")) texels.add(__half_raw{__half{value}}.x, __half{value});
+    if (w.format.starts_with("f16")) texels.add(__half{value}, __half{value});
     if (w.format.starts_with("unorm16")) texels.add(bits, value);
     if (w.format.starts_with("unorm8"))
       texels.add(static_cast<unsigned char>(bits), static_cast<float>(bits % 256) / 255);

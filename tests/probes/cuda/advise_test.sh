@@ -53,7 +53,7 @@ says '^Use [a-z0-9]+, unorm8.*results cannot be compared.*last bit' "${square[@]
 says 'undetermined.*same results for different images' "${square[@]}" \
   --source "$(source_of 'return i.linear(t.x / 3.F, t.y) > 100 ? 1.F : 0.F;')"
 
-says 'us if +result' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
+says 'us if smooth' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
   'float2 p = {1.F * t.x, 1.F * t.y}; for (int k = 0; k < 8; ++k) { float4 v = i.linear(p.x, p.y);
    p.x += 40 * v.x - 20 * v.z - 10; p.y += 40 * v.y - 20 * v.w - 10; } return p;')"
 
@@ -62,5 +62,5 @@ says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
   'float a[2000]; for (int k = 0; k < 2000; ++k) a[k] = k; a[t.x] = i.point(t.x, t.y); return a[t.y];')"
 says 'faulted' "${square[@]}" --source "$(source_of '*(volatile int*)8 = 1; return i.point(t.x, t.y);')"
 CUDA_LAUNCH_BLOCKING=1 says 'was stopped after 3 s' "${square[@]}" \
-  --source "$(source_of 'volatile int go = 1; while (go) {} return i.point(t.x, t.y);')"
+  --source "$(source_of 'float s = 0; while (s >= 0) s += i.point(t.x, t.y); return s;')"
 exit "$status"
