@@ -48,25 +48,27 @@ if(TEXPROBE_WERROR)
                       "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 endif()
 
-# A folder's target shows its headers only to the targets that link it, so a dependency that is
-# not declared does not compile.
-add_library(texprobe_vocabulary INTERFACE)
-target_include_directories(texprobe_vocabulary INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_compile_features(texprobe_vocabulary INTERFACE "$<INSTALL_INTERFACE:cxx_std_20>")
-add_subdirectory(probes/experiment)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS analysis/* host/* include/* probes/*)
+add_custom_command(OUTPUT rooms_checked DEPENDS ${sources} cmake/check_rooms.cmake VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -D "ROOT=${PROJECT_SOURCE_DIR}" -P "${PROJECT_SOURCE_DIR}/cmake/check_rooms.cmake"
+  COMMAND "${CMAKE_COMMAND}" -E touch rooms_checked
+  COMMENT "Checking that no file includes from a room above its own")
+add_custom_target(texprobe_rooms DEPENDS rooms_checked)
+
+# What every source file sees. Headers are named from the root, and the public ones as texprobe/NAME.
+add_library(texprobe_headers INTERFACE)
+add_dependencies(texprobe_headers texprobe_rooms)
+target_include_directories(texprobe_headers INTERFACE . include "${PROJECT_BINARY_DIR}/generated")
+target_compile_definitions(texprobe_headers INTERFACE TEXPROBE_VERSION="${PROJECT_VERSION}"
+                           $<$<BOOL:${TEXPROBE_HAS_CUDA}>:TEXPROBE_HAS_CUDA>)
+target_link_libraries(texprobe_headers INTERFACE ${TEXPROBE_FMT} Boost::headers nlohmann_json::nlohmann_json)
+
 add_subdirectory(analysis)
-add_subdirectory(probes/gpus)
-add_subdirectory(probes/model)
-add_subdirectory(probes/replay)
-add_subdirectory(probes/twin)
+add_subdirectory(probes)
 add_subdirectory(host)
 if(EMSCRIPTEN)
   return()
 endif()
-add_subdirectory(probes/source)
-add_subdirectory(probes/cuda)
-add_subdirectory(host/cli)
 
 include(cmake/install.cmake)
 

@@ -2,11 +2,11 @@
 # fmt as an installed library links it.
 
 if(TEXPROBE_PORTABLE)
-  set(Boost_USE_STATIC_LIBS ON)
   set(utf8proc_archive libutf8proc.a)
   add_link_options(-static-libstdc++ -static-libgcc)
 endif()
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(cxxopts 3.1 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(spdlog REQUIRED)

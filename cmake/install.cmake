@@ -9,15 +9,17 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/.deps/host/lib")
   set_property(TARGET texprobe APPEND PROPERTY INSTALL_RPATH "${PROJECT_SOURCE_DIR}/.deps/host/lib")
 endif()
 
-add_library(texprobe_library INTERFACE)
-target_link_libraries(texprobe_library INTERFACE texprobe_analysis texprobe_formats)
-set_target_properties(texprobe_library PROPERTIES EXPORT_NAME texprobe)
-set_target_properties(texprobe_analysis texprobe_experiment texprobe_formats
-                      PROPERTIES POSITION_INDEPENDENT_CODE ON)
-install(TARGETS texprobe_library texprobe_analysis texprobe_experiment texprobe_formats
-                texprobe_results texprobe_vocabulary
-        EXPORT texprobe-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY include/texprobe host/formats/public/texprobe TYPE INCLUDE)
+set_target_properties(texprobe_library PROPERTIES EXPORT_NAME texprobe OUTPUT_NAME texprobe)
+target_compile_features(texprobe_library INTERFACE "$<INSTALL_INTERFACE:cxx_std_20>")
+install(TARGETS texprobe_library EXPORT texprobe-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+file(GLOB public_headers CONFIGURE_DEPENDS include/texprobe/*.hpp)
+install(FILES ${public_headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/texprobe")
+install(FILES include/texprobe/detail/names.hpp include/texprobe/detail/path.hpp
+        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/texprobe/detail")
+# CUDA's runtime comes along, so that a program which links the library needs no toolkit.
+if(TEXPROBE_HAS_CUDA)
+  install(FILES "${CUDA_cudart_static_LIBRARY}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/texprobe")
+endif()
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/texprobe")
 install(EXPORT texprobe-targets NAMESPACE texprobe:: DESTINATION "${package_dir}")

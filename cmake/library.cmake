@@ -1,17 +1,34 @@
-# texprobe_add_library(TARGET [HOT]): a static library of every .cpp file in this folder and below
-# it, apart from main.cpp. The targets that link it see its headers from this folder down.
+# texprobe_add_objects(TARGET [HOT] SOURCE...): object files that see the project's headers.
 #
 # A release optimizes only HOT code for speed. The rest takes no time to run, and builds faster so.
-function(texprobe_add_library target)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(${target} STATIC ${sources})
-  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
-  if("HOT" IN_LIST ARGN)
+function(texprobe_add_objects target)
+  cmake_parse_arguments(PARSE_ARGV 1 is HOT "" "")
+  add_library(${target} OBJECT ${is_UNPARSED_ARGUMENTS})
+  target_link_libraries(${target} PUBLIC texprobe_headers)
+  if(is_HOT)
+    set_property(GLOBAL APPEND PROPERTY TEXPROBE_HOT_OBJECTS "$<TARGET_OBJECTS:${target}>")
     target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-O2>")
-    # Of several copies of a template the linker keeps the first, which must be the optimized one.
-    target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:$<TARGET_OBJECTS:${target}>>")
   else()
     target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:$<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-Og>>")
   endif()
+endfunction()
+
+# texprobe_add_folders(TARGET [HOT] FOLDER...): the same for every .cpp file in and below those
+# folders, apart from main.cpp.
+function(texprobe_add_folders target)
+  cmake_parse_arguments(PARSE_ARGV 1 is HOT "" "")
+  list(TRANSFORM is_UNPARSED_ARGUMENTS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(is_HOT)
+    list(PREPEND sources HOT)
+  endif()
+  texprobe_add_objects(${target} ${sources})
+endfunction()
+
+# texprobe_add_archive(TARGET OBJECTS...): a static library of those targets' object files.
+function(texprobe_add_archive target)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  add_library(${target} STATIC ${objects})
+  target_link_libraries(${target} PUBLIC "$<BUILD_INTERFACE:texprobe_headers>")
 endfunction()

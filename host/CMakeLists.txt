@@ -1,5 +1,53 @@
-add_subdirectory(studies)
-add_subdirectory(formats)
-add_subdirectory(report)
-add_subdirectory(lab)
-add_subdirectory(classroom)
+texprobe_add_folders(texprobe_formats HOT formats)
+texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.json h200.json labs.json)
+texprobe_add_folders(texprobe_devices HOT devices library)
+
+# The installed library has all that measures and analyzes.
+set(library_parts texprobe_analysis texprobe_estimates texprobe_formats texprobe_devices texprobe_studies
+                  texprobe_views texprobe_cuda)
+set_target_properties(${library_parts} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+texprobe_add_archive(texprobe_library ${library_parts})
+# Of several copies of a template the linker keeps the first, which must be the optimized one.
+get_property(hot_objects GLOBAL PROPERTY TEXPROBE_HOT_OBJECTS)
+target_link_options(texprobe_library INTERFACE "$<BUILD_INTERFACE:${hot_objects}>")
+target_link_libraries(texprobe_library PRIVATE ${TEXPROBE_FMT} Threads::Threads ${CMAKE_DL_LIBS})
+if(TEXPROBE_HAS_CUDA)
+  target_link_libraries(texprobe_library PRIVATE "$<BUILD_INTERFACE:CUDA::cudart_static>")
+endif()
+
+texprobe_add_folders(texprobe_report report)
+file(GLOB assets CONFIGURE_DEPENDS report/document/assets/*)
+texprobe_embed(texprobe_report report_assets "${CMAKE_CURRENT_SOURCE_DIR}/report/document/assets"
+               ${assets} ${TEXPROBE_PROBE_CHARTS} ${TEXPROBE_CHART_FILES})
+
+texprobe_add_folders(texprobe_labs options teaching/labs)
+target_link_libraries(texprobe_labs PRIVATE cxxopts::cxxopts texprobe_logging)
+# Its regular expressions are slow to compile, and would overflow the stack on a long argument.
+target_compile_definitions(texprobe_labs PRIVATE CXXOPTS_NO_REGEX)
+# The instructor's notes stay out of the program, which students have.
+file(GLOB handouts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*.md")
+texprobe_embed(texprobe_labs lab_files "${PROJECT_SOURCE_DIR}/labs" ${handouts} questions.json)
+
+# What the program and the labs' page add to the library.
+texprobe_add_archive(texprobe_front texprobe_report texprobe_labs)
+target_link_libraries(texprobe_front PUBLIC texprobe_library texprobe_logging)
+add_subdirectory(teaching/page)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+texprobe_add_folders(texprobe_classes teaching/classes)
+texprobe_add_folders(texprobe_commands cli)
+target_link_libraries(texprobe_classes PRIVATE texprobe_logging)
+target_link_libraries(texprobe_commands PRIVATE texprobe_logging)
+texprobe_add_archive(texprobe_cli texprobe_classes texprobe_commands)
+target_link_libraries(texprobe_cli PUBLIC texprobe_front PRIVATE "${TEXPROBE_UTF8PROC}")
+
+add_executable(texprobe cli/main.cpp)
+target_link_libraries(texprobe PRIVATE texprobe_cli)
+set_target_properties(texprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+set(man_page_script "${PROJECT_SOURCE_DIR}/packaging/man_page.sh")
+set_property(TARGET texprobe APPEND PROPERTY LINK_DEPENDS "${man_page_script}")
+add_custom_command(TARGET texprobe POST_BUILD BYPRODUCTS "${PROJECT_BINARY_DIR}/texprobe.1" VERBATIM
+  COMMAND bash "${man_page_script}" $<TARGET_FILE:texprobe> "${PROJECT_BINARY_DIR}/texprobe.1")

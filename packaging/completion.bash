@@ -18,7 +18,7 @@ _texprobe() {
   ((nested && COMP_CWORD > 2)) && command+=("${COMP_WORDS[2]}")
 
   if [[ $current == -* ]]; then
-    words=$("$program" "${command[@]}" --help 2>/dev/null | sed -nE 's/^  (-. \[ )?(--[a-z-]+).*/\2/p')
+    words=$("$program" "${command[@]}" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
     ((COMP_CWORD > 1)) || words='--help --version'
   elif ((COMP_CWORD == 1 + nested)); then
     words=$("$program" "${command[@]}" --help 2>/dev/null |

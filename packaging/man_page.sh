@@ -9,7 +9,7 @@ names_under() {
   "$program" "$@" --help | awk '/^  (command|probe|action) / && !seen++ { table = 1; next } !NF { table = 0 } table && /^  [a-z]/ { print $1 }'
 }
 
-options_of() { "$program" "$@" --help | grep -oE '^  (-. \[ )?--[a-z-]+' | grep -oE -- '--[a-z-]+'; }
+options_of() { "$program" "$@" --help | grep -oE '^  (-., )?--[a-z-]+' | grep -oE -- '--[a-z-]+'; }
 
 # describe SKIPPED COMMAND...: a command's help as roff, without the options that SKIPPED lists.
 describe() {
@@ -21,13 +21,11 @@ describe() {
     /^Options:|^A SWEEP is/ || !NF { next }
     /^Example:/ { print ".PP\nExample:"; hidden = 0; next }
     /^  -/ {
-      sub(/ \[ /, ","); sub(/ \]/, "")
-      long = $1; sub(/.*,/, "", long)
-      hidden = index(skipped, " " long " ")
-      head = $1 ($2 ~ /^[A-Z]|\|/ ? " " $2 : "")
-      text = substr($0, index($0, head) + length(head))
-      sub(/,/, ", ", head)
-      if (!hidden) print ".TP\n\\fB" roff(head) "\\fR" (text ~ /[^ ]/ ? "\n" roff(text) : "")
+      match($0, /--[a-z-]+/)
+      hidden = index(skipped, " " substr($0, RSTART, RLENGTH) " ")
+      # Two blanks part an option and its value from their description.
+      gap = index(substr($0, 3), "  ")
+      if (!hidden) print ".TP\n\\fB" roff(substr($0, 3, gap)) "\\fR\n" roff(substr($0, 3 + gap))
       next
     }
     !hidden { print roff($0) }'

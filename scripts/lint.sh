@@ -35,7 +35,7 @@ cuda=$("$nvcc" --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p')
 options=(-x cuda --cuda-host-only -nocudalib --cuda-path="$cuda" -Wno-unknown-cuda-version -std=c++20)
 for_advise='^(examples|tests/fixtures)/'
 printf '%s\n' "$@" | grep '\.cu$' | grep -vE "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} -- \
-  "${options[@]}" -Iinclude -Iprobes/cuda -Iprobes/experiment -Iprobes/gpus -isystem "$cuda/include/cccl"
+  "${options[@]}" -I. -Iinclude -I"$build/generated" -isystem "$cuda/include/cccl"
 # A source for `advise` becomes part of another, and gets its macros from --define.
 # NVRTC has no standard library, so it cannot use std::numbers or std::array.
 printf '%s\n' "$@" | grep -E "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} \

@@ -55,12 +55,12 @@ with_conda() {
   return 1
 }
 
-host_packages=(g++ cmake ninja-build libboost-program-options-dev libspdlog-dev libfmt-dev
+host_packages=(g++ cmake ninja-build libboost-dev libcxxopts-dev libspdlog-dev libfmt-dev
   nlohmann-json3-dev libutf8proc-dev libgtest-dev libgmock-dev)
 if [ ! -x "$deps/host/bin/cmake" ]; then
   mapfile -t missing < <(absent "${host_packages[@]}")
   if [ "${#missing[@]}" -gt 0 ] && ! with_apt "${missing[@]}" &&
-    ! with_conda host gxx=14 cmake ninja libboost-devel spdlog nlohmann_json libutf8proc gtest gmock; then
+    ! with_conda host gxx=14 cmake ninja libboost-devel cxxopts spdlog nlohmann_json libutf8proc gtest gmock; then
     say "these Debian packages are missing: ${missing[*]}"
     say "install them as root, or put micromamba on the PATH; TEXPROBE_NO_SETUP=1 skips this check"
     exit 1
@@ -97,10 +97,11 @@ if [[ $wishes == *" portable "* ]] && [ ! -d "$deps/portable" ]; then
     say "micromamba is not on the PATH, so the program will need this machine's glibc, and not just 2.28"
 fi
 
-if [[ $wishes == *" classroom "* ]] && [ ! -d "$deps/classroom/node_modules/marked" ]; then
+if [[ $wishes == *" classroom "* ]] &&
+  ! [[ -f $deps/classroom/include/cxxopts.hpp && -d $deps/classroom/node_modules/marked ]]; then
   # Debian's Emscripten is too old for C++20's ranges.
-  [ -d "$deps/classroom" ] ||
-    with_conda classroom emscripten=4.0.9 libboost-headers fast_float nlohmann_json spdlog || {
+  [ -f "$deps/classroom/include/cxxopts.hpp" ] ||
+    with_conda classroom emscripten=4.0.9 libboost-headers cxxopts fast_float nlohmann_json spdlog || {
     say "the labs' page needs Emscripten from conda-forge; put micromamba on the PATH"
     exit 1
   }

@@ -4,7 +4,7 @@ set(fixtures "${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_library(texprobe_test_support STATIC support/model_runs.cpp support/model_trials.cpp)
 target_include_directories(texprobe_test_support PUBLIC support)
-target_link_libraries(texprobe_test_support PUBLIC texprobe_model texprobe_studies)
+target_link_libraries(texprobe_test_support PUBLIC texprobe_library)
 
 file(GLOB_RECURSE host_test_sources CONFIGURE_DEPENDS
      analysis/*.cpp host/*.cpp include/*.cpp probes/experiment/*.cpp probes/gpus/*.cpp probes/model/*.cpp
@@ -12,29 +12,25 @@ file(GLOB_RECURSE host_test_sources CONFIGURE_DEPENDS
 add_executable(host_tests ${host_test_sources} fuzz/damage_test.cpp)
 target_compile_definitions(host_tests PRIVATE TEXPROBE_FIXTURES="${fixtures}"
                            TEXPROBE_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(host_tests PRIVATE
-  texprobe_classroom texprobe_cli texprobe_cuda texprobe_report texprobe_formats texprobe_fuzz_targets texprobe_gpus texprobe_lab
-  texprobe_replay texprobe_source texprobe_test_support texprobe_twin Boost::headers GTest::gmock_main nlohmann_json::nlohmann_json)
+target_link_libraries(host_tests PRIVATE texprobe_page texprobe_cli texprobe_fuzz_targets texprobe_test_support Boost::headers GTest::gmock_main nlohmann_json::nlohmann_json)
 gtest_discover_tests(host_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT TEXPROBE_DEVICE=)
 
 add_executable(gpu_tests probes/cuda/gpu_test.cpp)
-target_link_libraries(gpu_tests PRIVATE texprobe_cuda texprobe_test_support GTest::gtest_main)
+target_link_libraries(gpu_tests PRIVATE texprobe_test_support GTest::gtest_main)
 gtest_discover_tests(gpu_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 
 if(TEXPROBE_HAS_CUDA)
   add_executable(refusal_tests probes/cuda/refusals_test.cpp probes/cuda/unusual_gpus_test.cpp)
-  target_include_directories(refusal_tests PRIVATE "${PROJECT_SOURCE_DIR}/probes/cuda")
-  target_link_libraries(refusal_tests PRIVATE texprobe_cuda texprobe_gpus CUDA::cudart_static GTest::gmock_main)
+  target_link_libraries(refusal_tests PRIVATE texprobe_library CUDA::cudart_static GTest::gmock_main)
   gtest_discover_tests(refusal_tests DISCOVERY_TIMEOUT 60)
 
   add_executable(slow_host_test probes/cuda/slow_host_test.cpp)
-  target_link_libraries(slow_host_test PRIVATE texprobe_cuda texprobe_test_support CUDA::cudart_static GTest::gtest_main)
+  target_link_libraries(slow_host_test PRIVATE texprobe_test_support CUDA::cudart_static GTest::gtest_main)
   target_link_options(slow_host_test PRIVATE LINKER:--wrap=cudaLaunchKernel)
   gtest_discover_tests(slow_host_test DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 
   add_executable(kernel_fault_test probes/cuda/kernel_fault_test.cpp probes/cuda/wreck.cu)
-  target_link_libraries(kernel_fault_test PRIVATE
-    texprobe_cli texprobe_cuda texprobe_formats texprobe_test_support GTest::gmock_main)
+  target_link_libraries(kernel_fault_test PRIVATE texprobe_cli texprobe_test_support GTest::gmock_main)
   gtest_discover_tests(kernel_fault_test DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 endif()
 
@@ -42,15 +38,13 @@ add_executable(machine_code_tests probes/cuda/machine_code_test.cpp)
 target_link_libraries(machine_code_tests PRIVATE Boost::headers GTest::gmock_main)
 if(TEXPROBE_HAS_CUDA)
   find_program(TEXPROBE_CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}")
-  add_dependencies(machine_code_tests texprobe_cuda)
+  add_dependencies(machine_code_tests texprobe_library)
   target_compile_definitions(machine_code_tests PRIVATE
-    TEXPROBE_CUOBJDUMP="${TEXPROBE_CUOBJDUMP}" TEXPROBE_KERNELS="$<TARGET_FILE:texprobe_cuda>")
+    TEXPROBE_CUOBJDUMP="${TEXPROBE_CUOBJDUMP}" TEXPROBE_KERNELS="$<TARGET_FILE:texprobe_library>")
 
   add_executable(plan_tests probes/cuda/plans_test.cpp)
-  target_include_directories(plan_tests PRIVATE "${PROJECT_SOURCE_DIR}/probes/cuda")
   target_compile_definitions(plan_tests PRIVATE "$<TARGET_PROPERTY:machine_code_tests,COMPILE_DEFINITIONS>")
-  target_link_libraries(plan_tests PRIVATE
-    texprobe_cuda texprobe_gpus texprobe_test_support CUDA::cudart_static GTest::gmock_main)
+  target_link_libraries(plan_tests PRIVATE texprobe_test_support CUDA::cudart_static GTest::gmock_main)
   target_link_options(plan_tests PRIVATE LINKER:--wrap=__cudaRegisterFunction)
   gtest_discover_tests(plan_tests DISCOVERY_TIMEOUT 60 PROPERTIES COST 50)
 else()
@@ -91,7 +85,7 @@ script_test(build.copes_with_an_unfit_toolkit_and_carries_ptx bash install/toolk
             "${PROJECT_BINARY_DIR}" ${CMAKE_CUDA_COMPILER})
 script_test(golden.results_are_unchanged bash golden/golden_test.sh ${program})
 add_executable(print_setup_code setup_code/print_setup_code.cpp)
-target_link_libraries(print_setup_code PRIVATE texprobe_analysis texprobe_report)
+target_link_libraries(print_setup_code PRIVATE texprobe_front)
 script_test(setup_code.compiles bash setup_code/setup_code_test.sh compile $<TARGET_FILE:print_setup_code>
             ${CMAKE_CUDA_COMPILER})
 script_test(gpu.printed_code_gives_the_right_samples bash setup_code/setup_code_test.sh run
@@ -115,7 +109,7 @@ foreach(way install TGZ DEB)
   set_tests_properties(packages.${way}_works_from_any_folder PROPERTIES RESOURCE_LOCK manifest)
 endforeach()
 # This only gives the linter its compile command. The tests above build it as a user would.
-add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/capacities.cpp)
+add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/cache_size.cpp install/consumer/capacities.cpp)
 target_link_libraries(consumer PRIVATE texprobe_library)
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.

@@ -3,16 +3,15 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
+#include <span>
+#include <utility>
 
-#include "cache/design.hpp"
-#include "listing.hpp"
-#include "lists.hpp"
+#include "analysis/cache/hands.hpp"
+#include "analysis/cache/span.hpp"
+#include "texprobe/detail/lists.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
-
-using Sets = std::vector<std::uint32_t>;
 
 constexpr double least_orderly_share = 0.8;
 
@@ -21,16 +20,6 @@ constexpr std::size_t opening_misses = 24;
 
 /// Trying each set as the start takes the square of their number.
 constexpr std::size_t most_steps = 11;
-
-/// The sets of the fetches of `run` that missed after its first lap.
-Sets sets_missed(const Run& run, const SetMap& map) {
-  const Lines lines = fetches_of(Chase{run.experiment});
-  const std::vector<bool> slow = slow_fetches(run.experiment, run.measurement);
-  Sets sets;
-  for (std::size_t i = run.experiment.places; i < lines.size(); ++i)
-    if (slow[i]) sets.push_back(map.set_of(lines[i]));
-  return sets;
-}
 
 /// The hand covers all that its steps so far can reach, and then goes on to as many sets again.
 /// What leads from the first of those to the first of these is nearly the next step.
@@ -70,18 +59,6 @@ Sets rough_steps(const Sets& sets) {
   return steps;
 }
 
-/// The turn of each set in one round of a hand that starts at set 0.
-using Turns = std::unordered_map<std::uint32_t, std::uint32_t>;
-
-Turns turns_of(const Sets& steps) {
-  Sets order{0};
-  for (const std::uint32_t step : steps)
-    for (std::size_t i = 0, count = order.size(); i < count; ++i) order.push_back(order[i] ^ step);
-  Turns turns;
-  for (std::uint32_t i = 0; i < order.size(); ++i) turns[order[i]] = i;
-  return turns;
-}
-
 /// Two points for each of `sets` that comes right after the one before, and one if it comes near
 /// it; then less the sum of their turns.
 std::pair<std::size_t, std::int64_t> fit_of(std::span<const std::uint32_t> sets, const Turns& turns,
@@ -102,16 +79,6 @@ std::pair<std::size_t, std::int64_t> fit_of(std::span<const std::uint32_t> sets,
   return fit;
 }
 
-std::uint32_t start_of(const Sets& sets, const Turns& turns) {
-  const std::span opening{sets.data(), std::min({sets.size(), opening_misses, turns.size()})};
-  std::pair best{fit_of(opening, turns, sets.front()), sets.front()};
-  for (const auto& [offset, turn] : turns) {
-    const std::uint32_t other = sets[opening.size() / 2] ^ offset;
-    best = std::max(best, {fit_of(opening, turns, other), other});
-  }
-  return best.second;
-}
-
 /// One misread move leaves a lower step in a higher one, or in two that follow each other.
 std::vector<Sets> neighbours_of(const Sets& steps) {
   std::vector<Sets> neighbours;
@@ -125,6 +92,27 @@ std::vector<Sets> neighbours_of(const Sets& steps) {
     }
   }
   return neighbours;
+}
+
+}  // namespace
+
+Turns turns_of(const Sets& steps) {
+  Sets order{0};
+  for (const std::uint32_t step : steps)
+    for (std::size_t i = 0, count = order.size(); i < count; ++i) order.push_back(order[i] ^ step);
+  Turns turns;
+  for (std::uint32_t i = 0; i < order.size(); ++i) turns[order[i]] = i;
+  return turns;
+}
+
+std::uint32_t start_of(const Sets& sets, const Turns& turns) {
+  const std::span opening{sets.data(), std::min({sets.size(), opening_misses, turns.size()})};
+  std::pair best{fit_of(opening, turns, sets.front()), sets.front()};
+  for (const auto& [offset, turn] : turns) {
+    const std::uint32_t other = sets[opening.size() / 2] ^ offset;
+    best = std::max(best, {fit_of(opening, turns, other), other});
+  }
+  return best.second;
 }
 
 /// The rarest moves may be seen only where a set was passed over, but every miss bears on the
@@ -149,30 +137,4 @@ std::optional<Sets> steps_of(const Sets& sets) {
   return steps;
 }
 
-}  // namespace
-
-DataStore hands_in(const IndexedRecording& recording, const Subject& subject, const SetMap& map) {
-  const Runs runs = lists_in(recording, subject, Sweep::hand, map.base);
-  if (runs.quiet.empty() || !map.differences) return {};
-  const Run& one = *runs.quiet.front().run;
-  const Sets sets = sets_missed(one, map);
-  const std::optional<Sets> steps = steps_of(sets);
-  if (!steps) return {};
-  const Turns turns = turns_of(*steps);
-  Span bank;
-  for (const std::uint32_t step : *steps) bank.add(step);
-  const auto in_bank = [&, start = start_of(sets, turns)](std::uint32_t line) {
-    return bank.reduced(map.set_of(line) ^ start) == 0;
-  };
-  const auto lines = static_cast<std::uint32_t>(std::ranges::count_if(lap_of(one), in_bank));
-  DataStore store{.room = std::max(1U, lines) - 1, .steps = *steps};
-  if (runs.quiet.size() < 2 || store.room == 0) return store;
-  std::map<std::uint32_t, Sets> by_bank;
-  for (const std::uint32_t set : sets_missed(*runs.quiet.back().run, map))
-    by_bank[bank.reduced(set)].push_back(set);
-  if (by_bank.size() << steps->size() != map.sets()) return store;
-  for (const auto& [label, missed] : by_bank) store.starts.push_back(start_of(missed, turns));
-  return store;
-}
-
-}  // namespace texprobe::analysis
+}  // namespace texprobe

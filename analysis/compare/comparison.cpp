@@ -3,12 +3,12 @@
 #include <map>
 #include <set>
 
-#include "texprobe/catalogue.hpp"
+#include "analysis/quantities.hpp"
 
-#include "compare/counterparts.hpp"
-#include "lists.hpp"
-#include "texprobe/detail/curve_formats.hpp"
-#include "value_text.hpp"
+#include "analysis/compare/counterparts.hpp"
+#include "analysis/compare/curve_formats.hpp"
+#include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/value_text.hpp"
 
 namespace texprobe {
 namespace {
@@ -21,7 +21,7 @@ Labels conditions_of(const Estimate& estimate, const Source& source, bool keep_f
   // The SM that a user chose is one more thing to compare across, as a driver or a card is.
   if (!matches(estimate, quantity::l2_sm_latency))
     std::erase_if(given, [](const auto& one) { return one.first == key::sm.name; });
-  if (matches(estimate, estimate.name, {key::path(Path::shared)}))
+  if (key::path.is_in(estimate) && is_uncached(key::path.of(estimate)))
     std::erase_if(given, [](const auto& one) { return one.first == key::carveout.name; });
   for (auto& [key, value] : given)
     if (key == key::carveout.name && !source.carveouts.empty() &&
@@ -45,7 +45,8 @@ bool below(const Estimate& a, const Estimate& b, std::optional<double> margin) {
 bool apart(const Estimate& a, const Estimate& b, std::optional<double> margin) {
   if (a.value.index() != b.value.index()) return true;
   if (std::holds_alternative<double>(a.value)) return below(a, b, margin) || below(b, a, margin);
-  if (std::holds_alternative<Coord>(a.value)) return a.value != b.value;
+  // Two lists of winners agree if they share one.
+  if (label(a.details, "tied") == Value{}) return a.value != b.value;
   const std::vector<std::string> ours = split(value_text(a.value), ", ");
   return std::ranges::find_first_of(ours, split(value_text(b.value), ", ")) == ours.end();
 }
@@ -116,13 +117,13 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
     const Source& source = findings[i].source;
     Compared& side =
         comparison.recordings.emplace_back(Compared{"", source, "", findings[i].warnings});
-    analysis::Counterparts counterparts;
+    Counterparts counterparts;
     if (is_curve(findings[i]) && std::ranges::any_of(findings, [&](const Findings& f) {
           return f.source.device != source.device;
         }))
       note_timer(side);
     if (is_curve(findings[i]) && reference != findings.end()) {
-      counterparts = analysis::counterparts_of(findings[i], *reference, options.path);
+      counterparts = counterparts_of(findings[i], *reference, options.path);
       side.method +=
           " texprobe times each fetch and removes its timer's cost. " + counterparts.account;
     }

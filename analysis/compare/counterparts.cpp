@@ -1,16 +1,16 @@
-#include "compare/counterparts.hpp"
+#include "analysis/compare/counterparts.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <tuple>
 
-#include "texprobe/catalogue.hpp"
-#include "texprobe/detail/curve_formats.hpp"
-#include "texprobe/units.hpp"
-#include "value_text.hpp"
+#include "analysis/compare/curve_formats.hpp"
+#include "analysis/quantities.hpp"
+#include "texprobe/detail/units.hpp"
+#include "texprobe/detail/value_text.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// A chase uses little shared memory, for which a driver sets aside up to this much unasked.
@@ -99,4 +99,4 @@ Counterparts counterparts_of(const Findings& curve, const Findings& recording,
   return found;
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

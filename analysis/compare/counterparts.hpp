@@ -6,7 +6,7 @@
 
 #include "texprobe/comparison.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 
 /// Another tool's curve has no conditions, so it is compared under those of a recording.
 struct Counterparts {
@@ -20,4 +20,4 @@ struct Counterparts {
 Counterparts counterparts_of(const Findings& curve, const Findings& recording,
                              std::optional<Path> path);
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

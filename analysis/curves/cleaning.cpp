@@ -4,9 +4,9 @@
 #include <cmath>
 #include <queue>
 
-#include "curves/imported.hpp"
+#include "analysis/curves/imported.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// The noise at a point is judged by this many on each side: enough for a median, and mostly of
@@ -168,4 +168,4 @@ CleanCurve cleaned(const std::vector<MeanPoint>& means) {
   return curve;
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

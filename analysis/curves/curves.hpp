@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "evidence/runs.hpp"
-#include "texprobe/findings.hpp"
+#include "analysis/verdicts.hpp"
+#include "texprobe/recording.hpp"
 
 /// Reading curves against size: ramps of miss shares, and plateaus of mean latency.
-namespace texprobe::analysis {
+namespace texprobe {
 
 struct RampPoint {
   /// A footprint in bytes, or a number of texels.
@@ -26,9 +26,6 @@ struct RampPoint {
 
 /// In order of size, with one point for each.
 using Ramp = std::vector<RampPoint>;
-
-/// Pools the quiet `runs` by footprint, counted in units of `unit_bytes`.
-Ramp ramp_of(const Runs& runs, std::uint32_t threshold_cycles, std::uint64_t unit_bytes = 1);
 
 /// `ramp` as if each sector were fetched once. Of the `fetches_per_sector`, only the first can
 /// miss.
@@ -50,9 +47,6 @@ Estimate find_last_within(Estimate estimate, const Ramp& ramp, double share);
 /// Concludes `estimate` for a curve that is clean at `value` and no longer at `next`. That is `ok`
 /// only if the two are close.
 Estimate bracketed(Estimate estimate, double value, double next, double low, double high);
-
-/// Turns `estimate` into `disturbed` if a `lost` run's size lies where it could have changed it.
-Estimate unless_lost(Estimate estimate, const Runs& runs, std::uint64_t unit_bytes = 1);
 
 struct MeanPoint {
   double footprint_bytes = 0;
@@ -88,4 +82,8 @@ Estimate on_any_pages(Estimate capacity, SourceKind kind);
 Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                          const Plateau& plateau);
 
-}  // namespace texprobe::analysis
+/// Everything that an imported curve shows.
+Estimates estimate_from_curve(const std::vector<CurvePoint>& curve,
+                              std::optional<Level> first_level);
+
+}  // namespace texprobe

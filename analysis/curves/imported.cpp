@@ -1,15 +1,14 @@
 // Another tool's curve has no reference runs, so the levels are found in the curve itself.
 
-#include "curves/imported.hpp"
+#include "analysis/curves/imported.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 
-#include "estimators.hpp"
-#include "evidence/verdicts.hpp"
+#include "analysis/verdicts.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// Fewer footprints than this cannot show a plateau and its end.
@@ -243,4 +242,4 @@ Estimates estimate_from_curve(const std::vector<CurvePoint>& curve,
   return estimates;
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "curves/plateaus.hpp"
-#include "statistics.hpp"
+#include "analysis/curves/plateaus.hpp"
+#include "analysis/statistics.hpp"
 #include "texprobe/recording.hpp"
 
 /// The stages of reading another tool's curve.
-namespace texprobe::analysis {
+namespace texprobe {
 
 /// A table's times may be rounded to whole cycles.
 inline constexpr double rounding_cycles = 0.5;
@@ -94,4 +94,4 @@ Estimate allowing_for_sampling(Estimate end, std::size_t fetches);
 void unmix(Step& step, double hit_cycles, std::span<const MeanPoint> means,
            const std::vector<CurvePoint>& curve);
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

@@ -1,13 +1,13 @@
-#include "curves/plateaus.hpp"
+#include "analysis/curves/plateaus.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <utility>
 
-#include "evidence/verdicts.hpp"
+#include "analysis/verdicts.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// A point is compared with those whose footprints are between these shares of its own: near
@@ -146,4 +146,4 @@ Estimate plateau_latency(Estimate estimate, std::span<const MeanPoint> curve,
                {rounded(cycles[extremes], 1), rounded(cycles[cycles.size() - 1 - extremes], 1)});
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "curves/curves.hpp"
+#include "analysis/curves/curves.hpp"
 
 /// What counts as a plateau, in a measured curve and in an imported one.
-namespace texprobe::analysis {
+namespace texprobe {
 
 /// While the footprint doubles, drift and the long shoulder of a ramp stay below this factor, and
 /// the step to the next level exceeds it.
@@ -54,4 +54,4 @@ inline std::size_t count_up_to(std::span<const MeanPoint> points, double bytes) 
       std::ranges::upper_bound(points, bytes, {}, &MeanPoint::footprint_bytes) - points.begin());
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <ranges>
 
-#include "curves/imported.hpp"
-#include "evidence/verdicts.hpp"
+#include "analysis/curves/imported.hpp"
+#include "analysis/verdicts.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// With more than this share of its fetches from the level before, a plateau is a mixture.
@@ -162,4 +162,4 @@ void unmix(Step& step, double hit_cycles, std::span<const MeanPoint> means,
   step.end = undetermined(step.end, "the level before it still serves many of its fetches");
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

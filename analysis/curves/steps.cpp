@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "curves/imported.hpp"
-#include "evidence/verdicts.hpp"
+#include "analysis/curves/imported.hpp"
+#include "analysis/verdicts.hpp"
 
-namespace texprobe::analysis {
+namespace texprobe {
 namespace {
 
 /// No GPU has this many levels. The limit keeps the time linear on a wild curve.
@@ -280,4 +280,4 @@ std::vector<Step> cut_at_jumps(const CleanCurve& curve, const Step& step) {
   return parts;
 }
 
-}  // namespace texprobe::analysis
+}  // namespace texprobe

@@ -1,8 +1,8 @@
-#include "accel_sim.hpp"
-#include "command_line.hpp"
-#include "options.hpp"
-#include "outputs.hpp"
-#include "parallel.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/cli/options.hpp"
+#include "host/cli/outputs.hpp"
+#include "host/formats/accel_sim.hpp"
+#include "texprobe/detail/parallel.hpp"
 #include "texprobe/formats.hpp"
 
 // The commands that read a recording, and measure nothing.
@@ -12,11 +12,11 @@ namespace {
 Results results_for(const CommandLine& line, const Recording& recording) {
   if (recording.curve.empty()) refuse_curve_options(line);
   Results results =
-      results_of(recording, read_analysis_options(line, recording.options), in_parallel);
+      lab::shown_results(recording, read_analysis_options(line, recording.options), in_parallel);
   results.file = line.operands().front();
   for (const std::string name : curve_option_names)
     if (const auto text = line.text(name))
-      results.file_options += " --" + name + " " + report::shell_word(*text);
+      results.file_options += " --" + name + " " + shell_word(*text);
   return results;
 }
 
@@ -29,8 +29,7 @@ void run_analyze(const Invocation& invocation) {
       "or lmbench table, a plain curve (footprint_bytes,cycles), or the bundled builtin:h100 or "
       "builtin:h200.",
       "analyze builtin:h100 --json findings.json"};
-  add_tolerance(line);
-  add_max_error(line);
+  line.add(analysis_options());
   add_curve_options(line);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
@@ -59,8 +58,7 @@ void run_report(const Invocation& invocation) {
                    "offline, or Markdown.",
                    "report builtin:h100 -o report.html"};
   Outputs::add_report_option(line, " (default report.html)");
-  add_tolerance(line);
-  add_max_error(line);
+  line.add(analysis_options());
   add_curve_options(line);
   Outputs::add_force_option(line);
   if (!line.parse(invocation, 1)) return;

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
-#include "command_line.hpp"
-#include "files.hpp"
-#include "inputs.hpp"
-#include "measuring.hpp"
-#include "options.hpp"
-#include "study.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/cli/options.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/inputs.hpp"
+#include "probes/characterize/characterize.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
@@ -52,22 +52,37 @@ void add_folder(Outputs& outputs, const fs::path& folder,
   }
 }
 
-void characterize(const NamedDevice& device, const studies::Axes& axes, Recording recording,
-                  const Outputs& outputs, const Invocation& invocation) {
+std::vector<Option> deciding_options() {
+  std::vector options{option_of(setting::path)};
+  append(options, analysis_options(true));
+  options.push_back(seed_option);
+  return options;
+}
+
+std::vector<Path> paths_in(const OptionValues& given) {
+  return axes_from({setting::path}, given).of(setting::path);
+}
+
+void measure_all(const NamedDevice& device, const std::vector<Path>& paths, Recording recording,
+                 const Outputs& outputs, const Invocation& invocation) {
   const Source& source = device.device->source();
   spdlog::info("characterizing {}", source.kind == SourceKind::simulated
                                         ? "a simulated cache"
-                                        : report::printable(source.device));
-  measure(device, studies::characterize, axes, std::move(recording), outputs, invocation);
+                                        : printable(source.device));
+  const Plan plan = [&](Campaign& campaign) {
+    characterize(campaign, Axes{}.with(setting::path, paths));
+  };
+  measure(device, plan, paths, std::move(recording), outputs, invocation);
 }
 
 void start(const CommandLine& line, const Invocation& invocation) {
   if (!line.operands().empty())
     throw InputError("unexpected argument '" + line.operands().front() +
                      "'; name a folder with --out");
-  const studies::Axes axes = read_axes(line);
-  Recording recording = start_recording(line, invocation, "characterize");
-  const NamedDevice device = open_device(line);
+  const std::vector<Path> paths = paths_in(line);
+  const Request request = line.request_to("characterize", deciding_options());
+  Recording recording = start_recording(line, invocation, request);
+  const NamedDevice device = open_device(line, request);
   demand(!device.device->source().sealed,
          "a sealed cache cannot be characterized, since `analyze` would give its answers from the "
          "folder; run single probes");
@@ -88,7 +103,7 @@ void start(const CommandLine& line, const Invocation& invocation) {
                      "complete it with --resume");
   outputs.add(Outputs::Content::recording, file);
   add_folder(outputs, folder);
-  characterize(device, axes, std::move(recording), outputs, invocation);
+  measure_all(device, paths, std::move(recording), outputs, invocation);
 }
 
 fs::path folder_to_resume(const CommandLine& line) {
@@ -101,20 +116,17 @@ fs::path folder_to_resume(const CommandLine& line) {
 }
 
 /// The options that shaped the plan come from the recording. They may be given again, unchanged.
-studies::Axes axes_to_resume(const CommandLine& line, const Invocation& invocation,
-                             const Recording& recording) {
-  const Unfinished& unfinished = *recording.unfinished;
-  studies::Axes axes = read_axes(line);
-  for (const auto& [option, same] :
-       {std::pair{"path", axes.of(setting::path) == unfinished.paths},
-        {"tolerance", axes.tolerance == recording.options.tolerance},
-        {"seed", start_recording(line, invocation, "").seed == recording.seed}}) {
-    if (line.has(option) && !same)
-      throw InputError(fmt::format("--{} is not as in the run that is resumed, `{}`; drop it",
-                                   option, recording.command_line));
+void check_resumed_options(const OptionValues& given, const Recording& recording) {
+  for (const Option& option : deciding_options()) {
+    if (!given.has(option.name)) continue;
+    const Request one{{{{option.name, given.texts(option.name)}}}, recording.study};
+    const bool same =
+        options_from(one, recording.options) == recording.options &&
+        (!one.has(seed_option.name) || seed_of(one) == recording.seed) &&
+        (!one.has(setting::path.option) || paths_in(one) == recording.unfinished->paths);
+    demand(same, fmt::format("--{} is not as in the run that is resumed, `{}`; drop it",
+                             option.name, recording.command_line));
   }
-  axes.tolerance = recording.options.tolerance;
-  return axes.with(setting::path, unfinished.paths);
 }
 
 void resume(const CommandLine& line, const Invocation& invocation) {
@@ -124,21 +136,22 @@ void resume(const CommandLine& line, const Invocation& invocation) {
   if (recording.study != "characterize")
     throw InputError(file + " is not a characterization, so it cannot be resumed");
   if (!recording.unfinished) {
-    spdlog::info("{} is complete already", report::printable(file));
+    spdlog::info("{} is complete already", printable(file));
     if (formats::holds_recording(folder / "unfinished" / "recording.json"))
       spdlog::info("a later run stopped early; complete it with --resume {}",
-                   report::printable((folder / "unfinished").string()));
+                   printable((folder / "unfinished").string()));
     Outputs outputs{line};
     add_folder(outputs, folder, fs::last_write_time(file));
-    outputs.deliver(results_of(recording, read_analysis_options(line, recording.options)),
+    outputs.deliver(lab::shown_results(recording, read_analysis_options(line, recording.options)),
                     invocation);
     return;
   }
-  const studies::Axes axes = axes_to_resume(line, invocation, recording);
+  check_resumed_options(line, recording);
+  const std::vector<Path> paths = recording.unfinished->paths;
   Outputs outputs{line};
   outputs.add_own_recording(file);
   add_folder(outputs, folder);
-  const NamedDevice device = open_device(line, recording.unfinished->device);
+  const NamedDevice device = open_device(line, {}, recording.unfinished->device);
   const Source& source = device.device->source();
   demand(same_kind(source, recording.source),
          file + " is of " + recording.source.device + ", and --device " + device.name +
@@ -149,9 +162,10 @@ void resume(const CommandLine& line, const Invocation& invocation) {
              " is another of its kind, GPU-" + source.card +
              "; pick that card from `nvidia-smi -L`, or start anew");
   recording.command_line += "; " + invocation.line;
+  recording.requests.push_back(line.request_to(recording.study, deciding_options()));
   recording.note = line.text("note").value_or(recording.note);
-  spdlog::info("resuming {} after {} runs", report::printable(file), recording.runs.size());
-  characterize(device, axes, std::move(recording), outputs, invocation);
+  spdlog::info("resuming {} after {} runs", printable(file), recording.runs.size());
+  measure_all(device, paths, std::move(recording), outputs, invocation);
 }
 
 }  // namespace
@@ -165,10 +179,9 @@ void run_characterize(const Invocation& invocation) {
   line.add_flag(
       "resume",
       "complete the run that was stopped in DIR (default: --out, or the newest texprobe-out)");
-  add_axis(line, setting::path);
-  add_tolerance(line);
+  line.add(deciding_options());
   add_device(line);
-  add_provenance(line);
+  add_note(line);
   Outputs::add_options(line);
   if (line.parse(invocation, 0, 1)) (line.has("resume") ? resume : start)(line, invocation);
 }

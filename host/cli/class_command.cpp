@@ -2,14 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
-#include "assignment.hpp"
-#include "command_line.hpp"
-#include "files.hpp"
-#include "grade_export.hpp"
-#include "lab_command.hpp"
-#include "measuring.hpp"
-#include "options.hpp"
-#include "secret_options.hpp"
+#include "host/cli/lab_command.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/formats/files.hpp"
+#include "host/teaching/classes/assignment.hpp"
+#include "host/teaching/classes/grade_export.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -17,22 +15,29 @@ namespace {
 void add_class_options(CommandLine& line) {
   line.add("roster", "FILE", "the class, as CSV with a column of IDs or of names");
   line.add("id-column", "NAME", "the roster's column of IDs (default: one that everybody has)");
-  add_secret_options(line);
+  line.add("secret", "TEXT",
+           "decides the caches; other users of this machine can see it, unlike a --secret-file");
+  line.add(
+      "secret-file", "FILE",
+      "holds the secret; `lab assign` makes it if it is not there (default there: secret.txt)");
 }
 
-void warn(const std::string& text) { spdlog::warn("warning: {}", report::printable(text)); }
+lab::SecretSource secret_of(const CommandLine& line) {
+  demand(!line.has("secret") || !line.has("secret-file"), "give either --secret or --secret-file");
+  return {line.text("secret"), line.text("secret-file").value_or("secret.txt")};
+}
 
-struct ClassList {
+struct RosterFile {
   std::string file;
   formats::FileView view;
   lab::Roster roster;
 
-  ClassList(const std::optional<std::string>& name, const std::string& id_heading)
+  RosterFile(const std::optional<std::string>& name, const std::string& id_heading)
       : file{name.value_or("")} {
     demand(name.has_value(), "--roster is missing");
     view = formats::view_file(file);
     roster = detail::within(file, [&] { return lab::roster_from(view.bytes, id_heading); });
-    for (const std::string& remark : roster.remarks) warn(file + ": " + remark);
+    for (const std::string& remark : roster.remarks) spdlog::warn("warning: {}: {}", file, remark);
   }
 
   [[nodiscard]] std::string ids_text() const {
@@ -60,7 +65,8 @@ OutputFile output_of(const CommandLine& line) {
   return {file, into.empty() ? Content::gradebook : Content::upload, line.has("force")};
 }
 
-/// Among the sheets, an earlier result is passed over. Any other file is read, and so stays.
+/// An earlier result that lies among the sheets is not read as one. Any other file there is read,
+/// which makes it an input that cannot be replaced.
 bool is_earlier_result(const OutputFile& output, const CommandLine& line) {
   if (output.was_written()) return true;
   if (output.content == Content::upload) return !line.has("output");
@@ -68,34 +74,29 @@ bool is_earlier_result(const OutputFile& output, const CommandLine& line) {
   return view && lab::is_gradebook(view->bytes);
 }
 
-struct Marking {
-  std::vector<lab::HandedIn> files;
-  lab::Exercise exercise;
-  /// What its column in an export is likely to be called.
-  std::string title = "Mystery";
-};
-
-Marking marking_for(const CommandLine& line, const lab::Roster& roster, const std::string& output) {
-  const std::array own{output, line.text("roster").value_or(""), line.text("into").value_or(""),
-                       line.text("secret-file").value_or("")};
-  const std::string& folder = line.operands().front();
-  if (!line.has("lab")) {
-    demand(!line.has("device"), "--device is for grading a --lab");
-    const std::string secret = secret_of(line);
-    std::vector files = lab::read_handed_in(folder, lab::mystery_keys(), own);
-    lab::Exercise exercise =
-        lab::mystery_exercise(roster.students, secret, files, line.has("sealed"));
-    return {std::move(files), std::move(exercise)};
-  }
-  demand(!line.has("sealed"), "--sealed is for mystery caches, and not for a --lab");
-  const lab::Lab lab = lab::lab_numbered(*line.text("lab"));
-  return {
-      lab::read_handed_in(folder, lab::keys_of(lab), own),
-      lab::lab_exercise(lab, lab_device(line, lab::labs_device()), line.has("device"), findings_of),
-      "Lab " + lab.number};
+std::vector<lab::HandedIn> files_to_grade(const CommandLine& line, const OutputFile& output) {
+  const std::array<std::string, 4> own{
+      is_earlier_result(output, line) ? output.name : "", line.text("roster").value_or(""),
+      line.text("into").value_or(""), line.text("secret-file").value_or("")};
+  return lab::read_handed_in(line.operands().front(),
+                             line.has("lab")
+                                 ? lab::lab_numbered(*line.text("lab")).sheet().questions
+                                 : lab::mystery_questions(true),
+                             own);
 }
 
-/// "55 of 60 students are graded in FILE. Of the others: 4 missing, 1 blank."
+lab::Exercise exercise_of(const CommandLine& line, const lab::Roster& roster,
+                          std::span<const lab::HandedIn> files) {
+  if (const auto number = line.text("lab")) {
+    demand(!line.has("sealed"), "--sealed is for mystery caches, and not for a --lab");
+    return lab::lab_exercise(lab::lab_numbered(*number), lab_device(line, lab::labs_device()),
+                             line.has("device"), findings_of_command);
+  }
+  demand(!line.has("device"), "--device is for grading a --lab");
+  return lab::mystery_exercise(roster.students, secret_of(line).read(), files, line.has("sealed"));
+}
+
+/// "55 of 60 students are graded in FILE. The others: 4 missing, 1 blank."
 std::string account_of(std::span<const lab::Grade> grades, std::size_t students,
                        const std::string& file) {
   std::map<std::string, std::size_t> counts;
@@ -110,18 +111,6 @@ std::string account_of(std::span<const lab::Grade> grades, std::size_t students,
               : fmt::format("Files that fit no student: {}. ", grades.size() - students));
 }
 
-lab::FilledExport filled_export(const CommandLine& line, const ClassList& into,
-                                std::span<const lab::Grade> grades, const std::string& title) {
-  lab::ExportRequest request{line.text("column").value_or(""), title, {}, line.has("force")};
-  line.read_into(request.out_of, "out-of", [](const std::string& text) {
-    const double points = formats::number_in(text).value_or(0);
-    demand(points > 0 && points <= 10'000, "'" + text + "' is not a number of points");
-    return points;
-  });
-  return detail::within(
-      into.file, [&] { return lab::fill_export(into.view.bytes, into.roster, grades, request); });
-}
-
 /// Ends the command with a failure if a graded student has no row in the upload.
 void require_rows(const lab::FilledExport& filled) {
   if (!filled.absent.empty())
@@ -132,30 +121,39 @@ void require_rows(const lab::FilledExport& filled) {
 }
 
 /// The upload file for `--into`, which must have a mark in it.
-lab::FilledExport upload_of(const CommandLine& line, const ClassList& list,
-                            std::span<const lab::Grade> grades, const std::string& title) {
-  std::optional<ClassList> other;
-  if (list.file != line.text("into")) other.emplace(line.text("into"), "");
-  lab::FilledExport filled = filled_export(line, other ? *other : list, grades, title);
-  for (const std::string& note : filled.notes) spdlog::warn("note: {}", report::printable(note));
+lab::FilledExport upload_of(const CommandLine& line, const RosterFile& list,
+                            std::span<const lab::Grade> grades) {
+  const RosterFile into = list.file == line.text("into") ? list : RosterFile{line.text("into"), ""};
+  lab::ExportRequest request{line.text("column").value_or(""),
+                             line.has("lab") ? "Lab " + *line.text("lab") : "Mystery",
+                             {},
+                             line.has("force")};
+  line.read_into(request.out_of, "out-of", [](const std::string& text) {
+    const double points = formats::number_in(text).value_or(0);
+    demand(points > 0 && points <= 10'000, "'" + text + "' is not a number of points");
+    return points;
+  });
+  lab::FilledExport filled = detail::within(
+      into.file, [&] { return lab::fill_export(into.view.bytes, into.roster, grades, request); });
+  for (const std::string& note : filled.notes) spdlog::warn("note: {}", note);
   if (filled.marks > 0) return filled;
   require_rows(filled);
   throw RunError("every graded student already has something in " + formats::quote(filled.heading) +
                  ", so nothing was written");
 }
 
-/// The likeliest cause that nobody is graded, if the remarks do not tell it.
-std::string why_nobody(const CommandLine& line, const Marking& marking,
+/// The likeliest cause that nobody is graded, after a semicolon; empty if the remarks tell it.
+std::string why_nobody(const CommandLine& line, std::span<const lab::HandedIn> files,
                        std::span<const lab::Grade> grades) {
   if (std::ranges::count(grades, "graded", &lab::Grade::status) > 0)
-    return "the device decides none of this lab's questions, as a sealed cache never does; give "
+    return "; the device decides none of this lab's questions, as a sealed cache never does; give "
            "the --device that the class measured";
   const auto is_a_labs = [](const lab::HandedIn& f) { return f.answers.contains("lab"); };
-  if (!line.has("lab") && std::ranges::any_of(marking.files, is_a_labs))
-    return "for the sheets of a lab, give --lab N";
+  if (!line.has("lab") && std::ranges::any_of(files, is_a_labs))
+    return "; for the sheets of a lab, give --lab N";
   return line.has("roster")
              ? ""
-             : "if the export lacks the IDs that the sheets have, give a --roster with both";
+             : "; if the export lacks the IDs that the sheets have, give a --roster with both";
 }
 
 /// Ends the command with a failure if a student's answer could not be read.
@@ -179,12 +177,13 @@ void run_lab_assign(const Invocation& invocation) {
   line.add_flag("sealed", "for marks: the caches show measurements, and withhold estimates");
   line.add("out", "DIR", "where the students' folders go (default assignments)");
   if (!line.parse(invocation)) return;
-  const ClassList list{line.text("roster"), line.text("id-column").value_or("")};
+  const RosterFile list{line.text("roster"), line.text("id-column").value_or("")};
   const std::string folder = line.text("out").value_or("assignments");
-  const std::string secret = secret_for_assigning(line, folder);
-  const lab::Assigned assigned = lab::assign(list.roster, secret, line.has("sealed"), folder);
+  const lab::Assigned assigned =
+      lab::assign(list.roster, secret_of(line), line.has("sealed"), folder);
   if (!assigned.strangers.empty())
-    warn("these folders stay, but are nobody's in this roster: " + joined(assigned.strangers));
+    spdlog::warn("warning: these folders stay, but are nobody's in this roster: {}",
+                 joined(assigned.strangers));
   invocation.say(fmt::format(
       "{} students have a folder in {}; {} are new. {} {}Each opens ID.cache in the labs' page, or "
       "probes with --device mystery:ID.cache, and hands in ID.csv.",
@@ -223,31 +222,26 @@ void run_lab_grade(const Invocation& invocation) {
          "--column and --out-of need --into");
   demand(line.has("lab") || line.has("secret") || line.has("secret-file"),
          "give either --secret or --secret-file for mystery caches, or --lab N for a lab's sheets");
-  const ClassList list{line.has("roster") ? line.text("roster") : line.text("into"),
-                       line.text("id-column").value_or("")};
+  const RosterFile list{line.has("roster") ? line.text("roster") : line.text("into"),
+                        line.text("id-column").value_or("")};
   const OutputFile output = output_of(line);
   const std::string file = output.name;
-  const Marking marking =
-      marking_for(line, list.roster, is_earlier_result(output, line) ? file : "");
+  const std::vector<lab::HandedIn> files = files_to_grade(line, output);
+  const lab::Exercise exercise = exercise_of(line, list.roster, files);
   if (file != "-") output.check();
-  const std::vector<lab::Grade> grades = lab::grade(list.roster, marking.exercise, marking.files);
-  for (const auto& [student, status, remark, answers, marks] : grades) {
-    if (!remark.empty())
-      spdlog::warn("{}",
-                   report::printable(joined(std::array{student.id, status, remark}, {}, ": ")));
-  }
+  const std::vector<lab::Grade> grades = lab::grade(list.roster.students, exercise, files);
+  for (const lab::Grade& g : grades)
+    if (!g.remark.empty())
+      spdlog::warn("{}", joined(std::array{g.student.id, g.status, g.remark}, {}, ": "));
   const bool any = std::ranges::any_of(grades, [&](const lab::Grade& g) {
     return g.total().out_of > 0 || (g.status == "unreadable" && !line.has("into"));
   });
   if (!any)
-    throw RunError(joined(std::array<std::string, 2>{"nobody is graded, so nothing was written",
-                                                     why_nobody(line, marking, grades)},
-                          {}, "; "));
+    throw RunError("nobody is graded, so nothing was written" + why_nobody(line, files, grades));
 
   std::optional<lab::FilledExport> filled;
-  if (line.has("into")) filled = upload_of(line, list, grades, marking.title);
-  const std::string text =
-      filled ? filled->bytes : lab::gradebook_csv(grades, marking.exercise.questions);
+  if (line.has("into")) filled = upload_of(line, list, grades);
+  const std::string text = filled ? filled->bytes : lab::gradebook_csv(grades, exercise.questions);
   if (file == "-") {
     *invocation.out << text;
   } else {

@@ -1,11 +1,12 @@
 #include <algorithm>
 
-#include "command_line.hpp"
-#include "document/document.hpp"
-#include "options.hpp"
-#include "outputs.hpp"
-#include "parallel.hpp"
-#include "terminal/results_text.hpp"
+#include "analysis/compare/likeness.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/cli/options.hpp"
+#include "host/cli/outputs.hpp"
+#include "host/report/document/document.hpp"
+#include "host/report/terminal/results_text.hpp"
+#include "texprobe/detail/parallel.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
@@ -66,7 +67,7 @@ Comparison compare_files(const CommandLine& line) {
   for (std::size_t i = 0; line.has("fail-on-change") && i < notes.size(); ++i) {
     const auto takes_part = [&](const Comparison::Row& row) {
       return row.decided() && row.cells[i].estimate && row.cells[i].estimate->value != Value{} &&
-             report::likeness_of(comparison, row) != report::Likeness::coarse;
+             likeness_of(comparison, row) != Likeness::coarse;
     };
     if (std::ranges::none_of(comparison.rows, takes_part))
       throw InputError(
@@ -88,7 +89,7 @@ void run_compare(const Invocation& invocation) {
            "compare the estimates whose names start so, such as l1.capacity,bandwidth");
   line.add("margin", "PERCENT",
            "how far apart intervals must be (default: what repeats on a GPU move by)");
-  add_tolerance(line);
+  line.add(analysis_options());
   add_curve_options(line);
   line.add("path", "PATH", "the path that a curve was read through, such as global or tex1d");
   Outputs::add_report_option(line);

@@ -1,9 +1,9 @@
 #include <spdlog/spdlog.h>
 
-#include "cuda_device.hpp"
-#include "measuring.hpp"
-#include "study.hpp"
-#include "terminal/results_text.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/report/terminal/results_text.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/cuda/cuda_device.hpp"
 
 namespace texprobe::cli {
 
@@ -11,8 +11,8 @@ void run_devices(const Invocation& invocation) {
   CommandLine line{"devices [OPTIONS]", "Lists the GPUs, with the driver's nominal figures.",
                    "devices"};
   if (!line.parse(invocation)) return;
-  report::Table table{{"device", "name", "compute", "SMs", "warps", "L2", "memory",
-                       "carve-outs (KiB)", "shared by"}};
+  Table table{{"device", "name", "compute", "SMs", "warps", "L2", "memory", "carve-outs (KiB)",
+               "shared by"}};
   const std::vector<Source> gpus = list_gpus();
   for (const Source& gpu : gpus) {
     const std::string carveouts =
@@ -38,16 +38,16 @@ void run_selftest(const Invocation& invocation) {
   line.add_flag("no-timing", "skip the checks that depend on time, as under compute-sanitizer");
   if (!line.parse(invocation)) return;
 
-  using Outcome = studies::CheckResult::Outcome;
+  using Outcome = CheckResult::Outcome;
   const std::map<Outcome, const char*> words{
       {Outcome::passed, "pass"}, {Outcome::failed, "FAIL"}, {Outcome::skipped, "skip"}};
 
   const std::unique_ptr<Device> device = open_device(line).device;
   demand(!device->source().sealed,
          "a sealed cache withholds the estimates that the selftest checks");
-  report::Table table{{"result", "check"}};
+  Table table{{"result", "check"}};
   std::map<Outcome, int> counts;
-  studies::selftest(*device, !line.has("no-timing"), [&](const studies::CheckResult& result) {
+  selftest(*device, !line.has("no-timing"), [&](const CheckResult& result) {
     ++counts[result.outcome];
     table.push_back({words.at(result.outcome),
                      joined(std::array{std::string{result.claim}, result.fault}, {}, ": ")});

@@ -1,37 +1,26 @@
-#include "measuring.hpp"
+#include "host/cli/measuring.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
 
-#include "cuda_device.hpp"
-#include "files.hpp"
-#include "handouts.hpp"
-#include "inputs.hpp"
-#include "mystery.hpp"
-#include "replay_device.hpp"
+#include "host/devices/open.hpp"
+#include "host/devices/replay/replay_device.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/inputs.hpp"
+#include "host/teaching/labs/handouts.hpp"
+#include "host/teaching/labs/mystery.hpp"
+#include "probes/cuda/cuda_device.hpp"
 #include "texprobe/formats.hpp"
-#include "twin_device.hpp"
 
 namespace texprobe::cli {
 namespace {
-
-bool is_gpu_number(const std::string& name) {
-  return !name.empty() && name.size() <= 4 &&
-         name.find_first_not_of("0123456789") == std::string::npos;
-}
 
 std::string device_name(const CommandLine& line, const std::string& earlier_name) {
   // What a recording says must not lead to writing another file.
   if (!earlier_name.empty() && !earlier_name.starts_with("record:"))
     return line.text("device").value_or(earlier_name);
   return device_asked_for(line).value_or("0");
-}
-
-/// What follows "`kind`:" in `name`, if it starts so.
-std::optional<std::string> after(const std::string& name, const std::string& kind) {
-  if (!name.starts_with(kind + ":")) return std::nullopt;
-  return name.substr(kind.size() + 1);
 }
 
 Recording recorded_so_far(const std::string& file) {
@@ -41,25 +30,22 @@ Recording recorded_so_far(const std::string& file) {
   return formats::load_recording(file);
 }
 
-std::unique_ptr<Device> device_called(const std::string& name, const std::string& origin) {
-  if (name == "model") return open_model({});
-  if (const auto parameters = after(name, "model")) return open_model(parse_model(*parameters));
+std::unique_ptr<Device> any_device_called(const std::string& name, const std::string& origin) {
   if (const auto file = after(name, "mystery")) {
     const std::string bytes = formats::read_file(*file);
     return lab::open_mystery(detail::within(*file, [&] { return lab::mystery_from(bytes); }));
   }
-  if (const auto file = after(name, "twin")) return open_twin(formats::load_recording(*file));
+
   if (const auto file = after(name, "record")) {
     formats::check_writable(*file);
     Recording earlier = recorded_so_far(*file);
     return open_replay(std::move(earlier), open_gpu(0));
   }
-  if (!is_gpu_number(name))
-    throw InputError(
-        origin + " '" + name +
-        "' is neither a GPU's number nor model[:KEY=VALUE,...], twin:FILE, mystery:FILE, "
-        "replay:FILE or record:FILE");
-  return open_gpu(std::stoi(name));
+  if (std::unique_ptr<Device> device = device_called(name)) return device;
+  throw InputError(
+      origin + " '" + name +
+      "' is neither a GPU's number nor model[:KEY=VALUE,...], twin:FILE, mystery:FILE, "
+      "replay:FILE or record:FILE");
 }
 
 }  // namespace
@@ -81,21 +67,25 @@ std::optional<std::string> device_asked_for(const CommandLine& line) {
   return usual;
 }
 
-NamedDevice open_device(const CommandLine& line, const std::string& earlier_name) {
+NamedDevice open_device(const CommandLine& line, const Request& request,
+                        const std::string& earlier_name) {
   const std::string name = device_name(line, earlier_name);
   if (const auto file = after(name, "replay")) {
     Recording recording = formats::load_recording(*file);
     std::optional<Recording> own;
-    if (line.measures_as(recording.command_line)) own = recording;
+    const auto is_the_same = [&](const Request& r) {
+      return r.probe == request.probe && r.options == request.options;
+    };
+    if (std::ranges::any_of(recording.requests, is_the_same)) own = recording;
     return {name, open_replay(std::move(recording)), std::move(own)};
   }
-  return {name, device_called(name, line.has("device") ? "--device" : "TEXPROBE_DEVICE")};
+  return {name, any_device_called(name, line.has("device") ? "--device" : "TEXPROBE_DEVICE")};
 }
 
 std::optional<NamedDevice> stand_in_for(const NamedDevice& device) {
   if (device.name != lab::labs_device()) return std::nullopt;
   const std::string name = std::string{"twin:"} + lab::labs_twin;
-  return NamedDevice{name, device_called(name, "")};
+  return NamedDevice{name, device_called(name)};
 }
 
 std::shared_ptr<const void> claim_for_replay(const NamedDevice& device) {

@@ -1,13 +1,12 @@
 // What students use: the handouts, and hints on a sheet.
 
-#include "lab_command.hpp"
+#include "host/cli/lab_command.hpp"
 
 #include <algorithm>
 
-#include "files.hpp"
-#include "hints.hpp"
-#include "measuring.hpp"
-#include "terminal/results_text.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/formats/files.hpp"
+#include "host/report/terminal/results_text.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 void list_labs(const Invocation& invocation) {
   CommandLine line{"lab list", "Lists the labs.", "lab list"};
   if (!line.parse(invocation)) return;
-  report::Table table{{"lab", "title"}};
+  Table table{{"lab", "title"}};
   for (const lab::Lab& lab : lab::all_labs()) table.push_back({lab.number, lab.title});
   report::Terminal terminal{invocation.columns};
   terminal.say(
@@ -55,7 +54,7 @@ void print_sheet(const Invocation& invocation) {
   const lab::Lab lab = lab::lab_numbered(line.operands().front());
   // Without a device, the student will measure somewhere else, and can fill the row in.
   const lab::LabDevice device = device_at_hand(line).value_or(lab::LabDevice{});
-  *invocation.out << lab::sheet_text(lab::sheet_for(lab, device.on_sheet()));
+  *invocation.out << lab::sheet_text(lab.sheet(device.on_sheet()));
 }
 
 /// The `--device` that gives what the student of a lab's sheet measured.
@@ -81,34 +80,34 @@ std::string account_of_checks(const std::vector<lab::Feedback>& feedback, std::s
 }
 
 void check_answers(const Invocation& invocation) {
-  CommandLine line{"lab check ANSWERS [OPTIONS]",
-                   "Holds a lab's sheet to the device that it names, and gives hints. A mystery "
-                   "cache's sheet is only checked for sense.",
-                   "lab check lab2.csv"};
+  CommandLine line{
+      "lab check ANSWERS [OPTIONS]",
+      "Checks a lab's sheet against the device that it names, and gives hints. A mystery "
+      "cache's sheet is only checked for sense.",
+      "lab check lab2.csv"};
   add_device(line);
   if (!line.parse(invocation, 1)) return;
   const std::string& file = line.operands().front();
   const formats::FileView view = formats::view_file(file);
-  const std::string_view bytes = view.bytes;
   std::vector<Source> sources;
   std::string doubt;
   const std::vector<lab::Feedback> feedback = detail::within("checking " + file, [&] {
-    const lab::FilledSheet sheet = lab::filled_sheet_from(bytes);
+    const lab::FilledSheet sheet = lab::filled_sheet_from(view.bytes);
     if (!sheet.lab) return lab::check_for_sense(sheet);
     const std::string device = device_of_sheet(line, sheet.answers);
-    const auto run = [&](const std::string& command) {
-      Findings findings = findings_of(command, device);
+    const auto run = [&](const std::string& command, const std::string& on) {
+      Findings findings = findings_of_command(command, on);
       find_or_add(sources, findings.source);
       return findings;
     };
-    std::vector checked = lab::AnswerKey{*sheet.lab, device, run}.check(sheet.answers);
+    std::vector checked = lab::AnswerKey{*sheet.lab, run}.check(sheet.answers, device);
     if (lab::answer_to(sheet.answers, lab::device_key).empty() && !line.has("device") &&
         std::ranges::any_of(checked, &lab::Feedback::fits_elsewhere))
       doubt = " The sheet names no device, so it was held to --device " + device +
               ". If you measured another, give that.";
     return checked;
   });
-  report::Table table{{"question", "verdict", "hint"}};
+  Table table{{"question", "verdict", "hint"}};
   std::size_t failed = 0;
   for (const lab::Feedback& one : feedback) {
     table.push_back({one.key, one.verdict, one.hint});
@@ -137,13 +136,13 @@ constexpr std::array actions{
 }  // namespace
 
 lab::LabDevice lab_device(const CommandLine& line, const std::string& usual) {
-  const NamedDevice opened = open_device(line, device_asked_for(line).value_or(usual));
+  const NamedDevice opened = open_device(line, {}, device_asked_for(line).value_or(usual));
   return {opened.name, opened.device->source().device};
 }
 
-Findings findings_of(const std::string& command, const std::optional<std::string>& device) {
+Findings findings_of_command(const std::string& command, const std::string& device) {
   std::vector<std::string> words = split(command, " ");
-  if (device && std::ranges::count(words, "--device") == 0) append(words, {"--device", *device});
+  if (std::ranges::count(words, "--device") == 0) append(words, {"--device", device});
   std::ostream nowhere{nullptr};
   Findings findings;
   (words.front() == "probe" ? run_probe : run_advise)({{words.begin() + 1, words.end()},
@@ -157,7 +156,7 @@ Findings findings_of(const std::string& command, const std::optional<std::string
 void run_lab(const Invocation& invocation) {
   const std::vector<std::string>& words = invocation.arguments;
   if (words.empty() || words.front() == "--help" || words.front() == "-h") {
-    report::Table table{{"action", "purpose"}};
+    Table table{{"action", "purpose"}};
     for (const Command& action : actions)
       table.push_back({std::string{action.name}, action.purpose});
     invocation.list("lab ACTION [OPTIONS]", table, "lab show 1");

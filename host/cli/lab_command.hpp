@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "answer_key.hpp"
-#include "command_line.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/teaching/labs/answer_key.hpp"
 
 namespace texprobe::cli {
 

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <iostream>
 
-#include "program.hpp"
+#include "host/cli/program.hpp"
 
 namespace {
 

@@ -1,45 +1,37 @@
-#include "measuring.hpp"
+#include "host/cli/measuring.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include <exception>
 #include <optional>
 
-#include "handouts.hpp"
-#include "parallel.hpp"
-#include "replay_device.hpp"
+#include "host/devices/replay/replay_device.hpp"
+#include "host/teaching/labs/handouts.hpp"
+#include "texprobe/detail/parallel.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-/// The largest image of each subject in `runs`, since a replay must plan as `device` did.
-std::vector<ImageLimit> limits_for(const std::vector<Run>& runs, const Device& device) {
-  std::set<Subject> subjects;
-  for (const Run& run : runs) subjects.insert(subject_of(run.experiment));
-  std::vector<ImageLimit> limits;
-  limits.reserve(subjects.size());
-  for (const auto& [path, texel_bytes] : subjects)
-    limits.push_back({path, texel_bytes, device.max_extent(path, texel_bytes)});
-  return limits;
-}
-
 /// Returns what ended the plan early, if anything did, and then marks `recording` as unfinished.
-std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
-                             Recording& recording, const Outputs& outputs) {
+std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan,
+                             const std::vector<Path>& paths, Recording& recording,
+                             const Outputs& outputs) {
   recording.source = device.device->source();
+  recording.requests.back().device = device.name;
   recording.unfinished.reset();
-  studies::Campaign campaign{*device.device, recording, StopSignals::heed};
+  Campaign campaign{*device.device, recording, StopSignals::heed};
+  campaign.log = log_message;
   const auto unfinished = [&](const char* cause) {
-    return Unfinished{cause, campaign.settled_runs(), device.name, axes.of(setting::path)};
+    return Unfinished{cause, campaign.settled_runs(), device.name, paths};
   };
-  if (!device.name.starts_with("replay:")) {
+  if (device.device->measures_anew()) {
     campaign.after_each_study([&](Recording so_far) {
       so_far.unfinished = unfinished("the process was killed, or is still running");
       outputs.save_progress(std::move(so_far));
     });
   }
   try {
-    plan(campaign, axes);
+    plan(campaign);
     return nullptr;
   } catch (const InputError&) {
     // The request is at fault, and a recording of it would only be in the way of the next try.
@@ -52,7 +44,13 @@ std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan, const 
 
 }  // namespace
 
-void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
+void log_message(Severity severity, const std::string& text) {
+  if (severity == Severity::progress) spdlog::info("{}", printable(text));
+  if (severity == Severity::warning) spdlog::warn("warning: {}", printable(text));
+  if (severity == Severity::error) spdlog::error("{}", printable(text));
+}
+
+void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path>& paths,
              Recording recording, const Outputs& outputs, const Invocation& invocation) {
   demand(!device.device->source().sealed || outputs.empty(),
          "a sealed cache writes no file, since `analyze` would give its answers from one; drop "
@@ -65,12 +63,12 @@ void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& a
   std::string caveat;
   std::optional<NamedDevice> stand_in;
   try {
-    early_end = carry_out(device, plan, axes, recording, outputs);
+    early_end = carry_out(device, plan, paths, recording, outputs);
   } catch (const NotRecorded& refusal) {
     stand_in = stand_in_for(device);
     if (stand_in) {
       recording.runs.clear();
-      early_end = carry_out(*stand_in, plan, axes, recording, outputs);
+      early_end = carry_out(*stand_in, plan, paths, recording, outputs);
       caveat = lab::twin_stood_in;
     } else if (dynamic_cast<const InputNotRecorded*>(&refusal) != nullptr) {
       throw;
@@ -82,7 +80,7 @@ void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& a
     } else {
       const std::string file = device.name.substr(device.name.find(':') + 1);
       throw NotRecorded(std::string{refusal.what()} + "\nto simulate a chase, use --device " +
-                        report::shell_word("twin:" + file));
+                        shell_word("twin:" + file));
     }
   }
   if (early_end && (!signals || recording.runs.empty())) std::rethrow_exception(early_end);
@@ -93,15 +91,15 @@ void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& a
   const AnalysisOptions& options = recording.options;
   if (!early_end) {
     keep_for_replay(device, recording);
-    Results results = results_of(recording, options, in_parallel);
+    Results results = lab::shown_results(recording, options, in_parallel);
     if (!caveat.empty()) results.findings.warnings.push_back(caveat);
     rest.deliver(results, invocation);
     return;
   }
   try {
-    rest.write(results_of(recording, options), *invocation.out);
+    rest.write(lab::shown_results(recording, options), *invocation.out);
   } catch (const std::runtime_error& error) {
-    spdlog::error("error: {}", report::printable(error.what()));
+    spdlog::error("error: {}", printable(error.what()));
   }
   std::rethrow_exception(early_end);
 }

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "campaign.hpp"
-#include "outputs.hpp"
+#include "host/cli/outputs.hpp"
+#include "probes/core/study/campaign.hpp"
 
 /// From `--device` to a Device, and running a plan on it until it ends or a signal stops it.
 namespace texprobe::cli {
@@ -54,7 +54,8 @@ std::optional<std::string> device_asked_for(const CommandLine& line);
 /// The device that `--device` names, or else `earlier_name` unless that is `record:`, or else
 /// TEXPROBE_DEVICE, or else the first GPU. It is never anything but a GPU unless that is asked for
 /// by name.
-NamedDevice open_device(const CommandLine& line, const std::string& earlier_name = "");
+NamedDevice open_device(const CommandLine& line, const Request& request = {},
+                        const std::string& earlier_name = "");
 
 /// The twin that takes over where the labs' recording ends; nothing for any other `device`.
 std::optional<NamedDevice> stand_in_for(const NamedDevice& device);
@@ -65,11 +66,13 @@ std::shared_ptr<const void> claim_for_replay(const NamedDevice& device);
 /// If `device` is `record:FILE`, adds `recording` to that file.
 void keep_for_replay(const NamedDevice& device, const Recording& recording);
 
-using Plan = std::function<void(studies::Campaign&, const studies::Axes&)>;
+/// Passes the message of a study on to the log.
+void log_message(Severity severity, const std::string& text);
 
 /// Runs `plan` on `device`, going on from any runs that `recording` has, and delivers the results.
-/// If a signal or a RunError ends it early, it saves what was measured, and then throws.
-void measure(const NamedDevice& device, const Plan& plan, const studies::Axes& axes,
+/// If a signal or a RunError ends it early, it saves what was measured, and then throws. `paths`
+/// are those that the user chose, with which it can be resumed.
+void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path>& paths,
              Recording recording, const Outputs& outputs, const Invocation& invocation);
 
 }  // namespace texprobe::cli

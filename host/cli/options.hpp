@@ -5,34 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "command_line.hpp"
-#include "sweep_syntax.hpp"
-#include "trace_reader.hpp"
+#include "host/cli/command_line.hpp"
 
 /// The options that several commands share.
 namespace texprobe::cli {
 
-using studies::parse_positive;
-using studies::parse_sweep;
-using studies::split_list;
-
-void add_axis(CommandLine& line, const Setting& s);
-
-/// What was given for `settings`, and the tolerance.
-studies::Axes read_axes(const CommandLine& line,
-                        const std::vector<Setting>& settings = {setting::path});
-
-void add_tolerance(CommandLine& line);
-void add_max_error(CommandLine& line);
-
 /// `options`, with those that were given in place of theirs.
 AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions options = {});
-
-/// "W", "WxH" or "WxHxD".
-Coord parse_size(const std::string& text);
-
-/// Puts the nearest texel of each row of `trace` into `axes`.
-void take_trace(studies::Axes& axes, const formats::Trace& trace);
 
 /// Adds the options for what the file of a curve cannot say itself.
 void add_curve_options(CommandLine& line);
@@ -44,11 +23,10 @@ Recording load_input(const CommandLine& line, const std::string& file);
 /// Throws InputError if one of them was given, since no input is a curve.
 void refuse_curve_options(const CommandLine& line);
 
-/// Adds `--seed` and `--note`.
-void add_provenance(CommandLine& line);
+void add_note(CommandLine& line);
 
-/// An empty recording with its provenance, apart from the source.
+/// An empty recording of `request`, with the note and the words of the command.
 Recording start_recording(const CommandLine& line, const Invocation& invocation,
-                          std::string_view study);
+                          const Request& request);
 
 }  // namespace texprobe::cli

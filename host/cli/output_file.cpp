@@ -1,18 +1,18 @@
-#include "output_file.hpp"
+#include "host/cli/output_file.hpp"
 
 #include <fmt/format.h>
 
-#include "document/document.hpp"
-#include "encoding.hpp"
-#include "inputs.hpp"
-#include "lost_fields.hpp"
-#include "receipts.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/inputs.hpp"
+#include "host/formats/lost_fields.hpp"
+#include "host/formats/receipts.hpp"
+#include "host/report/document/document.hpp"
 #include "texprobe/detail/parsing.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-/// For messages and receipts.
+/// What messages and receipts call that kind of output.
 std::string_view kind_of(Content content) {
   switch (content) {
     case Content::findings: return "findings";
@@ -29,7 +29,8 @@ std::string_view kind_of(Content content) {
 
 bool is_report(Content content) { return content == Content::page || content == Content::markdown; }
 
-/// A report holds its own checksum, and a recording can never be made again.
+/// A receipt shows that texprobe wrote a text. A report needs none, since it holds its own
+/// checksum, and a recording gets none, since it can never be made again.
 bool has_receipt(Content content) { return !is_report(content) && content != Content::recording; }
 
 /// Why the `text` that is in `file` must stay; empty if it can be made again.

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
 
 /// The one rule on replacing files. Without `--force`, an output replaces only an earlier output of
 /// its own kind that can be made again. An input is never replaced.

@@ -1,4 +1,4 @@
-#include "outputs.hpp"
+#include "host/cli/outputs.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "document/document.hpp"
-#include "files.hpp"
-#include "parallel.hpp"
-#include "terminal/results_text.hpp"
+#include "host/formats/files.hpp"
+#include "host/report/document/document.hpp"
+#include "host/report/terminal/results_text.hpp"
+#include "texprobe/detail/parallel.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
@@ -120,7 +120,7 @@ void Outputs::write(const std::function<std::string(Content)>& text_of, std::ost
     }
     try {
       OutputFile{name, content, force_}.write(text);
-      spdlog::info("wrote {}", report::printable(name));
+      spdlog::info("wrote {}", printable(name));
     } catch (const std::runtime_error& error) {
       failures += (failures.empty() ? "" : "; ") + std::string{error.what()};
     }
@@ -154,12 +154,9 @@ void Outputs::write(const Results& results, std::ostream& out, const std::string
 
 void Outputs::deliver(const Results& results, const Invocation& invocation) const {
   if (invocation.findings != nullptr) *invocation.findings = results.findings;
-  report::Terminal terminal{invocation.columns};
-  if (raw_)
-    report::show_raw(terminal, results);
-  else
-    report::show_results(terminal, results, all_);
-  write(results, *invocation.out, terminal.text());
+  Results shown = results;
+  shown.in_full = all_;
+  write(results, *invocation.out, lab::shown_text(std::move(shown), raw_, invocation.columns));
 }
 
 void Outputs::save_progress(Recording so_far) const {
@@ -182,7 +179,7 @@ Outputs Outputs::save(const Recording& recording, std::ostream& out) const {
   };
   try {
     const fs::path written = recording_file_->save(recording);
-    spdlog::info("wrote {}", report::printable(written.string()));
+    spdlog::info("wrote {}", printable(written.string()));
     if (written == file) return rest;
     if (!recording.unfinished)
       rest.failure_ = "something else has written " + file.string() +

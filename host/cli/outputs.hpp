@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
-#include "output_file.hpp"
-#include "recording_file.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/cli/output_file.hpp"
+#include "host/cli/recording_file.hpp"
+#include "host/teaching/labs/shown_text.hpp"
 
 namespace texprobe::cli {
 

@@ -1,4 +1,4 @@
-#include "program.hpp"
+#include "host/cli/program.hpp"
 
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
@@ -8,10 +8,10 @@
 #include <memory>
 #include <mutex>
 
-#include "command_line.hpp"
-#include "inputs.hpp"
-#include "measuring.hpp"
-#include "replay_device.hpp"
+#include "host/cli/command_line.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/devices/replay/replay_device.hpp"
+#include "host/formats/inputs.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -51,7 +51,7 @@ class LogSink final : public spdlog::sinks::base_sink<std::mutex> {
 };
 
 void print_help(const Invocation& invocation) {
-  report::Table table{{"command", "purpose"}};
+  Table table{{"command", "purpose"}};
   for (const Command& command : commands)
     table.push_back({std::string{command.name}, command.purpose});
   invocation.say(
@@ -64,7 +64,7 @@ void print_help(const Invocation& invocation) {
 /// The command line as a shell would take it again.
 std::string line_of(const std::vector<std::string>& arguments) {
   std::string line = "texprobe";
-  for (const std::string& word : arguments) line += " " + report::shell_word(word);
+  for (const std::string& word : arguments) line += " " + shell_word(word);
   return line;
 }
 
@@ -105,7 +105,7 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   } catch (const NotRecorded& refusal) {
     const char* lead = "error: ";
     for (const std::string& line : split(refusal.what(), "\n"))
-      spdlog::error("{}{}", std::exchange(lead, ""), report::printable(line));
+      spdlog::error("{}{}", std::exchange(lead, ""), printable(line));
     status = 2;
   } catch (const NoGpuError& error) {
     spdlog::critical("error: {}", error.what());
@@ -114,7 +114,7 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
     spdlog::error("error: this machine's memory ran out");
     status = 1;
   } catch (const std::exception& error) {
-    spdlog::error("error: {}", report::printable(error.what()));
+    spdlog::error("error: {}", printable(error.what()));
     status = dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
   }
   spdlog::set_default_logger(previous);

@@ -1,12 +1,12 @@
-#include "recording_file.hpp"
+#include "host/cli/recording_file.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include <utility>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
+#include "probes/core/view/text.hpp"
 #include "texprobe/formats.hpp"
-#include "text/text.hpp"
 
 namespace texprobe::cli {
 
@@ -25,7 +25,7 @@ void RecordingFile::save_in_background(Recording recording) {
   if (formats::is_stream(file_)) return;
   if (failed_ && !std::exchange(warned_, true))
     spdlog::warn("warning: cannot save to {} now; make room before this run ends",
-                 report::printable(file_.string()));
+                 printable(file_.string()));
   saving_ = std::async([this, request = ++requests_, before = std::move(saving_),
                         kept = std::move(recording)]() mutable {
     // Both are moved here, so that they do not outlive the work.

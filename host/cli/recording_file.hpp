@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "output_file.hpp"
+#include "host/cli/output_file.hpp"
 #include "texprobe/recording.hpp"
 
 namespace texprobe::cli {
@@ -14,7 +14,8 @@ namespace texprobe::cli {
 /// The file that a run's recording goes to. No other run can have it meanwhile.
 class RecordingFile {
  public:
-  /// What may be done to what is in the file already.
+  /// What happens to the file's present content: it must stay, a finished run may replace it, or it
+  /// is an earlier part of this run.
   enum class Earlier : std::uint8_t { keep, replace, complete };
 
   /// Throws InputError if another process has claimed `file`.
@@ -40,7 +41,7 @@ class RecordingFile {
   std::shared_ptr<const void> claim_;
   Earlier earlier_;
   std::vector<OutputFile> derived_;
-  /// That new folder, once there is one.
+  /// The new folder that `save` has made, if any.
   std::filesystem::path aside_;
   /// How often saving was asked for. A save that has not begun gives way to a later one.
   std::atomic<unsigned> requests_ = 0;

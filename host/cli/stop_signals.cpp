@@ -1,4 +1,4 @@
-#include "measuring.hpp"
+#include "host/cli/measuring.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -8,10 +8,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// `timeout` and job schedulers signal both the process and its group, which is still one request.
+/// `timeout` and job schedulers signal both the process and its group. Signals this close together
+/// therefore count as one request to stop.
 constexpr std::chrono::seconds same_request{1};
 
-// A signal handler can reach nothing else.
+// These are global because a signal handler takes no context.
 std::atomic<int> first_signal = 0;
 std::atomic<Clock::time_point> first_time;
 

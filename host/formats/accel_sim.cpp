@@ -1,4 +1,4 @@
-#include "accel_sim.hpp"
+#include "host/formats/accel_sim.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,13 @@
 #include <cctype>
 #include <cmath>
 
-#include "accel_sim_l1.hpp"
-#include "checks.hpp"
-#include "lists.hpp"
-#include "results.hpp"
-#include "value_text.hpp"
+#include "host/formats/accel_sim_l1.hpp"
+#include "probes/core/experiment/checks.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/replacement/replacement.hpp"
+#include "probes/sets/sets.hpp"
+#include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/value_text.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -55,8 +57,8 @@ std::map<std::uint64_t, double> capacities_of(const Findings& findings, const Es
 
 /// The part of `gpgpu_cache:dl1` after the sizes.
 std::string policies_of(const Findings& findings) {
-  const Estimate* const policy = on_global(findings, quantity::l1_policy);
-  const Estimate* const hash = on_global(findings, quantity::l1_set_hash);
+  const Estimate* const policy = on_global(findings, replacement::l1_policy);
+  const Estimate* const hash = on_global(findings, sets::l1_set_hash);
   const bool hashed =
       hash != nullptr && std::get<std::string>(hash->value).find('^') != std::string::npos;
   const Source& source = findings.source;
@@ -73,8 +75,8 @@ std::string geometry_lines(const Findings& findings) {
   const auto left_out = [](const std::string& why) {
     return "# L1's geometry is left out: " + why + ".\n";
   };
-  for (const std::string_view name :
-       std::initializer_list<std::string_view>{l1_capacity, l1_sets, l1_ways, l1_line, l1_sector}) {
+  for (const std::string_view name : std::initializer_list<std::string_view>{
+           l1_capacity, sets::l1_sets, sets::l1_ways, l1_line, l1_sector}) {
     if (on_global(findings, name) == nullptr)
       return left_out(fmt::format("the recording has no {} on global", name));
   }
@@ -91,16 +93,16 @@ std::string geometry_lines(const Findings& findings) {
     return left_out(fmt::format("the simulator has no lines of {} B with sectors of {} B", line,
                                 bytes(l1_sector)));
   const auto capacities = capacities_of(findings, *on_global(findings, l1_capacity));
-  const std::optional<SimulatorL1> l1 = simulator_l1(count(l1_sets), line, capacities);
+  const std::optional<SimulatorL1> l1 = simulator_l1(count(sets::l1_sets), line, capacities);
   if (!l1) return left_out("no L1 of the simulator has the capacity found at each carve-out");
 
   std::string lines;
-  if (l1->sets != count(l1_sets) || l1->ways != count(l1_ways))
+  if (l1->sets != count(sets::l1_sets) || l1->ways != count(sets::l1_ways))
     lines = fmt::format(
         "# L1 has {} sets of {} ways. The simulator needs {} of {} to give it its capacity at "
         "each\n"
         "# carve-out, and so will show fewer set conflicts.\n",
-        count(l1_sets), count(l1_ways), l1->sets, l1->ways);
+        count(sets::l1_sets), count(sets::l1_ways), l1->sets, l1->ways);
   return lines + fmt::format(
                      "-gpgpu_adaptive_cache_config {:d}\n"
                      "-gpgpu_shmem_option {}\n"

@@ -1,10 +1,10 @@
-#include "accel_sim_l1.hpp"
+#include "host/formats/accel_sim_l1.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::formats {
 namespace {

@@ -1,10 +1,10 @@
-#include "curve_columns.hpp"
+#include "host/formats/curve_columns.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <regex>
 
-#include "lists.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::formats {
 namespace {

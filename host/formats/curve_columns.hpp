@@ -6,16 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "host/formats/text_table.hpp"
 #include "texprobe/formats.hpp"
-#include "text_table.hpp"
 
 /// The rows of a curve's file, and which of its columns hold the curve.
 namespace texprobe::formats {
 
-/// Whether a word of `cell` is among `wanted`, which are in lower case and parted by blanks.
+/// Whether a word of `cell` is among `wanted`, which are in lower case and separated by blanks.
 bool mentions(const std::string& cell, std::string_view wanted);
 
-/// A Markdown table with tabs for its bars. Any other text gives nothing.
+/// If `text` is a Markdown table, the same with tabs in place of its bars; otherwise empty.
 std::string without_bars(std::string_view text);
 
 /// Cuts the lines after the last row of data off `text`, and returns the first of them.
@@ -32,15 +32,15 @@ bool is_missing(const std::string& cell);
 std::size_t numbers_in(const Row& row);
 
 /// The same as `table.next`, but a unit stays with its number, and a rule of dashes is no row.
-bool next_row(TableReader& table, Row& row, std::size_t most_cells = SIZE_MAX);
+bool next_row(TableReader& table, Row& row);
 
-/// A first or last row with a fault in it is still data, to be refused by name.
+/// Whether `row` is data, and no title or remark. A row with one bad cell counts as data, so that
+/// it is refused and not skipped.
 bool is_data(const Row& row, char separator);
 
 /// Reads up to the first row of data, which it leaves in `first`. Returns the titles and comments
 /// above it, each as one cell, and sets `header` if one of them is that.
-std::vector<Row> read_head(std::string_view text, TableReader& table, Row& first, Row& header,
-                           const std::string& column);
+std::vector<Row> read_head(TableReader& table, Row& first, Row& header, const std::string& column);
 
 /// The headings in `comment` for a table of `width` columns; none if it is prose.
 Row commented_header(const Row& comment, std::size_t width, const std::string& column);

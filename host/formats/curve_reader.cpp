@@ -5,12 +5,12 @@
 #include <map>
 #include <ranges>
 #include <set>
-#include <unordered_set>
+#include <utility>
 
-#include "curve_columns.hpp"
-#include "curve_repeats.hpp"
-#include "lists.hpp"
-#include "texprobe/detail/curve_formats.hpp"
+#include "analysis/compare/curve_formats.hpp"
+#include "host/formats/curve_columns.hpp"
+#include "host/formats/curve_repeats.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -18,7 +18,8 @@ namespace {
 constexpr double most_footprint_bytes = 0x1p44;
 constexpr double most_cycles = 1e9;
 
-/// A number that has lost its last digit is a tenth of what it was, and latency does not fall so.
+/// A file that was cut short may end in a number without its last digit, which is a tenth of what
+/// it was. Real latencies do not fall by this factor from one size to the next.
 constexpr double cut_factor = 5;
 
 /// An MT4G row holds a footprint and then many fetches: 255 in its releases so far.
@@ -27,7 +28,7 @@ constexpr std::size_t least_mt4g_cells = 17;
 /// gpu-benches writes iterations, MHz, KiB, milliseconds, mean cycles, and then maybe quantiles.
 constexpr CurveColumns gpu_benches_columns{.footprint = 2, .cycles = 4, .unit_bytes = kib};
 
-/// A column of numbers with this many values counts fetches, and names no curves.
+/// A column with this many different numbers is a counter, and does not tell curves apart.
 constexpr std::size_t most_series = 16;
 
 /// Gathers the points of a table, row by row.
@@ -43,7 +44,10 @@ struct CurveTable {
   /// The numbers of each unit of size are judged apart, since 1.125 MB may follow 768 KB.
   std::map<std::string, TableNumbers> numbers{};
   CurvePoints points{};
-  SecondSweep second_sweep{};
+  std::uint64_t previous_bytes = 0;
+  /// If the sizes start again: the points above, and the line on which they do.
+  CurvePoints first_sweep{};
+  std::size_t restart_line = 0;
   /// The rows that have no latency: how many, and the line of the first.
   std::size_t gaps = 0;
   std::size_t first_gap = 0;
@@ -54,8 +58,8 @@ struct CurveTable {
     return columns.cycles >= row.cells.size() || is_missing(row.cells[columns.cycles]);
   }
 
-  void find_columns(std::string_view text) {
-    const std::vector<Row> titles = read_head(text, table, first, header, options.column);
+  void find_columns() {
+    const std::vector<Row> titles = read_head(table, first, header, options.column);
     const auto title = [&](auto holds) {
       return std::ranges::find_if(titles, [&](const Row& row) { return holds(row.cells.front()); });
     };
@@ -125,33 +129,8 @@ struct CurveTable {
     return number;
   }
 
-  /// Takes the unit off the size in `row`. Returns it, and the bytes in it.
-  std::pair<std::string, double> take_size_unit(Row& row) const {
-    const std::string unit =
-        columns.footprint < row.cells.size() ? take_unit(row.cells[columns.footprint]) : "";
-    if (!bytes_in_unit(unit)) refuse(row, quote(unit) + " is no unit of size");
-    return {unit,
-            unit.empty() ? std::max<std::uint64_t>(1, columns.unit_bytes) : *bytes_in_unit(unit)};
-  }
-
-  /// Counts the footprints, before any time or memory goes into their cycles.
-  void check_footprints() const {
-    std::unordered_set<double> footprints;
-    TableReader rest = table;
-    Row row = first;
-    do {
-      const double unit = take_size_unit(row).second;
-      if (row.cells.size() <= columns.footprint) continue;
-      if (const std::optional<double> amount = number_in(row.cells[columns.footprint]); amount > 0)
-        footprints.insert(std::ceil(*amount * unit));
-      if (footprints.size() > most_curve_footprints)
-        refuse(row,
-               fmt::format("a curve may have {} footprints; thin it out", most_curve_footprints));
-    } while (next_row(rest, row, columns.footprint + 1));
-  }
-
   void add(Row& row) {
-    // As if a comma had cut 1,024 in two.
+    // Where commas separate the cells, 1,024 looks like two of them.
     const auto is_cut = [&](std::size_t column, std::size_t most_digits) {
       return row.cells[column].size() <= most_digits && row.cells[column + 1].size() == 3 &&
              detail::read_number<unsigned>(row.cells[column + 1]);
@@ -164,7 +143,11 @@ struct CurveTable {
     if (!is_numeric(row.cells.front()) && numbers_in(row) == 0)
       refuse(row, quote(joined(row.cells, {}, " ")) +
                       " stands between the rows; if another table starts here, keep one");
-    const auto [unit, bytes] = take_size_unit(row);
+    const std::string unit =
+        columns.footprint < row.cells.size() ? take_unit(row.cells[columns.footprint]) : "";
+    if (!bytes_in_unit(unit)) refuse(row, quote(unit) + " is no unit of size");
+    const auto bytes = static_cast<double>(
+        unit.empty() ? std::max<std::uint64_t>(1, columns.unit_bytes) : *bytes_in_unit(unit));
     const double amount =
         positive_number(row, columns.footprint, unit, most_footprint_bytes / bytes);
     const bool lacking = lacks_latency(row);
@@ -182,8 +165,15 @@ struct CurveTable {
                       " is not a whole number of bytes; drop any thousands separator, or name the "
                       "unit in the header or with --size-unit");
     const auto footprint_bytes = static_cast<std::uint64_t>(std::ceil(amount * bytes));
-    second_sweep.see(points, footprint_bytes, row.line);
+    if (std::exchange(previous_bytes, footprint_bytes) != footprint_bytes && restart_line == 0 &&
+        points.contains(footprint_bytes)) {
+      first_sweep = points;
+      restart_line = row.line;
+    }
     std::vector<double>& cycles = points[footprint_bytes];
+    if (points.size() > most_curve_footprints)
+      refuse(row,
+             fmt::format("a curve may have {} footprints; thin it out", most_curve_footprints));
     for (std::size_t i = columns.cycles;
          i == columns.cycles || (columns.many && i < row.cells.size()); ++i)
       cycles.push_back(positive_number(row, i, "", most_cycles));
@@ -212,8 +202,7 @@ struct CurveTable {
   }
 
   void read(std::string_view text) {
-    find_columns(text);
-    check_footprints();
+    find_columns();
     Row row = first;
     add(row);
     std::size_t rows = 1;
@@ -235,9 +224,9 @@ struct CurveTable {
           "files on the line size");
     if (columns.many && (points.size() == 1 || largest < kib))
       throw InputError("it holds the fetches of one walk, and is not a sweep of sizes");
-    if (second_sweep.is_another_curve(points))
-      refuse({second_sweep.line(), {}},
-             "the sizes start again with other latencies, so these are two curves; keep one");
+    if (are_two_curves(first_sweep, points))
+      refuse_line(restart_line,
+                  "the sizes start again with other latencies, so these are two curves; keep one");
     const bool plunges =
         points.size() > 1 && cycles.size() == 1 && row.cells.size() == columns.cycles + 1 &&
         number_in(row.cells.back()) == cycles.front() &&
@@ -247,7 +236,7 @@ struct CurveTable {
       refuse(row, "it is cut short; delete this line");
   }
 
-  /// What a refusal ends with.
+  /// The end of every refusal: what a curve needs, and which columns would have been read.
   [[nodiscard]] std::string reading() const {
     const auto column = [&](std::size_t i) {
       return fmt::format(

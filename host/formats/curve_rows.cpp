@@ -2,8 +2,8 @@
 #include <boost/algorithm/string.hpp>
 #include <regex>
 
-#include "curve_columns.hpp"
-#include "lists.hpp"
+#include "host/formats/curve_columns.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -48,7 +48,7 @@ void drop_tolerance(std::string& cell) {
     cell = value + cell.substr(end);
 }
 
-/// Whether `word` is the unit of `cell`, or a part of its tolerance, that only a blank has parted.
+/// Whether `word` is the unit of `cell`, or a part of its tolerance, which a blank has split off.
 bool goes_with(const std::string& cell, const std::string& word) {
   if (tolerance_at(word) == 0 || cell.ends_with("±") || cell.ends_with("+/-") ||
       cell.ends_with("+-"))
@@ -57,8 +57,8 @@ bool goes_with(const std::string& cell, const std::string& word) {
          (is_numeric(cell) || tolerance_at(cell) != std::string::npos) && is_unit(word);
 }
 
-/// The `width` headings in `line`, which blanks part: its words, or what wider gaps leave together,
-/// or a size's words and then a latency's.
+/// Splits `line` at blanks into `width` headings. It tries gaps of two blanks, then every blank,
+/// and then the gap before a word such as "latency". If none fits, the line stays whole.
 Row split_headings(const Row& line, std::size_t width) {
   const std::string text =
       boost::algorithm::trim_copy(line.cells.front().substr(0, most_header_letters));
@@ -100,15 +100,6 @@ std::size_t find_header(TableReader table, const std::string& column) {
       line = row.line;
   }
   return line;
-}
-
-/// Line `number` of `text`, as one cell.
-Row whole_line(std::string_view text, std::size_t number) {
-  for (std::size_t line = 1; line < number; ++line) {
-    text.remove_prefix(text.find_first_of("\r\n"));
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
-  }
-  return {number, {std::string{text.substr(0, text.find_first_of("\r\n"))}}};
 }
 
 }  // namespace
@@ -162,7 +153,7 @@ std::string take_unit(std::string& cell) {
 
 bool is_missing(const std::string& cell) {
   if (cell.empty() || cell.front() == '#') return true;
-  if (cell.back() >= '0' && cell.back() <= '9') return false;
+  if (is_digit(cell.back())) return false;
   return std::ranges::any_of(std::array{"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "?"},
                              [&](const char* one) { return boost::algorithm::iequals(cell, one); });
 }
@@ -174,13 +165,13 @@ std::size_t numbers_in(const Row& row) {
   }));
 }
 
-bool next_row(TableReader& table, Row& row, std::size_t most_cells) {
+bool next_row(TableReader& table, Row& row) {
   const auto is_rule = [](const std::string& cell) {
     return cell.find_first_not_of("-=:+`") == std::string::npos;
   };
   const bool blanks = table.separator() == ' ';
   do {
-    if (!table.next(row, blanks ? SIZE_MAX : most_cells)) return false;
+    if (!table.next(row)) return false;
   } while (std::ranges::all_of(row.cells, is_rule) && row.cells.front().size() > 1);
   for (std::size_t i = 1; i < row.cells.size(); ++i) {
     // A comment may end a row.
@@ -227,12 +218,12 @@ Row commented_header(const Row& comment, std::size_t width, const std::string& c
   return named || has_heading(header, column) ? header : Row{};
 }
 
-std::vector<Row> read_head(std::string_view text, TableReader& table, Row& first, Row& header,
-                           const std::string& column) {
+std::vector<Row> read_head(TableReader& table, Row& first, Row& header, const std::string& column) {
   const std::size_t header_line = find_header(table, column);
   std::vector<Row> titles;
   std::vector<Row> comments;
   Row units;
+  std::string_view saved_header;
   for (std::size_t count = 0;; ++count) {
     const bool more = count < most_titles && next_row(table, first);
     if (!more) first = {};
@@ -245,14 +236,17 @@ std::vector<Row> read_head(std::string_view text, TableReader& table, Row& first
          (header_line != 0 && table.separator() != ' ' && numbers_in(first) > 0)))
       break;
     titles.push_back({first.line, {joined(first.cells, {}, " ")}});
-    if (header.line != 0 && first.line != header_line && std::ranges::all_of(first.cells, is_unit))
+    if (header.line != 0 && first.line != header_line &&
+        std::ranges::all_of(first.cells, is_unit)) {
       units = first;
-    else if (header_line == 0 || first.line == header_line)
+    } else if (header_line == 0 || first.line == header_line) {
       header = first;
+      saved_header = table.saved_row();
+    }
   }
   const std::size_t width = first.cells.size();
   if (header.line != 0 && table.separator() == ' ')
-    header = split_headings(whole_line(text, header.line), width);
+    header = split_headings({header.line, {std::string{saved_header}}}, width);
   if (units.line > header.line && table.separator() == ' ' && units.cells.size() != width)
     refuse(units, "blanks do not show which column each unit belongs to; put them in the headings");
   for (std::size_t i = 0;

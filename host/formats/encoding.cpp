@@ -1,52 +1,42 @@
-#include "encoding.hpp"
+#include "host/formats/encoding.hpp"
 
 #include <iconv.h>
 
-#include <array>
 #include <boost/endian/arithmetic.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <memory>
 
-#include "limits.hpp"
+#include "host/formats/limits.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 namespace conv = boost::locale::conv;
 
-/// iconv needs room for the longest result, so it gets a large file a little at a time.
-constexpr std::size_t block_bytes = 4096;
-
-/// The library drops broken surrogate pairs.
+/// Boost drops broken surrogate pairs.
 template <class Unit>
 std::string from_utf16(std::string_view bytes) {
   const auto* const units = reinterpret_cast<const Unit*>(bytes.data());
   return conv::utf_to_utf<char>(units, units + (bytes.size() / sizeof(Unit)));
 }
 
-std::string from_windows_1252(std::string_view bytes) {
+std::string from_windows_1252(std::string bytes) {
   iconv_t opened = iconv_open("UTF-8", "CP1252");
   if (reinterpret_cast<std::intptr_t>(opened) == -1)
     throw InputError("this system's iconv cannot read Windows-1252; save it as UTF-8");
   const std::unique_ptr<void, int (*)(iconv_t)> converter{opened, iconv_close};
-  // No letter takes more than three bytes in UTF-8.
-  std::array<char, 3 * block_bytes> converted{};
-  std::string text;
-  const auto is_wide = [](unsigned char byte) { return byte >= 0x80; };
-  text.reserve(bytes.size() +
-               (2 * static_cast<std::size_t>(std::ranges::count_if(bytes, is_wide))));
-  for (std::size_t start = 0; start < bytes.size(); start += block_bytes) {
-    std::string block{bytes.substr(start, block_bytes)};
-    // iconv would stop at the five bytes that stand for no letter.
-    for (const char undefined : {'\x81', '\x8D', '\x8F', '\x90', '\x9D'})
-      std::ranges::replace(block, undefined, '?');
-    char* from = block.data();
-    char* to = converted.data();
-    std::size_t left = block.size();
-    std::size_t room = converted.size();
-    iconv(converter.get(), &from, &left, &to, &room);
-    text.append(converted.data(), to);
-  }
+  // iconv would stop at the five bytes that stand for no letter.
+  for (const char undefined : {'\x81', '\x8D', '\x8F', '\x90', '\x9D'})
+    std::ranges::replace(bytes, undefined, '?');
+  // A letter beyond ASCII takes up to three bytes in UTF-8.
+  const auto wide = std::ranges::count_if(bytes, [](unsigned char byte) { return byte >= 0x80; });
+  std::string text(bytes.size() + (2 * static_cast<std::size_t>(wide)), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t left = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter.get(), &from, &left, &to, &room);
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -83,7 +73,7 @@ std::string as_utf8(std::string_view bytes) {
   if (bytes.size() > most_converted_bytes)
     throw InputError("text that is not UTF-8 may have " + format_bytes(most_converted_bytes) +
                      "; save it as UTF-8");
-  if (!is_utf16(bytes)) return from_windows_1252(without_mark(bytes));
+  if (!is_utf16(bytes)) return from_windows_1252(std::string{without_mark(bytes)});
   std::string text = bytes.starts_with('\xFF')
                          ? from_utf16<boost::endian::little_uint16_t>(bytes.substr(2))
                          : from_utf16<boost::endian::big_uint16_t>(bytes.substr(2));

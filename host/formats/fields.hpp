@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "settings.hpp"
+#include "probes/core/probe.hpp"
 
 /// The name that each field has in a recording. Writing and reading both go through these lists,
 /// which call `visit(name, field)`, so the two cannot disagree.
@@ -41,6 +41,13 @@ void visit_provenance(auto& recording, auto visit) {
   visit("seed", recording.seed);
   visit("note", recording.note);
   visit("limitations", recording.limitations);
+  visit("twin", recording.source.twin);
+}
+
+void visit_request(auto& request, auto visit) {
+  visit("probe", request.probe);
+  visit("device", request.device);
+  visit("options", request.options);
 }
 
 void visit_options(auto& options, auto visit) {
@@ -55,19 +62,15 @@ void visit_unfinished(auto& unfinished, auto visit) {
   visit("paths", unfinished.paths);
 }
 
-void visit_run(auto& run, auto visit) {
-  auto& m = run.measurement;
-  visit("sweep", run.sweep);
-  const auto visit_setting = [&](const auto& row) {
-    // A measurement has the same three names for what was granted.
-    const auto is = [&](std::string_view name) { return name == row.name; };
-    const char* name = is("carveout_bytes") ? "asked_carveout_bytes" : row.name;
-    if (is("window_cycles")) name = "asked_window_cycles";
-    if (is("sm")) name = "asked_sm";
-    visit(name, row.in(run.experiment));
-  };
-  std::apply([&](const auto&... row) { (visit_setting(row), ...); }, setting::fields);
+/// A measurement has the same three names as a chase for what was granted.
+inline std::string recorded_name(const Field& field) {
+  const bool granted =
+      field.name == "carveout_bytes" || field.name == "window_cycles" || field.name == "sm";
+  return (granted ? "asked_" : "") + std::string{field.name};
+}
 
+/// All but its `readings`, which depend on the kernel.
+void visit_measurement(auto& m, auto visit) {
   visit("carveout_bytes", m.carveout_bytes);
   visit("sm", m.sm);
   visit("resident_warps", m.resident_warps);
@@ -86,14 +89,10 @@ void visit_run(auto& run, auto visit) {
   visit("passes", m.passes);
   visit("operations", m.operations);
   visit("launch_ns", m.launch_ns);
-  visit("error", m.error);
-  visit("sample_error", m.sample_error);
-  visit("smooth_error", m.smooth_error);
-  visit("rounding_error", m.rounding_error);
-  visit("smooth_rounding_error", m.smooth_rounding_error);
-  visit("smooth_pass_us", m.smooth_pass_us);
   visit("unanswered", m.unanswered);
+  visit("failed_check", m.failed_check);
   visit("assumed", m.assumed);
+  visit("assumed_sets", m.assumed_sets);
 }
 
 void visit_limit(auto& limit, auto visit) {

@@ -1,4 +1,4 @@
-#include "files.hpp"
+#include "host/formats/files.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -12,9 +12,9 @@
 #include <random>
 #include <system_error>
 
-#include "encoding.hpp"
-#include "inputs.hpp"
-#include "limits.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/inputs.hpp"
+#include "host/formats/limits.hpp"
 #include "texprobe/detail/parsing.hpp"
 
 namespace texprobe::formats {

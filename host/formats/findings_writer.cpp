@@ -1,6 +1,6 @@
 #include <variant>
 
-#include "json_writing.hpp"
+#include "host/formats/json_writing.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {

@@ -1,10 +1,10 @@
-#include "inputs.hpp"
+#include "host/formats/inputs.hpp"
 
 #include <mutex>
 #include <optional>
 #include <set>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
 #include "texprobe/error.hpp"
 
 namespace texprobe::formats {

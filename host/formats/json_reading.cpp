@@ -1,4 +1,4 @@
-#include "json_reading.hpp"
+#include "host/formats/json_reading.hpp"
 
 #include <fmt/format.h>
 
@@ -7,15 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "limits.hpp"
+#include "host/formats/limits.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 using Json = nlohmann::json;
-
-/// A larger text is checked before anything is built, so that refusing it takes little memory.
-constexpr std::size_t most_unchecked_bytes = 4 * mib;
 
 bool is_json_blank(char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
@@ -26,34 +23,31 @@ bool is_json_blank(char letter) {
   refuse_line(1 + static_cast<std::size_t>(breaks), cause);
 }
 
-/// Counts what the parser finds, and builds it if given a `root`. An InputError from it lacks the
-/// line.
+/// Counts what the library's parser finds, and throws InputError once a count passes its limit. The
+/// parser's own callback could do this too, but takes quadratic time on a long list of objects.
 class JsonCounter final : public Json::json_sax_t {
  public:
-  explicit JsonCounter(Json* root = nullptr) : last_{root} {}
-
-  bool null() override { return add_item(nullptr); }
-  bool boolean(bool value) override { return add_item(value); }
-  bool number_integer(number_integer_t value) override { return add_item(value); }
-  bool number_unsigned(number_unsigned_t value) override { return add_item(value); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override {
-    return add_item(value);
+  bool null() override { return add_item(); }
+  bool boolean(bool /*value*/) override { return add_item(); }
+  bool number_integer(number_integer_t /*value*/) override { return add_item(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return add_item(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
+    return add_item();
   }
-  bool string(string_t& value) override { return add_item(value); }
-  bool binary(binary_t& value) override { return add_item(value); }
-  bool start_array(std::size_t /*size*/) override { return open(Json::value_t::array); }
+  bool string(string_t& /*value*/) override { return add_item(); }
+  bool binary(binary_t& /*value*/) override { return add_item(); }
+  bool start_array(std::size_t /*size*/) override { return open(); }
   bool end_array() override { return close(); }
   bool end_object() override { return close(); }
 
   bool start_object(std::size_t /*size*/) override {
     count(objects_, most_json_items, "runs and other objects; split the sweep");
-    return open(Json::value_t::object);
+    return open();
   }
 
   bool key(string_t& name) override {
     // Only a curve's points have a list of this name.
     at_curve_point_ = name == std::string_view{"cycles"};
-    if (last_ != nullptr) last_ = &(*open_.back().json)[name];
     return true;
   }
 
@@ -63,59 +57,37 @@ class JsonCounter final : public Json::json_sax_t {
   }
 
  private:
-  /// A list or object, and its items so far.
-  struct Open {
-    Json* json;
-    std::size_t items;
-  };
-
   static void count(std::size_t& counter, std::size_t most, const char* what) {
     if (++counter > most)
       throw InputError(fmt::format("it holds more than the limit of {} {}", most, what));
   }
 
-  bool add_item(const auto& value) {
+  bool add_item() {
     at_curve_point_ = false;
-    if (!open_.empty()) count(open_.back().items, most_json_items, "items in one list");
-    if (last_ == nullptr) return true;
-    if (!open_.empty() && open_.back().json->is_array())
-      last_ = &open_.back().json->get_ref<Json::array_t&>().emplace_back(value);
-    else
-      *last_ = value;
+    if (!items_.empty()) count(items_.back(), most_json_items, "items in one list");
     return true;
   }
 
-  bool open(Json::value_t type) {
+  bool open() {
     if (at_curve_point_) count(footprints_, most_curve_footprints, "footprints");
-    add_item(type);
-    open_.push_back({last_, 0});
-    if (open_.size() > most_json_depth)
+    add_item();
+    items_.push_back(0);
+    if (items_.size() > most_json_depth)
       throw InputError(fmt::format("the JSON nests more than {} deep", most_json_depth));
     return true;
   }
 
   bool close() {
-    open_.pop_back();
+    items_.pop_back();
     return true;
   }
 
   std::size_t objects_ = 0;
   std::size_t footprints_ = 0;
-  std::vector<Open> open_;
-  /// The value that was built last, or that the last key awaits. Null if it only counts.
-  Json* last_;
+  /// The items so far of each list or object that is open.
+  std::vector<std::size_t> items_;
   bool at_curve_point_ = false;
 };
-
-/// Checks and builds in one pass, but cannot say where a fault is.
-bool builds(std::string_view text, Json& root) {
-  try {
-    JsonCounter counter{&root};
-    return Json::sax_parse(text, &counter);
-  } catch (const InputError&) {
-    return false;
-  }
-}
 
 }  // namespace
 
@@ -147,7 +119,6 @@ void check_json_limits(std::string_view text) {
 }
 
 Json parse_json(std::string_view text) {
-  if (Json root; text.size() <= most_unchecked_bytes && builds(text, root)) return root;
   check_json_limits(text);
   try {
     return Json::parse(text);

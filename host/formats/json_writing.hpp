@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "fields.hpp"
+#include "host/formats/fields.hpp"
 
 namespace texprobe::formats {
 
@@ -48,6 +48,17 @@ OrderedJson json_of(const std::vector<T>& values) {
   OrderedJson array = OrderedJson::array();
   for (const T& value : values) array.push_back(json_of(value));
   return array;
+}
+
+inline OrderedJson json_of(const Stored& stored) {
+  return std::visit(
+      []<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::monostate>)
+          return OrderedJson{};
+        else
+          return json_of(held);
+      },
+      stored);
 }
 
 /// What is unknown, and so empty or zero, is left out.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 /// What an input may hold. docs/formats.md states each of these.
 namespace texprobe::formats {

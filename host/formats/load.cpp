@@ -1,12 +1,12 @@
 #include <fstream>
 #include <string_view>
 
-#include "encoding.hpp"
-#include "files.hpp"
-#include "json_reading.hpp"
-#include "lists.hpp"
-#include "seal.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/json_reading.hpp"
+#include "host/formats/seal.hpp"
 #include "texprobe/detail/embedded.hpp"
+#include "texprobe/detail/lists.hpp"
 #include "texprobe/detail/parsing.hpp"
 #include "texprobe/formats.hpp"
 

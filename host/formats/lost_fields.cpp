@@ -1,8 +1,8 @@
-#include "lost_fields.hpp"
+#include "host/formats/lost_fields.hpp"
 
 #include <set>
 
-#include "json_reading.hpp"
+#include "host/formats/json_reading.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {

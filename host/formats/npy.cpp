@@ -1,4 +1,4 @@
-#include "trace_reader.hpp"
+#include "host/formats/trace_reader.hpp"
 
 #include <bit>
 #include <cstdint>

@@ -1,22 +1,22 @@
-#include "receipts.hpp"
+#include "host/formats/receipts.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <boost/crc.hpp>
 #include <tuple>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
 
 namespace texprobe::formats {
 namespace {
 
 std::string start_of_receipt(std::string_view text, const std::string& kind) {
-  boost::crc_32_type checksum;
-  checksum.process_bytes(text.data(), text.size());
-  return fmt::format("{:08x}\t{}\t{}\t", checksum.checksum(), text.size(), kind);
+  const auto checksum = std::ranges::for_each(text, boost::crc_32_type{}).fun.checksum();
+  return fmt::format("{:08x}\t{}\t{}\t", checksum, text.size(), kind);
 }
 
 }  // namespace

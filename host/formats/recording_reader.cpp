@@ -4,12 +4,13 @@
 #include <limits>
 #include <type_traits>
 
-#include "fields.hpp"
-#include "files.hpp"
-#include "json_reading.hpp"
-#include "limits.hpp"
-#include "listing.hpp"
-#include "recording_1.hpp"
+#include "host/formats/fields.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/json_reading.hpp"
+#include "host/formats/limits.hpp"
+#include "host/formats/recording_1.hpp"
+#include "probes/core/experiment/listing.hpp"
+#include "probes/core/experiment/stored.hpp"
 #include "texprobe/detail/parsing.hpp"
 #include "texprobe/formats.hpp"
 
@@ -34,36 +35,43 @@ void expect(bool holds, const Json& json, std::string_view wanted) {
                    (json.is_number() ? json.dump() : json.type_name()));
 }
 
-template <class T>
-void read(const Json& json, T& value) {
-  if constexpr (std::is_same_v<T, bool>) {
-    expect(json.is_boolean(), json, "true or false");
-    value = json.get<bool>();
-  } else if constexpr (std::is_integral_v<T>) {
-    if (!json.is_number_unsigned() || json.get<std::uint64_t>() > std::numeric_limits<T>::max()) {
-      expect(false, json,
-             "a whole number from 0 to " + std::to_string(std::numeric_limits<T>::max()));
-    }
-    value = json.get<T>();
-  } else if constexpr (std::is_floating_point_v<T>) {
-    expect(json.is_number() && std::abs(json.get<double>()) <= UINT32_MAX, json,
-           "a number below 2^32");
-    value = json.get<double>();
-  } else {
-    expect(json.is_string(), json, "text");
-    if constexpr (std::is_enum_v<T>) try {
-        value = from_name<T>(json.get<std::string>());
-      } catch (const InputError& error) {
-        throw InputError(std::string{error.what()} + "; if a newer texprobe wrote this, update");
-      }
-    else
-      value = json.get<std::string>();
+Stored stored_in(const Json& json) {
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  if (json.is_number()) {
+    const double number = json.get<double>();
+    const bool whole = number >= 0 && number < 0x1p53 && number == std::floor(number);
+    return whole ? Stored{static_cast<std::uint64_t>(number)} : number;
   }
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_null()) return {};
+  Coord shape{};
+  expect(
+      json.is_array() && json.size() == shape.size() && std::ranges::all_of(json, &Json::is_number),
+      json, "one value, or [x, y, z]");
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    from_stored(json[axis].is_number_unsigned() ? Stored{json[axis].get<std::uint64_t>()}
+                                                : json[axis].get<double>(),
+                shape[axis]);
+  return shape;
 }
 
-void read(const Json& json, Coord& shape) {
-  expect(json.is_array() && json.size() == shape.size(), json, "[x, y, z]");
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) read(json[axis], shape[axis]);
+template <class T>
+void read(const Json& json, T& value) {
+  from_stored(stored_in(json), value);
+}
+
+/// A parameter of an experiment that is being read.
+struct FieldIn {
+  const Field* field;
+  Parameters* parameters;
+};
+
+void read(const Json& json, FieldIn& in) { in.field->set(*in.parameters, stored_in(json)); }
+
+void read(const Json& json, Sweep& sweep) {
+  const auto name = held_in<std::string>(stored_in(json), "text");
+  sweep = from_later_release([&] { return sweep_called(name); });
 }
 
 void read(const Json& json, Histogram& histogram) {
@@ -78,16 +86,16 @@ void read(const Json& json, Histogram& histogram) {
 }
 
 template <class T>
-void read(const Json& json, std::optional<T>& value) {
-  value.reset();
-  if (!json.is_null()) read(json, value.emplace());
-}
-
-template <class T>
 void read(const Json& json, std::vector<T>& values) {
   expect(json.is_array(), json, "a list");
   values.assign(json.size(), T{});
   for (std::size_t i = 0; i < values.size(); ++i) read(json[i], values[i]);
+}
+
+template <class T>
+void read(const Json& json, std::map<std::string, T>& values) {
+  expect(json.is_object(), json, "an object");
+  for (const auto& item : json.items()) read(item.value(), values[item.key()]);
 }
 
 /// A visitor that fills each field that `object` has, and leaves the others as they are.
@@ -100,7 +108,7 @@ auto reader_of(const Json& object) {
   std::bitset<256> digests;
   for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
     digests.set(digest_of(name));
-  return [&object, digests, digest_of](const char* name, auto& field) {
+  return [&object, digests, digest_of](std::string_view name, auto& field) {
     if (!digests[digest_of(name)]) return;
     if (const auto found = object.find(name); found != object.end())
       within(name, [&] { read(*found, field); });
@@ -122,7 +130,6 @@ void for_each_in(const Json& object, const char* name, Action action) {
 }
 
 void check_timed_run(const Run& run) {
-  check_whole_gpu(WholeGpu{run.experiment});
   const Measurement& m = run.measurement;
   const bool timed = !m.launch_ns.empty() && std::ranges::min(m.launch_ns) > 0 && m.passes > 0 &&
                      m.operations > 0 && m.clock_mhz > 0;
@@ -131,47 +138,85 @@ void check_timed_run(const Run& run) {
 }
 
 void check_run(const Run& run) {
+  run.experiment.check(nullptr);
   if (!is_chase(run.experiment)) {
     check_timed_run(run);
     return;
   }
-  check_chase(Chase{run.experiment});
+
   const Measurement& m = run.measurement;
-  const std::uint64_t due = std::uint64_t{run.experiment.timed_fetches} * run.experiment.warps;
+  const std::uint64_t due = std::uint64_t{run.chase().timed_fetches} * run.chase().warps;
   std::uint64_t kept = m.samples.size();
   for (const Histogram& histogram : m.histograms) kept += total(histogram);
   // A warp that never ran left no times.
-  if (kept > due || (kept < due && m.resident_warps == run.experiment.warps))
+  if (kept > due || (kept < due && m.resident_warps == run.chase().warps))
     throw InputError("it holds " + std::to_string(kept) + " times for " + std::to_string(due) +
                      " timed fetches");
-  if (is_listed(run.experiment) && m.resident_warps > 0 && m.unanswered.empty()) {
-    demand(run.experiment.slow_cycles > 0 || m.samples.size() == due,
+  if (is_listed(run.chase()) && m.resident_warps > 0 && m.unanswered.empty()) {
+    demand(run.chase().slow_cycles > 0 || m.samples.size() == due,
            "a list without slow_cycles must keep samples");
-    slow_fetches(run.experiment, m);
+    slow_fetches(run.chase(), m);
   }
   if (m.window_fetches < 0) throw InputError("window_fetches is negative");
 }
 
-std::size_t values_in(const Measurement& m) {
+std::size_t values_in(const Run& run) {
+  const Measurement& m = run.measurement;
   std::size_t values = m.samples.size() + m.launch_ns.size() +
                        ((m.unanswered.size() + m.slow.size() + m.assumed.size()) / 8);
   for (const Histogram& histogram : m.histograms) values += 1 + histogram.size();
-  return values;
+  return values + (is_chase(run.experiment) ? run.chase().listed.size() / 8 : 0);
+}
+
+/// The kernel that `fields` name, or else the `usual` one.
+const Kernel& kernel_in(const Json& fields, const Kernel& usual) {
+  std::optional<std::string> name;
+  reader_of(fields)("kernel", name);
+  if (!name) return usual;
+  return *within("kernel",
+                 [&] { return from_later_release([&] { return &kernel_called(*name); }); });
+}
+
+/// Fills in those fields of `run` that its kernel has, and that `fields` give.
+void read_run(const Json& fields, Run& run, bool names_its_kernel = true) {
+  const auto reader = reader_of(fields);
+  reader("sweep", run.sweep);
+  const Kernel& kernel = run.experiment.kernel();
+  Parameters& parameters = run.experiment.edit();
+  for (const Field& field : kernel.fields) {
+    FieldIn in{&field, &parameters};
+    if (names_its_kernel || field.name != "kernel") reader(recorded_name(field), in);
+  }
+  visit_measurement(run.measurement, reader);
+  auto& readings = run.measurement.readings;
+  for (const char* const name : kernel.readings) {
+    std::optional<double> reading;
+    if (!fields.contains(name)) continue;
+    reader(name, reading);
+    readings.erase(name);
+    if (reading) readings.emplace(name, *reading);
+  }
 }
 
 void read_series(const Json& series, bool of_version_1, std::vector<Run>& runs,
                  std::size_t& copy_allowance) {
-  Run common;
-  within("common", [&] { visit_run(common, reader_of(member(series, "common"))); });
-  const std::size_t copies =
-      (values_in(common.measurement) + (common.experiment.listed.size() / 8)) *
-      member(series, "runs").size();
-  if (copies > copy_allowance)
-    throw InputError("common: it holds too many times to copy into every run");
-  copy_allowance -= copies;
+  const Json& common = member(series, "common");
+  const Kernel& usual = *within("common", [&] { return &kernel_in(common, Chase::kernel()); });
+  // A series may hold runs of several kernels, each of which takes its own fields from `common`.
+  std::map<const Kernel*, Run> starts;
+  const auto start_for = [&](const Kernel& kernel) -> const Run& {
+    const auto [start, is_new] =
+        starts.try_emplace(&kernel, Run{custom_sweep, Experiment{kernel}, {}});
+    if (is_new)
+      within("common", [&, &run = start->second] { read_run(common, run, &kernel == &usual); });
+    return start->second;
+  };
+  const std::size_t copied = values_in(start_for(usual)) * member(series, "runs").size();
+  demand(copied <= copy_allowance, "common: it holds too many times to copy into every run");
+  copy_allowance -= copied;
   for_each_in(series, "runs", [&](const Json& fields) {
-    visit_run(runs.emplace_back(common), reader_of(fields));
-    if (of_version_1) recording_1::add_launch(runs.back().experiment.workload);
+    read_run(fields, runs.emplace_back(start_for(kernel_in(fields, usual))));
+    if (of_version_1) recording_1::add_launch(runs.back().experiment);
     check_run(runs.back());
   });
 }
@@ -236,6 +281,11 @@ Recording recording_from_json(std::string_view text) {
   for_each_in(root, "series", [&](const Json& series) {
     read_series(series, of_version_1, recording.runs, copy_allowance);
   });
+  if (root.contains("requests")) {
+    for_each_in(root, "requests", [&](const Json& fields) {
+      visit_request(recording.requests.emplace_back(), reader_of(fields));
+    });
+  }
   if (root.contains("options"))
     within("options", [&] { read_options(root.at("options"), recording.options); });
   if (root.contains("unfinished"))

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <span>
 
-#include "files.hpp"
-#include "json_writing.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/json_writing.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
@@ -13,11 +13,22 @@ auto writer_of(OrderedJson& object) {
   return [&object](const char* name, const auto& field) { object[name] = json_of(field); };
 }
 
-/// In the order of `visit_run`.
+/// Calls `visit` with the name and the value of each field of `run`, in the same order for all the
+/// runs of one kernel.
+void visit_run(const Run& run, auto visit) {
+  const Kernel& kernel = run.experiment.kernel();
+  for (const Field& field : kernel.fields) visit(recorded_name(field), field.get(*run.experiment));
+  visit_measurement(run.measurement, visit);
+  for (const char* const name : kernel.readings) {
+    const auto reading = run.measurement.readings.find(name);
+    visit(name, reading == run.measurement.readings.end() ? Stored{} : Stored{reading->second});
+  }
+}
+
 std::vector<OrderedJson> fields_of(const Run& run) {
   std::vector<OrderedJson> fields;
   visit_run(run,
-            [&](const char* /*name*/, const auto& field) { fields.push_back(json_of(field)); });
+            [&](const auto& /*name*/, const auto& field) { fields.push_back(json_of(field)); });
   return fields;
 }
 
@@ -25,17 +36,16 @@ std::vector<OrderedJson> fields_of(const Run& run) {
 OrderedJson differences(const Run& run, const std::vector<OrderedJson>& base) {
   OrderedJson object = OrderedJson::object();
   auto usual = base.begin();
-  visit_run(run, [&](const char* name, const auto& field) {
+  visit_run(run, [&](const auto& name, const auto& field) {
     if (OrderedJson value = json_of(field); value != *usual++) object[name] = std::move(value);
   });
   return object;
 }
 
 bool same_series(const Run& a, const Run& b) {
-  return a.sweep == b.sweep && a.experiment.path == b.experiment.path &&
-         a.experiment.texel_bytes == b.experiment.texel_bytes &&
-         a.experiment.level == b.experiment.level &&
-         a.experiment.carveout_bytes == b.experiment.carveout_bytes;
+  return a.sweep == b.sweep && &a.experiment.kernel() == &b.experiment.kernel() &&
+         subject_of(a) == subject_of(b) && a.experiment->level == b.experiment->level &&
+         (!is_chase(a.experiment) || a.chase().carveout_bytes == b.chase().carveout_bytes);
 }
 
 /// The first run's settings become the series' common fields, and each run lists how it differs.
@@ -44,11 +54,14 @@ std::string series_text(std::span<const Run> runs) {
   common.measurement.histograms.clear();
   common.measurement.samples.clear();
   common.measurement.slow.clear();
-  common.experiment.listed.clear();
-  OrderedJson stated{{"sweep", name_of(common.sweep)},
-                     {"path", name_of(common.experiment.path)},
-                     {"texel_bytes", common.experiment.texel_bytes}};
-  stated.update(differences(common, fields_of({})));
+  if (is_chase(common.experiment)) common.experiment.edit<Chase>().listed.clear();
+  OrderedJson stated{{"sweep", common.sweep.name},
+                     {"path", name_of(common.experiment->path)},
+                     {"texel_bytes", common.experiment->texel_bytes}};
+  if (!is_chase(common.experiment))
+    stated["kernel"] = value_text(common.experiment.value_of("kernel"));
+  stated.update(
+      differences(common, fields_of({common.sweep, Experiment{common.experiment.kernel()}, {}})));
   const std::vector<OrderedJson> base = fields_of(common);
   std::vector<std::string> lines;
   for (const Run& run : runs) lines.push_back(" " + text_of(differences(run, base)));
@@ -62,9 +75,17 @@ std::string recording_to_json(const Recording& recording) {
                      "\",\n\"source\":" + text_of(json_of(recording.source));
   visit_provenance(recording, [&](const std::string& name, const auto& field) {
     if (name == "note" && recording.note.empty()) return;
+    if (name == "twin" && !recording.source.twin) return;
     if (name == "limitations" && recording.limitations.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });
+  std::vector<std::string> requests;
+  for (const Request& request : recording.requests) {
+    OrderedJson object;
+    visit_request(request, writer_of(object));
+    requests.push_back(text_of(object));
+  }
+  text += ",\n\"requests\":" + array_of_lines(requests);
   OrderedJson options;
   visit_options(recording.options, writer_of(options));
   text += ",\n\"options\":" + text_of(options);

@@ -1,14 +1,12 @@
-#include "text_table.hpp"
+#include "host/formats/text_table.hpp"
 
 #include <algorithm>
 
 namespace texprobe::formats {
 namespace {
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 /// Whether `cell`, a number with a mark at `mark`, could be a whole number with its thousands
-/// parted.
+/// separated.
 bool could_be_grouped(std::string_view cell, std::size_t mark) {
   return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell.front() != '0' &&
          std::ranges::count_if(cell, is_digit) + 1 == std::ssize(cell);

@@ -3,27 +3,16 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "limits.hpp"
+#include "host/formats/row_splitter.hpp"
 
-/// Tables, as programs and spreadsheets save them.
+/// Tables of numbers, such as curves and traces.
 namespace texprobe::formats {
-
-struct Row {
-  /// Counted from 1.
-  std::size_t line = 0;
-  /// Without quotes, surrounding spaces, or empty cells at the end.
-  std::vector<std::string> cells;
-};
-
-/// Throws InputError, with the line, if `text` has too many lines, or too long a one.
-void check_lines(std::string_view text, std::size_t most_lines = most_table_lines);
 
 /// Throws an InputError that names the line of `row`.
 [[noreturn]] void refuse(const Row& row, const std::string& cause);
@@ -34,45 +23,42 @@ std::string quote(std::string_view cell);
 /// Gives every row that holds something and is not a `#` comment, titles and headers too.
 class TableReader {
  public:
-  /// `text` must outlive it. Throws InputError if it fails `check_lines`, or if no row starts
-  /// within `most_head_bytes`. The last row decides the separator, since titles come first.
+  /// `text` must outlive it. Throws InputError if it fails `check_lines`. The last row decides the
+  /// separator, since the first may be a title.
   explicit TableReader(std::string_view text);
 
-  /// Fills `row` with up to `most_cells` of the next one, and returns whether there was any. Throws
-  /// InputError once the wide rows pass their limit.
-  bool next(Row& row, std::size_t most_cells = SIZE_MAX);
+  /// Fills `row` with the next row, and returns whether there was one. Throws InputError if the
+  /// first fails `check_head`, or once the wide rows pass their limit.
+  bool next(Row& row);
 
   /// A comma, a semicolon, a tab, or a space for any run of blanks.
-  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] char separator() const { return rows_.separator(); }
 
-  /// Throws InputError if too much stands above the last row, or above the end if `next` met that.
+  /// The last row as it stands in the text.
+  [[nodiscard]] std::string_view saved_row() const { return rows_.saved_row(); }
+
+  /// Throws InputError if more than `most_head_bytes` stand above the last row.
   void check_head() const;
 
-  /// The `#` comments that `next` passed on its way to the last row, each as one cell without its
-  /// mark. NumPy and gnuplot's users write a header so.
+  /// The `#` comments between the last row and the one before, each as one cell without its `#`.
+  /// NumPy and gnuplot's users write their header as such a comment.
   [[nodiscard]] const std::vector<Row>& comments() const { return comments_; }
 
  private:
-  std::string_view rest_;
-  std::size_t line_ = 0;
-  std::size_t bytes_;
-  std::size_t bytes_above_row_ = 0;
+  std::string_view text_;
+  RowSplitter rows_;
   std::size_t wide_cells_ = 0;
-  char separator_ = ',';
   std::vector<Row> comments_;
 };
 
 /// A line of CSV. A cell that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string csv_row(const std::vector<std::string>& cells);
 
-/// `words`, a header that blanks part, with each unit beside its name, as in `Size (KB)`, so far as
-/// that brings it down to `width` cells.
+/// `words` is a header that was split at blanks. Joins units to their names, as in `Size (KB)`,
+/// until it has only `width` cells.
 Row with_units_joined(Row words, std::size_t width);
 
-/// The last of `comments` that some separator splits into `width` cells for which `is_header`
-/// holds.
-std::optional<Row> header_among(const std::vector<Row>& comments, std::size_t width,
-                                bool (*is_header)(const Row&));
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 /// The number in `cell`, if it holds just that. A comma counts as a decimal mark.
 std::optional<double> number_in(std::string_view cell);
@@ -80,8 +66,8 @@ std::optional<double> number_in(std::string_view cell);
 /// Whether `cell` is meant as a number, though it may be spelt in a way that is refused.
 bool is_numeric(std::string_view cell);
 
-/// Reads the numbers of one table. In `1,024` or `1.024` the mark may part thousands or decimals,
-/// and only the table's other numbers can tell which.
+/// Reads the numbers of one table. In `1,024` or `1.024` the mark may separate thousands or
+/// decimals, and only the table's other numbers can tell which.
 class TableNumbers {
  public:
   explicit TableNumbers(char separator) : separator_{separator} {}

@@ -1,4 +1,4 @@
-#include "trace_reader.hpp"
+#include "host/formats/trace_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -7,15 +7,16 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <set>
 
-#include "checks.hpp"
-#include "encoding.hpp"
-#include "files.hpp"
-#include "lists.hpp"
-#include "patterns.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/text_table.hpp"
+#include "probes/advise/patterns.hpp"
+#include "probes/core/experiment/checks.hpp"
+#include "texprobe/detail/lists.hpp"
 #include "texprobe/detail/parsing.hpp"
-#include "text_table.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -152,6 +153,20 @@ std::string unread_columns(const Row& header, const Row& first,
 
 bool names_x(const Row& header) { return column_of(header, Axis::x).has_value(); }
 
+/// The last of `comments` that some separator splits into `width` headings, one of them for x.
+std::optional<Row> header_among(const std::vector<Row>& comments, std::size_t width) {
+  for (const Row& comment : comments | std::views::reverse) {
+    for (const char separator : {'\t', ';', ',', ' '}) {
+      Row header;
+      RowSplitter{comment.cells.front(), separator, Cells::numbers}.next(header);
+      header.line = comment.line;
+      if (separator == ' ') header = with_units_joined(std::move(header), width);
+      if (header.cells.size() == width && names_x(header)) return header;
+    }
+  }
+  return std::nullopt;
+}
+
 /// Whether `cell` could stand in a row of units below the header.
 bool is_texel_unit(const std::string& cell) {
   const std::string word = boost::algorithm::to_lower_copy(
@@ -174,7 +189,7 @@ std::optional<Row> read_head(TableReader& table, Row& row) {
   }
   if (header && table.separator() == ' ') header = with_units_joined(*header, row.cells.size());
   if (header && names_x(*header)) return header;
-  const std::optional<Row> commented = header_among(comments, row.cells.size(), names_x);
+  const std::optional<Row> commented = header_among(comments, row.cells.size());
   return commented ? commented : header;
 }
 
@@ -201,7 +216,7 @@ Trace from_table(std::string_view text, const TraceBounds& bounds) {
   do {
     if (row.cells.size() <= std::ranges::max(columns) || row.cells.size() > widest)
       refuse(row, fmt::format("expected {} cells, found {}", widest, row.cells.size()));
-    if (const auto later = header_among(table.comments(), row.cells.size(), names_x);
+    if (const auto later = header_among(table.comments(), row.cells.size());
         later && !trace.rows.empty() && named_columns(*later, row) != columns)
       refuse(*later, "this header has other columns than the rows above; split the file");
     trace.rows.emplace_back();
@@ -236,6 +251,10 @@ Trace load_trace(const std::string& name, const TraceBounds& bounds) {
     if (is_ascii_text(start)) check_lines(start);
   });
   return detail::within(name, [&] { return trace_from(view.bytes, bounds); });
+}
+
+Inputs users_files() {
+  return {[](const std::string& name) { return read_text(name); }, load_trace};
 }
 
 }  // namespace texprobe::formats

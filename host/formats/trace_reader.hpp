@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "texprobe/path.hpp"
+#include "probes/core/study/inputs.hpp"
 
 namespace texprobe::formats {
 
@@ -34,28 +34,14 @@ class NpyArray {
   bool by_column_ = false;
 };
 
-/// A user's own coordinates, in texels. An axis that the file lacks is 0.
-struct Trace {
-  std::vector<std::array<double, 3>> rows;
-  /// The size given, or else the least that holds every row.
-  Coord extent{1, 1, 1};
-  /// Whether any coordinate lies between texels.
-  bool fractional = false;
-  /// Where the file may not mean what it says.
-  std::vector<std::string> doubts;
-};
-
-struct TraceBounds {
-  std::optional<Coord> size;
-  /// Whether the coordinates may leave `size`.
-  bool open = false;
-};
-
 /// Reads a table of x[,y[,z]], or a NumPy array of N or N by 1 to 3 numbers. Throws InputError,
 /// naming the row and the axis, for a coordinate that is not within `bounds`.
 Trace trace_from(std::string_view bytes, const TraceBounds& bounds);
 
 /// The same from the file `name`, which the errors name.
 Trace load_trace(const std::string& name, const TraceBounds& bounds);
+
+/// Reads the files that a probe's options name.
+Inputs users_files();
 
 }  // namespace texprobe::formats

@@ -7,15 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "text_table.hpp"
+#include "host/formats/text_table.hpp"
 
 /// Small tables of words, such as rosters and answer sheets. Blanks belong to their cells, and `#`
 /// is a letter like any other.
 namespace texprobe::formats {
 
 struct WordTable {
-  /// Those that hold something, apart from Markdown's fences. A line break within a cell reads as a
-  /// blank.
   std::vector<Row> rows;
   /// The comma, semicolon or tab that the most rows have.
   char separator = ',';
@@ -32,7 +30,7 @@ bool holds_more_than(std::string_view bytes, std::size_t most_bytes);
 
 /// Some of a table's rows and columns, with new text in one column.
 struct Excerpt {
-  /// Those that are copied.
+  /// The columns that are copied.
   std::set<std::size_t> columns;
   std::size_t filled_column = 0;
   /// The filled column is new, and goes in front of the one that had its number.

@@ -10,19 +10,16 @@
 #include <variant>
 #include <vector>
 
-#include "texprobe/names.hpp"
-#include "texprobe/path.hpp"
+#include "texprobe/detail/names.hpp"
+#include "texprobe/detail/path.hpp"
 #include "texprobe/source.hpp"
 
 namespace texprobe {
 
 enum class Status : std::uint8_t { ok, lower_bound, undetermined, disturbed };
-
-template <>
-struct Names<Status> {
-  static constexpr auto noun = "status";
-  static constexpr std::array values{"ok", "lower-bound", "undetermined", "disturbed"};
-};
+constexpr auto names_of(Status /*tag*/) {
+  return named("status", "ok", "lower-bound", "undetermined", "disturbed");
+}
 
 /// Nothing, a number, a shape or a name.
 using Value = std::variant<std::monostate, double, Coord, std::string>;
@@ -54,6 +51,10 @@ struct Estimate {
   Labels details;
   /// Positions in the recording's runs, or in its curve.
   std::vector<std::size_t> evidence;
+  /// If it has no value because another estimate has none: the name of that one.
+  std::string rests_on{};
+  /// If it has no value because a check of the device failed: what was wrong.
+  std::string failed_check{};
 
   bool operator==(const Estimate&) const = default;
 };
@@ -65,12 +66,18 @@ inline bool matches(const Estimate& estimate, std::string_view name, const Label
          });
 }
 
+using Estimates = std::vector<Estimate>;
+
 struct Findings {
   Source source;
-  std::vector<Estimate> estimates;
+  Estimates estimates;
   std::vector<std::string> warnings;
 
   bool operator==(const Findings&) const = default;
 };
+
+/// The value of the first estimate that `matches`. Throws RunError, with the reason, unless that
+/// is a number whose status is `ok`.
+double number_of(const Findings& findings, std::string_view name, const Labels& given = {});
 
 }  // namespace texprobe

@@ -5,21 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "texprobe/catalogue.hpp"
-#include "texprobe/experiment.hpp"
-#include "texprobe/histogram.hpp"
-#include "texprobe/measurement.hpp"
+#include "texprobe/detail/path.hpp"
 #include "texprobe/source.hpp"
 
 namespace texprobe {
 
-struct Run {
-  Sweep sweep = Sweep::custom;
-  Experiment experiment;
-  Measurement measurement;
-
-  bool operator==(const Run&) const = default;
-};
+/// One experiment with its measurement, and one command's options. Both are internal.
+struct Run;
+struct Request;
 
 /// One footprint of another tool's latency curve.
 struct CurvePoint {
@@ -66,12 +59,21 @@ struct AnalysisOptions {
 
 /// Everything measured, with its provenance. It holds no conclusions.
 struct Recording {
+  Recording();
+  Recording(const Recording& other);
+  Recording(Recording&& other) noexcept;
+  Recording& operator=(const Recording& other);
+  Recording& operator=(Recording&& other) noexcept;
+  ~Recording();
+
   Source source;
   /// The version of texprobe that made it.
   std::string version;
   /// UTC, as 2030-01-31T12:00:00Z.
   std::string created;
+  /// For people to read. `requests` has the same as data.
   std::string command_line;
+  std::vector<Request> requests;
   /// The probe's name, or "characterize".
   std::string study;
   std::uint64_t seed = 1;
@@ -82,16 +84,16 @@ struct Recording {
   std::vector<CurvePoint> curve;
 
   /// Whatever its maker wished to say about it.
-  std::string note{};
-  std::optional<Unfinished> unfinished{};
+  std::string note;
+  std::optional<Unfinished> unfinished;
   /// Studies plan with these, so a replay needs them. Version 0.2.0 did not record them.
-  std::vector<ImageLimit> limits{};
+  std::vector<ImageLimit> limits;
   /// Those that it was made with, and is analyzed with unless others are given.
-  AnalysisOptions options{};
+  AnalysisOptions options;
   /// What was left out or assumed in measuring, as sentences. The findings repeat them as warnings.
-  std::vector<std::string> limitations{};
+  std::vector<std::string> limitations;
 
-  bool operator==(const Recording&) const = default;
+  bool operator==(const Recording& other) const;
 };
 
 }  // namespace texprobe

@@ -5,17 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "texprobe/names.hpp"
+#include "texprobe/detail/names.hpp"
 
 namespace texprobe {
 
 enum class SourceKind : std::uint8_t { measured, simulated, imported };
-
-template <>
-struct Names<SourceKind> {
-  static constexpr auto noun = "kind of source";
-  static constexpr std::array values{"measured", "simulated", "imported"};
-};
+constexpr auto names_of(SourceKind /*tag*/) {
+  return named("kind of source", "measured", "simulated", "imported");
+}
 
 /// Where data came from. The figures are nominal: studies plan with them and reports show them,
 /// but no estimate rests on them. What a source does not know is empty or zero.
@@ -49,8 +46,10 @@ struct Source {
   bool split_l1 = false;
   /// If the build had no machine code for this GPU: the compute capability of the PTX that ran.
   std::string ptx{};
-  /// A student's cache whose estimates are withheld, and on which studies search for nothing.
+  /// A student's cache, whose estimates are withheld.
   bool sealed = false;
+  /// It is simulated from what a recording found.
+  bool twin = false;
 
   bool operator==(const Source&) const = default;
 };

@@ -1,8 +1,8 @@
 #include <cstdint>
 #include <span>
 
-#include "chase.cuh"
-#include "dispatch.cuh"
+#include "probes/cuda/chase.cuh"
+#include "probes/cuda/dispatch.cuh"
 
 namespace texprobe::gpu {
 namespace {

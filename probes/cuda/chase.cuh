@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "operands.cuh"
-#include "recorder.cuh"
+#include "probes/cuda/operands.cuh"
+#include "probes/cuda/recorder.cuh"
 
 /// The pointer chase. Each texel holds the link to the next, so no fetch can start before the one
 /// before it has finished, and neither the compiler nor the GPU can overlap them.

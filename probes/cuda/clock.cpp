@@ -1,4 +1,4 @@
-#include "clock.hpp"
+#include "probes/cuda/clock.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "kernels.hpp"
+#include "probes/cuda/kernels.hpp"
 
 namespace texprobe::gpu {
 

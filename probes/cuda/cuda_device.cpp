@@ -1,15 +1,14 @@
-#include "cuda_device.hpp"
+#include "probes/cuda/cuda_device.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
 
-#include "checks.hpp"
-#include "launcher.hpp"
-#include "properties.hpp"
-#include "workloads/opengl.hpp"
-#include "workloads/workloads.hpp"
+#include "probes/core/experiment/checks.hpp"
+#include "probes/cuda/launch_timer.hpp"
+#include "probes/cuda/launcher.hpp"
+#include "probes/cuda/properties.hpp"
 
 namespace texprobe {
 namespace gpu {
@@ -22,22 +21,22 @@ class CudaDevice final : public Device {
         clock_{[this](std::uint32_t span_ns) { return watch_clock(span_ns); },
                source_.peak_clock_mhz},
         launcher_{gpu, sm_ids, images_, second_images_},
-        bench_{gpu, clock_, images_, second_images_} {
-    source_.sm_count = bench_.gpu.sm_count = static_cast<std::uint32_t>(sm_ids.size());
+        timer_{gpu, clock_, images_, second_images_} {
+    source_.sm_count = timer_.gpu.sm_count = static_cast<std::uint32_t>(sm_ids.size());
   }
 
   [[nodiscard]] const Source& source() const override { return source_; }
 
   [[nodiscard]] Coord max_extent(Path path, std::uint32_t texel_bytes) const override {
-    return bench_.gpu.limits.on(path, texel_bytes);
+    return timer_.gpu.limits.on(path, texel_bytes);
   }
 
   [[nodiscard]] bool can_answer(const Experiment& e) const override {
-    return !needs_opengl(e.workload.kernel) || lack_of_opengl().empty();
+    return e.kernel().can_run == nullptr || e.kernel().can_run(*e);
   }
 
   std::vector<Measurement> run(std::span<const Experiment> batch) override {
-    for (const Experiment& experiment : batch) check_experiment(experiment, *this);
+    for (const Experiment& experiment : batch) experiment.check(this);
     std::vector<Measurement> measurements(batch.size());
     if (std::ranges::any_of(batch, is_chase)) {
       const std::uint32_t before_mhz = clock_.wake();
@@ -48,7 +47,7 @@ class CudaDevice final : public Device {
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (is_chase(batch[i])) continue;
       try {
-        with_room([&] { measurements[i] = time_workload(bench_, WholeGpu{batch[i]}); });
+        with_room([&] { measurements[i] = batch[i].kernel().time(timer_, *batch[i]); });
       } catch (const CannotRun& error) {
         measurements[i].unanswered = error.what();
       }
@@ -70,7 +69,7 @@ class CudaDevice final : public Device {
       images_ = {};
       second_images_ = {};
       launcher_.release_memory();
-      bench_.release_memory();
+      timer_.release_memory();
       work();
     }
   }
@@ -97,7 +96,7 @@ class CudaDevice final : public Device {
                                            std::span<Measurement> measurements) {
     std::vector<Chase> members;
     members.reserve(plan.members.size());
-    for (const std::size_t i : plan.members) members.emplace_back(batch[i]);
+    for (const std::size_t i : plan.members) members.push_back(batch[i].as<Chase>());
     const std::uint32_t carveout_bytes = granted_carveout(members.front().carveout_bytes, source_);
     std::vector<Measurement> results;
     try {
@@ -116,11 +115,12 @@ class CudaDevice final : public Device {
     const std::uint32_t clock_mhz = clock_.read().mhz;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (!is_chase(batch[i])) continue;
-      measurements[i].carveout_bytes = granted_carveout(batch[i].carveout_bytes, source_);
+      measurements[i].carveout_bytes =
+          granted_carveout(batch[i].as<Chase>().carveout_bytes, source_);
       measurements[i].clock_mhz = clock_mhz;
       measurements[i].clock_before_mhz = before_mhz;
       measurements[i].timer_cycles = calibration_.timer_cycles();
-      measurements[i].unpack_cycles = calibration_.unpack_cycles(batch[i].path);
+      measurements[i].unpack_cycles = calibration_.unpack_cycles(batch[i]->path);
     }
   }
 
@@ -137,7 +137,7 @@ class CudaDevice final : public Device {
   /// For a rival, or for the destination of a copy.
   Images second_images_;
   Launcher launcher_;
-  Bench bench_;
+  LaunchTimer timer_;
   Calibration calibration_{
       [this](const void* kernel) { return launcher_.run_without_fetch(kernel); }};
 };

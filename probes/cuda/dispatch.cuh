@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "fetch.cuh"
+#include "probes/cuda/fetch.cuh"
 
 /// From a path and a texel size, which are known at run time, to the kernel made for them.
 namespace texprobe::gpu {
@@ -12,7 +12,7 @@ namespace texprobe::gpu {
 /// made for every path that `Takes`, so one of those that lacks a fetch type does not compile.
 template <class T, bool (*Takes)(Path) = goes_through_l1, std::size_t Next = 0, class Pick>
 const void* on_path(Path path, Pick pick) {
-  if constexpr (Next == Names<Path>::values.size()) {
+  if constexpr (Next == spellings<Path>.values.size()) {
     throw std::logic_error("this kernel was not made for " + name_of(path));
   } else {
     if constexpr (constexpr auto candidate = static_cast<Path>(Next); Takes(candidate)) {

@@ -1,6 +1,6 @@
-#include "driver.hpp"
+#include "probes/cuda/driver.hpp"
 
-#include "listing.hpp"
+#include "probes/core/experiment/listing.hpp"
 
 namespace texprobe::gpu {
 

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "runtime.hpp"
+#include "probes/cuda/runtime.hpp"
 
 /// The few things that only the driver's own interface offers.
 namespace texprobe::gpu {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels.hpp"
+#include "probes/cuda/kernels.hpp"
 
 /// One fetch type for each path. `locate` unpacks a link into what the instruction takes, and
 /// `load` is that one instruction. A type with several `axes` can also find a texel `at` its

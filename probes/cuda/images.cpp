@@ -1,10 +1,10 @@
-#include "images.hpp"
+#include "probes/cuda/images.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <utility>
 
-#include "variants.hpp"
+#include "probes/core/experiment/texel_formats.hpp"
 
 namespace texprobe::gpu {
 namespace {

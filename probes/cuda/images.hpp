@@ -5,8 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "driver.hpp"
-#include "kernels.hpp"
+#include "probes/core/experiment/texel_formats.hpp"
+#include "probes/cuda/driver.hpp"
+#include "probes/cuda/kernels.hpp"
 
 namespace texprobe::gpu {
 

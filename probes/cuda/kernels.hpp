@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <span>
 
-#include "bins.hpp"
-#include "route.hpp"
+#include "analysis/bins.hpp"
+#include "probes/core/experiment/route.hpp"
 
 /// All that the host and the kernels know of each other.
 namespace texprobe::gpu {

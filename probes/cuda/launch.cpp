@@ -1,4 +1,4 @@
-#include "launch.hpp"
+#include "probes/cuda/launch.hpp"
 
 namespace texprobe::gpu {
 

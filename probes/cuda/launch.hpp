@@ -3,26 +3,11 @@
 #include <array>
 #include <optional>
 
-#include "gpu.hpp"
-#include "runtime.hpp"
+#include "probes/core/experiment/gpu.hpp"
+#include "probes/cuda/runtime.hpp"
 
-/// One launch of a kernel. Planning it needs only a Gpu, so the tests can plan for any.
+/// Planning a launch, and making it.
 namespace texprobe::gpu {
-
-struct Launch {
-  const void* kernel = nullptr;
-  Coord grid{1, 1, 1};
-  Coord block{1, 1, 1};
-  /// The blocks that an SM must hold at once, or the measurement is not what it claims to be.
-  std::uint32_t resident_blocks = 1;
-  std::uint32_t shared_bytes = 0;
-  /// The value of `cudaFuncAttributePreferredSharedMemoryCarveout`, if it matters.
-  std::optional<int> carveout_percent{};
-
-  [[nodiscard]] unsigned threads() const {
-    return static_cast<unsigned>(volume(grid) * volume(block));
-  }
-};
 
 /// `blocks` of `threads` on each SM, all at once, so that no wave of blocks is left over.
 Launch on_each_sm(const void* kernel, const Gpu& gpu, std::uint32_t blocks = 1,

@@ -1,10 +1,10 @@
-#include "launcher.hpp"
+#include "probes/cuda/launcher.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "checks.hpp"
-#include "listing.hpp"
+#include "probes/core/experiment/checks.hpp"
+#include "probes/core/experiment/listing.hpp"
 
 namespace texprobe::gpu {
 namespace {
@@ -75,7 +75,7 @@ std::vector<LaunchPlan> plan_launches(std::span<const Experiment> batch, const D
   std::vector<LaunchPlan> plans;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     if (!is_chase(batch[i])) continue;
-    const Chase experiment{batch[i]};
+    const auto& experiment = batch[i].as<Chase>();
     const Coord limit = device.max_extent(experiment.path, experiment.texel_bytes);
     const bool listed = is_listed(experiment);
     const ImageShape own =
@@ -84,7 +84,7 @@ std::vector<LaunchPlan> plan_launches(std::span<const Experiment> batch, const D
     bool placed = false;
     for (LaunchPlan& plan : plans) {
       placed = plan.members.size() < device.source().sm_count &&
-               same_launch(Chase{batch[plan.members.front()]}, experiment) &&
+               same_launch(batch[plan.members.front()].as<Chase>(), experiment) &&
                (listed || stack(plan, own.extent, axes_of(experiment.path) - 1, limit));
       if (!placed) continue;
       plan.members.push_back(i);
@@ -133,8 +133,9 @@ ChaseLaunches plan_chases(std::span<const Chase> members, std::uint32_t carveout
       .prepare_l2 = filling(cold ? scrub_kernel() : prime_kernel(), gpu),
       .reset_l1 = filling(idle_kernel(), gpu),
       .chase = filling((listed ? list_kernel_for : chase_kernel_for)(members.front()), gpu)};
-  if (members.front().path == Path::shared)
-    launches.chase.shared_bytes = chased_table_bytes(Path::shared);
+  if (is_uncached(members.front().path))
+    launches.chase.shared_bytes =
+        static_cast<std::uint32_t>(chased_table_bytes(members.front().path));
   if (gpu.sm.carveouts.size() == 1) return launches;
   // The driver rounds a percentage up to the next size that it has.
   const auto percent = static_cast<int>(100 * carveout_bytes / gpu.sm.shared_bytes);

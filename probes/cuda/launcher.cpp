@@ -1,10 +1,10 @@
-#include "launcher.hpp"
+#include "probes/cuda/launcher.hpp"
 
 #include <algorithm>
 #include <atomic>
 
-#include "listing.hpp"
-#include "lists.hpp"
+#include "probes/core/experiment/listing.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::gpu {
 namespace {
@@ -148,7 +148,7 @@ void Launcher::queue(const ChaseLaunches& launches, const Stage& stage, const Ch
   const ChaseArguments& a = stage.arguments;
   const Level level = first.level;
   launch(launches.lay, a.image, a.jobs);
-  if (first.path == Path::constant)
+  if (has_own_caches(first.path))
     check(set_constant_table(a.image, Route{first}.extent(0) * link_bytes),
           "cudaMemcpyToSymbolAsync");
   // The GPU waits until the rest is queued. Then a slow host, or a driver that submits launches one

@@ -10,9 +10,9 @@
 #include <span>
 #include <vector>
 
-#include "images.hpp"
-#include "launch.hpp"
-#include "texprobe/device.hpp"
+#include "probes/core/experiment/device.hpp"
+#include "probes/cuda/images.hpp"
+#include "probes/cuda/launch.hpp"
 
 /// Running chases: planning their launches, launching them, and reading what they leave.
 namespace texprobe::gpu {

@@ -1,8 +1,8 @@
 // One lane times the fetches of a list. A chain could not come back to a texel and then go
 // elsewhere.
 
-#include "chase.cuh"
-#include "dispatch.cuh"
+#include "probes/cuda/chase.cuh"
+#include "probes/cuda/dispatch.cuh"
 
 namespace texprobe::gpu {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "kernels.hpp"
+#include "probes/cuda/kernels.hpp"
 
 /// What it takes to keep the compiler from moving work into or out of a timed interval.
 namespace texprobe::gpu {

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "residency.cuh"
-#include "texels.cuh"
+#include "probes/cuda/residency.cuh"
+#include "probes/cuda/texels.cuh"
 
 namespace texprobe::gpu {
 namespace {

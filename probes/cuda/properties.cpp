@@ -1,4 +1,4 @@
-#include "properties.hpp"
+#include "probes/cuda/properties.hpp"
 
 #include <cuda_occupancy.h>
 
@@ -10,7 +10,7 @@
 #include <span>
 #include <sstream>
 
-#include "images.hpp"
+#include "probes/cuda/images.hpp"
 
 namespace texprobe::gpu {
 namespace {

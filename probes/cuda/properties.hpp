@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "gpu.hpp"
+#include "probes/core/experiment/gpu.hpp"
 
 /// What the driver says about a GPU, or about the lack of one.
 namespace texprobe::gpu {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "residency.cuh"
+#include "probes/cuda/residency.cuh"
 
 namespace texprobe::gpu {
 

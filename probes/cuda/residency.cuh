@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "clocks.cuh"
-#include "kernels.hpp"
+#include "probes/cuda/clocks.cuh"
+#include "probes/cuda/kernels.hpp"
 
 /// CUDA cannot send a block to a chosen SM. So every kernel that needs one fills the whole GPU,
 /// and each block looks up whether the SM it landed on has work.

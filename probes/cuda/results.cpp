@@ -1,4 +1,4 @@
-#include "launcher.hpp"
+#include "probes/cuda/launcher.hpp"
 
 #include <algorithm>
 #include <cmath>

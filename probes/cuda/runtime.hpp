@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 /// Calls of the CUDA runtime: their errors, the owners of their handles, and the default stream.
 namespace texprobe::gpu {

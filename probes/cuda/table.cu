@@ -1,9 +1,9 @@
 // The chase through constant and shared memory. Its table takes all the constant memory that one
 // source file can have, so it cannot share a file with the other chases.
 
-#include "chase.cuh"
-#include "checks.hpp"
-#include "dispatch.cuh"
+#include "probes/core/experiment/checks.hpp"
+#include "probes/cuda/chase.cuh"
+#include "probes/cuda/dispatch.cuh"
 
 namespace texprobe::gpu {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels.hpp"
+#include "probes/cuda/kernels.hpp"
 
 /// Writing a texel of any image, where the time that it takes does not matter.
 namespace texprobe::gpu {

@@ -1,4 +1,4 @@
-#include "public/cuda_device.hpp"
+#include "probes/cuda/cuda_device.hpp"
 
 namespace texprobe {
 namespace {

@@ -2,18 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include "advise/advise.hpp"
-#include "advise/usual_patterns.hpp"
 #include "altered_device.hpp"
-#include "lists.hpp"
-#include "model_device.hpp"
+#include "host/devices/model/model_device.hpp"
 #include "model_runs.hpp"
+#include "probes/advise/search.hpp"
+#include "probes/advise/usual_patterns.hpp"
+#include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/value_text.hpp"
 #include "texprobe/formats.hpp"
-#include "value_text.hpp"
 
 namespace texprobe::testing {
 namespace {
 
+using namespace advise;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
@@ -27,31 +28,35 @@ struct Pass {
   double rounding_error = 1e-7;
 };
 
-using Dictate = std::function<Pass(Path, const Workload&)>;
+constexpr double upload_us = 950;
 
-Recording searched(const studies::Search& search, const Dictate& dictate) {
+using Dictate = std::function<Pass(Path, const Variant&)>;
+
+Recording searched(const Search& search, const Dictate& dictate) {
   AlteredDevice gpu{open_model({}), [&](const Experiment& e, Measurement& m) {
                       if (is_chase(e)) return;
-                      const Pass outcome = dictate(e.path, e.workload);
+                      const Pass outcome =
+                          e.is<Upload>() ? Pass{upload_us} : dictate(e->path, e.as<Variant>());
                       m = {};
                       m.launch_ns.assign(3, static_cast<std::uint32_t>(1000 * outcome.us));
                       m.passes = 1;
                       m.clock_mhz = 1000;
                       m.operations = outcome.samples;
-                      m.error = outcome.error;
-                      m.smooth_error = outcome.smooth_error;
-                      m.rounding_error = m.smooth_rounding_error = outcome.rounding_error;
+                      m.readings = {{reading::error.name, outcome.error},
+                                    {reading::smooth_error.name, outcome.smooth_error},
+                                    {reading::rounding_error.name, outcome.rounding_error},
+                                    {reading::smooth_rounding_error.name, outcome.rounding_error}};
                     }};
   Recording recording;
   recording.source = gpu.source();
-  studies::Campaign campaign{gpu, recording};
-  studies::advise(campaign, search, {});
+  Campaign campaign{gpu, recording};
+  advise::measure(campaign, search, {});
   return recording;
 }
 
-studies::Search of_a_source(const std::vector<std::string>& macros = {""}) {
-  studies::Search search;
-  search.common.kernel = Kernel::source;
+Search of_a_source(const std::vector<std::string>& macros = {""}) {
+  Search search;
+  search.common.kind = Pattern::user_kernel;
   search.common.extent = {64, 64, 1};
   search.common.filter = Filter::manual;
   search.blocks = {{32, 8, 1}};
@@ -68,7 +73,7 @@ std::string why_in(const Recording& recording) {
 }
 
 /// As a Laplacian does: small errors on noise, and large ones on a smooth image.
-Pass like_a_laplacian(Path path, const Workload& w) {
+Pass like_a_laplacian(Path path, const Variant& w) {
   const double us = path == Path::array2d ? 100 : 120;
   if (w.format == Format::f16) return {w.filter == Filter::linear ? us / 4 : us, 0.009, 2.7};
   if (w.filter == Filter::linear) return {us / 2, 0.004, 0.0612};
@@ -100,7 +105,7 @@ TEST(advice, takes_the_error_that_its_recording_was_made_with) {
 }
 
 TEST(advice, accepts_no_error_for_a_tie) {
-  const Recording recording = searched(of_a_source(), [](Path path, const Workload& w) -> Pass {
+  const Recording recording = searched(of_a_source(), [](Path path, const Variant& w) -> Pass {
     const double us = path == Path::ldg ? 100 : 200;
     return has_full_precision(w) ? Pass{us} : Pass{0.98 * us, 0.001};
   });
@@ -108,7 +113,7 @@ TEST(advice, accepts_no_error_for_a_tie) {
 }
 
 TEST(advice, lets_the_filter_win_where_it_is_exact_but_never_a_narrower_format) {
-  const Recording recording = searched(of_a_source(), [](Path path, const Workload& w) {
+  const Recording recording = searched(of_a_source(), [](Path path, const Variant& w) {
     return Pass{like_a_laplacian(path, w).us};
   });
   EXPECT_THAT(winner_in(recording), StartsWith("array2d (linear), f32"));
@@ -117,7 +122,7 @@ TEST(advice, lets_the_filter_win_where_it_is_exact_but_never_a_narrower_format) 
 TEST(advice, holds_macros_to_the_one_that_does_the_most_work) {
   for (const std::uint64_t fewer : {500'000U, 1'000'000U}) {
     const Recording recording =
-        searched(of_a_source({"N=1", "N=2", "N=3"}), [&](Path, const Workload& w) -> Pass {
+        searched(of_a_source({"N=1", "N=2", "N=3"}), [&](Path, const Variant& w) -> Pass {
           const bool skips = w.defines == "N=1";
           const double error = skips == (w.baseline_defines == "N=1") ? 0 : 0.3;
           const double own_us = w.defines == "N=3" ? 80 : 100;
@@ -144,16 +149,16 @@ TEST(advice, on_a_measured_laplacian_is_exact_unless_an_error_is_admitted) {
 }
 
 TEST(advice, does_not_let_fewer_channels_win_by_reading_less) {
-  studies::Search search = of_a_source();
+  Search search = of_a_source();
   search.formats = {Format::f32, Format::f32x4};
-  const Recording recording = searched(search, [](Path, const Workload& w) {
+  const Recording recording = searched(search, [](Path, const Variant& w) {
     return Pass{25.0 * channels_of(w.format), has_full_precision(w) ? 0 : 0.01};
   });
   EXPECT_THAT(winner_in(recording), HasSubstr("f32x4"));
 }
 
 TEST(advice, says_why_results_that_rounding_decides_cannot_be_compared) {
-  const Recording recording = searched(of_a_source(), [](Path, const Workload& w) {
+  const Recording recording = searched(of_a_source(), [](Path, const Variant& w) {
     return Pass{has_full_precision(w) ? 100.0 : 50.0, 0.9, 0.9, 1000, 0.9};
   });
   EXPECT_THAT(winner_in(recording), HasSubstr("(manual), f32"));
@@ -162,9 +167,9 @@ TEST(advice, says_why_results_that_rounding_decides_cannot_be_compared) {
 }
 
 TEST(advice, tries_other_blocks_for_exact_variants_however_fast_the_others_are) {
-  studies::Search search = of_a_source();
+  Search search = of_a_source();
   search.blocks.push_back({8, 16, 1});
-  const Recording recording = searched(search, [](Path path, const Workload& w) {
+  const Recording recording = searched(search, [](Path path, const Variant& w) {
     Pass outcome = like_a_laplacian(path, w);
     if (path == Path::pitch2d && w.block[0] == 8) outcome.us /= 2;
     return outcome;
@@ -175,10 +180,12 @@ TEST(advice, tries_other_blocks_for_exact_variants_however_fast_the_others_are) 
 TEST(advice, names_both_winners_where_the_data_decide) {
   Recording recording = searched(of_a_source(), like_a_laplacian);
   for (texprobe::Run& run : recording.runs)
-    run.measurement.smooth_pass_us = run.experiment.path == Path::global ? 48 : 50;
+    run.measurement.readings[reading::smooth_pass_us.name] =
+        run.experiment->path == Path::global ? 48 : 50;
   EXPECT_THAT(winner_in(recording), StartsWith("ldg"));
   for (texprobe::Run& run : recording.runs)
-    if (run.experiment.path == Path::global) run.measurement.smooth_pass_us = 25;
+    if (run.experiment->path == Path::global)
+      run.measurement.readings[reading::smooth_pass_us.name] = 25;
   EXPECT_THAT(estimate_of(recording, "advise.best").reason,
               AllOf(HasSubstr("On noise, use ldg"), HasSubstr("On a smooth image, use global"),
                     HasSubstr("2 times as fast")));
@@ -190,15 +197,15 @@ TEST(advice, names_no_winner_of_a_search_that_stopped_early) {
   EXPECT_EQ(estimate_of(recording, "advise.best").status, Status::undetermined);
 }
 
-Findings advice_on_pattern(Kernel kernel, const Dictate& dictate, double max_error = 0) {
-  studies::Search search{studies::usual_pattern(kernel)};
+Findings advice_on_pattern(Pattern kernel, const Dictate& dictate, double max_error = 0) {
+  Search search{usual_pattern(kernel)};
   search.formats = {Format::f32};
   search.blocks = {{32, 8, 1}};
   return analyze(searched(search, dictate), {.max_error = max_error});
 }
 
 TEST(advice, calls_a_tie_a_tie) {
-  const Findings findings = advice_on_pattern(Kernel::stencil3d, [](Path path, const Workload&) {
+  const Findings findings = advice_on_pattern(Pattern::stencil3d, [](Path path, const Variant&) {
     if (is_array(path)) return Pass{200};
     if (path == Path::tex1d) return Pass{110};
     return Pass{path == Path::ldg ? 100.0 : 102.0};
@@ -209,19 +216,18 @@ TEST(advice, calls_a_tie_a_tie) {
 }
 
 TEST(advice, names_no_winner_where_the_launches_decide) {
-  const Findings findings = advice_on_pattern(Kernel::stencil2d, [](Path path, const Workload&) {
+  const Findings findings = advice_on_pattern(Pattern::stencil2d, [](Path path, const Variant&) {
     return Pass{path == Path::ldg ? 2.5 : 3.0};
   });
   EXPECT_THAT(estimate_of(findings, "advise.best").reason, HasSubstr("a pass takes under 10 us"));
 }
 
 TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
-  const auto dictate = [](Path path, const Workload& w) {
-    if (w.kernel == Kernel::upload) return Pass{950};
+  const auto dictate = [](Path path, const Variant& w) {
     if (w.filter == Filter::linear) return Pass{path == Path::array2d ? 100.0 : 200.0, 0.001};
     return Pass{path == Path::array2d ? 900.0 : 400.0};
   };
-  const Findings findings = advice_on_pattern(Kernel::rotate, dictate, 0.01);
+  const Findings findings = advice_on_pattern(Pattern::rotate, dictate, 0.01);
   const auto repaid = [&](const char* path, const char* filter) {
     return estimate_of(findings, "advise.repay", {{"path", path}, {"filter", filter}});
   };

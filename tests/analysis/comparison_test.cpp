@@ -45,8 +45,11 @@ TEST(comparison, a_lower_bound_differs_only_from_what_is_below_it) {
 TEST(comparison, shapes_must_be_equal_and_ties_must_share_a_name) {
   EXPECT_THAT(marks({with(Coord{8, 1, 1}, {}, {}), with(Coord{4, 2, 1}, {}, {})}),
               ElementsAre(false, true));
-  EXPECT_THAT(marks({with("global, ldg", {}, {}), with("ldg", {}, {}), with("tex1d", {}, {})}),
-              ElementsAre(false, false, true));
+  std::vector names{with("global, ldg", {}, {}), with("ldg", {}, {}), with("tex1d", {}, {})};
+  // Only winners may tie. Two hashes that share a term are still different.
+  EXPECT_THAT(marks(names), ElementsAre(false, true, true));
+  for (Findings& findings : names) findings.estimates.front().details = {{"tied", 1.0}};
+  EXPECT_THAT(marks(names), ElementsAre(false, false, true));
 }
 
 TEST(comparison, allows_measured_figures_what_repeats_move_by) {

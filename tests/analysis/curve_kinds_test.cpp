@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/quantities.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
-#include "texprobe/catalogue.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::testing {

@@ -7,13 +7,13 @@
 #include <filesystem>
 #include <functional>
 
+#include "analysis/random.hpp"
 #include "curve_trials.hpp"
 #include "model_runs.hpp"
-#include "random.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/comparison.hpp"
+#include "texprobe/detail/units.hpp"
 #include "texprobe/formats.hpp"
-#include "texprobe/units.hpp"
 
 namespace texprobe::testing {
 namespace {

@@ -5,8 +5,10 @@
 #include <set>
 
 #include "model_runs.hpp"
+#include "probes/handles/handles.hpp"
+#include "probes/hierarchy/hierarchy.hpp"
 #include "texprobe/analysis.hpp"
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -98,7 +100,8 @@ TEST(doubt, a_clock_that_other_work_held_down_disturbs_all_but_l1) {
 }
 
 TEST(doubt, launches_that_scatter_are_trusted_only_on_a_gpu_that_is_alone) {
-  Recording recording = record("", "handles", on({Path::array2d}).with(setting::objects, {1}));
+  Recording recording =
+      record("", "handles", on({Path::array2d}).with(handles::objects_option, {1}));
   Measurement& m = recording.runs.front().measurement = {};
   m.launch_ns = {579, 573, 517, 517, 620, 515, 579, 587, 570};
   m.operations = m.clock_mhz = 1000;
@@ -150,7 +153,7 @@ TEST(doubt, a_step_too_small_to_see_gives_no_l2_capacity) {
 }
 
 TEST(doubt, a_stride_within_the_sector_gives_a_capacity_but_no_half_miss) {
-  studies::Axes axes;
+  Axes axes;
   axes = axes.with(setting::stride, {1});
   const Findings findings = analyze(record("capacity=8KiB", "size", axes));
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.capacity")), 8 * kib);
@@ -189,7 +192,7 @@ TEST(doubt, constant_interruption_gives_only_disturbed) {
 TEST(doubt, l2_has_only_a_bound_while_another_process_uses_it) {
   Recording recording = record("", "hierarchy");
   for (auto& run : recording.runs)
-    if (run.sweep == Sweep::hierarchy && run.experiment.footprint_bytes > 16 * mib)
+    if (run.sweep == hierarchy::hierarchy_sweep && run.experiment->footprint_bytes > 16 * mib)
       run.measurement.stall_cycles = 5'000'000;
   EXPECT_EQ(estimate_of(recording, "l2.capacity").status, Status::lower_bound);
 }
@@ -197,7 +200,7 @@ TEST(doubt, l2_has_only_a_bound_while_another_process_uses_it) {
 TEST(doubt, a_cost_that_levels_off_at_the_tolerance_gives_a_lower_bound) {
   Recording recording = record("", "spread");
   for (auto& run : recording.runs) {
-    const std::uint32_t spread = run.experiment.spread;
+    const std::uint32_t spread = run.chase().spread;
     const std::uint32_t near_limit = spread < 4096 ? 1490 : 1510;
     run.measurement.window_fetches = 100;
     run.measurement.window_cycles = spread <= 64 ? 1000 : near_limit + (spread > 65536 ? 500 : 0);
@@ -210,12 +213,12 @@ TEST(doubt, a_cost_that_levels_off_at_the_tolerance_gives_a_lower_bound) {
 TEST(doubt, warps_that_were_not_together_give_no_window) {
   Recording recording = record("", "spread");
   for (auto& run : recording.runs)
-    run.measurement.resident_warps = std::min(run.experiment.warps, 16U);
+    run.measurement.resident_warps = std::min(run.chase().warps, 16U);
   EXPECT_THAT(estimate_of(recording, "locality.window").reason, HasSubstr("never ran together"));
 }
 
 TEST(doubt, a_footprint_that_another_level_serves_gives_no_window) {
-  studies::Axes axes;
+  Axes axes;
   axes = axes.with(setting::level, {Level::l1});
   axes = axes.with(setting::footprint, {mib});
   EXPECT_THAT(estimate_of(record("", "spread", axes), "locality.window").reason,

@@ -7,9 +7,10 @@
 #include <map>
 
 #include "model_runs.hpp"
+#include "probes/tlb/tlb.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/detail/units.hpp"
 #include "texprobe/formats.hpp"
-#include "texprobe/units.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -120,8 +121,8 @@ TEST(h100, the_tlbs_reach_is_not_overstated_wherever_the_free_memory_ends) {
   Recording recording = formats::load_recording("builtin:h100");
   for (const std::uint64_t free_mib : {800, 520, 400, 260, 130}) {
     std::erase_if(recording.runs, [&](const texprobe::Run& run) {
-      return run.sweep != Sweep::latency &&
-             (run.sweep != Sweep::tlb || run.experiment.footprint_bytes > free_mib * mib);
+      return run.sweep != latency_sweep &&
+             (run.sweep != tlb::tlb_sweep || run.experiment->footprint_bytes > free_mib * mib);
     });
     for (const Path path : {Path::global, Path::array2d})
       EXPECT_LE(low_of(estimate_of(recording, "tlb.reach", {key::path(path)})), 256 * mib)

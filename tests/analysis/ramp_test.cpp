@@ -1,4 +1,4 @@
-#include "curves/curves.hpp"
+#include "analysis/curves/curves.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
-#include "statistics.hpp"
+#include "analysis/statistics.hpp"
 
 #include <gtest/gtest.h>
 
-#include "evidence/runs.hpp"
+#include "probes/core/estimate/runs.hpp"
 
 namespace texprobe::analysis {
 namespace {

@@ -5,8 +5,12 @@
 #include <functional>
 
 #include "altered_device.hpp"
-#include "model_device.hpp"
+#include "host/devices/model/model_device.hpp"
 #include "model_runs.hpp"
+#include "probes/bandwidth/bandwidth.hpp"
+#include "probes/broadcast/broadcast.hpp"
+#include "probes/handles/handles.hpp"
+#include "probes/rate/rate.hpp"
 #include "texprobe/analysis.hpp"
 
 namespace texprobe::testing {
@@ -29,15 +33,15 @@ AlteredDevice dictated_gpu(std::function<double(const Experiment&)> launch_ns) {
 }
 
 Recording timed(const char* study, std::function<double(const Experiment&)> launch_ns,
-                const studies::Axes& axes = {}) {
+                const Axes& axes = {}) {
   AlteredDevice gpu = dictated_gpu(std::move(launch_ns));
   return record(gpu, study, axes);
 }
 
 TEST(bandwidth, counts_the_bytes_asked_for_and_a_copy_at_both_ends) {
   const Findings findings = analyze(timed("bandwidth", [](const Experiment& e) {
-    if (e.rival) return 1600;
-    return e.path == Path::tex1d ? 4000 : 2000;
+    if (e.as<bandwidth::Stream>().rival) return 1600;
+    return e->path == Path::tex1d ? 4000 : 2000;
   }));
   const Labels texture{{"path", "tex1d"}, {"texel_bytes", 4.0}};
   const Estimate read = estimate_of(findings, "bandwidth.read", texture);
@@ -52,7 +56,7 @@ TEST(bandwidth, is_disturbed_if_the_gpu_was_never_free_for_a_whole_launch) {
   Recording recording =
       timed("bandwidth", [](const Experiment&) { return 1000; }, on({Path::global, Path::tex1d}));
   for (texprobe::Run& run : recording.runs)
-    if (run.experiment.path == Path::global) run.measurement.stall_cycles = 2'000'000;
+    if (run.experiment->path == Path::global) run.measurement.stall_cycles = 2'000'000;
   EXPECT_EQ(estimate_of(recording, "bandwidth.read", {{"path", "global"}}).status,
             Status::disturbed);
   EXPECT_EQ(estimate_of(recording, "bandwidth.read", {{"path", "tex1d"}}).status, Status::ok);
@@ -75,22 +79,22 @@ TEST(bandwidth, beyond_the_nominal_peak_is_not_that_of_dram) {
 
 TEST(fetch_rate, sets_one_float4_against_three_floats) {
   const Recording recording =
-      timed("rate", [](const Experiment& e) { return e.texel_bytes == 16 ? 8000 : 4000; });
+      timed("rate", [](const Experiment& e) { return e->texel_bytes == 16 ? 8000 : 4000; });
   EXPECT_EQ(ok_number(estimate_of(recording, "fetch.rate")), 8);
   EXPECT_EQ(ok_number(estimate_of(recording, "fetch.padding_gain")), 1.5);
 }
 
 TEST(table_cost, is_in_cycles_for_each_warp) {
-  const Recording recording =
-      timed("broadcast", [](const Experiment& e) { return 2000 * e.spread; });
+  const Recording recording = timed(
+      "broadcast", [](const Experiment& e) { return 2000 * e.as<broadcast::Broadcast>().spread; });
   EXPECT_EQ(
       ok_number(estimate_of(recording, "table.cost", {{"path", "constant"}, {"spread", 8.0}})), 16);
 }
 
 TEST(handles, each_cliff_is_found_and_a_slow_climb_is_none) {
   const Findings findings = analyze(timed("handles", [](const Experiment& e) {
-    const std::uint32_t objects = e.workload.objects;
-    if (e.path == Path::array3d) return 8000 * std::pow(objects, 0.1);
+    const std::uint32_t objects = e.as<handles::Handles>().objects;
+    if (e->path == Path::array3d) return 8000 * std::pow(objects, 0.1);
     return 8000.0 * (objects > 40 ? 5 : 1) * (objects > 900 ? 2 : 1);
   }));
   for (const auto& [number, edge] : {std::pair{1.0, 40.0}, {2, 900}}) {

@@ -8,14 +8,13 @@ add_executable(curve_recovery curve_recovery.cpp)
 target_link_libraries(curve_recovery PRIVATE texprobe_logging texprobe_test_support)
 
 add_executable(counter_walks counter_walks.cpp)
-target_link_libraries(counter_walks PRIVATE
-  texprobe_cuda texprobe_formats texprobe_logging texprobe_studies)
+target_link_libraries(counter_walks PRIVATE texprobe_library texprobe_logging)
 
 add_executable(twin_check twin_check.cpp)
-target_link_libraries(twin_check PRIVATE texprobe_cuda texprobe_formats texprobe_studies texprobe_twin)
+target_link_libraries(twin_check PRIVATE texprobe_library)
 
 add_executable(stopwatch stopwatch.cpp)
-target_link_libraries(stopwatch PRIVATE texprobe_analysis texprobe_logging)
+target_link_libraries(stopwatch PRIVATE texprobe_library texprobe_logging)
 
 if(TEXPROBE_HAS_CUDA)
   add_executable(busy_neighbour busy_neighbour.cu)

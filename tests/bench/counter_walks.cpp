@@ -7,14 +7,15 @@
 #include <span>
 #include <utility>
 
-#include "cache/shapes.hpp"
-#include "cache/steps.hpp"
-#include "cuda_device.hpp"
-#include "estimators.hpp"
-#include "evidence/runs.hpp"
-#include "statistics.hpp"
+#include "analysis/statistics.hpp"
+#include "probes/core/estimate/pairs.hpp"
+#include "probes/core/estimate/runs.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/cuda_device.hpp"
+#include "probes/line/line.hpp"
+#include "probes/size/size.hpp"
+#include "texprobe/detail/units.hpp"
 #include "texprobe/formats.hpp"
-#include "texprobe/units.hpp"
 
 namespace {
 
@@ -29,15 +30,15 @@ void walk(Device& device, const Recording& recording, Path path, std::uint32_t c
   Chase e;
   e.path = path;
   e.carveout_bytes = carveout_bytes;
-  e.stride = analysis::dense_stride(recording, subject);
-  e = studies::lap_over(e, static_cast<std::uint64_t>(bytes) / place_bytes(e), laps);
+  e.stride = line::dense_stride(recording, subject);
+  e = lap_over(e, static_cast<std::uint64_t>(bytes) / place_bytes(e), laps);
   const std::uint32_t cold = std::exchange(e.warm_fetches, 0);
   const Measurement m = device.run(std::vector<Experiment>{e}).front();
-  const std::optional<std::uint32_t> threshold = analysis::split_after(recording, subject).cycles;
+  const std::optional<std::uint32_t> threshold = split_after(recording, subject).cycles;
   if (!threshold)
     throw InputError("the recording cannot tell hits from misses on " + name_of(path));
   fmt::print("walk {} {} {} {} {} {} {}\n", name_of(path), where, e.footprint_bytes,
-             m.carveout_bytes, e.timed_fetches, cold, analysis::count_above(pooled(m), *threshold));
+             m.carveout_bytes, e.timed_fetches, cold, count_above(pooled(m), *threshold));
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ int main(int argc, char** argv) try {
   const std::unique_ptr<Device> device = open_gpu(0);
   const std::vector<std::uint32_t>& carveouts = device->source().carveouts;
   for (const Path path : all_of<Path>()) {
-    const Estimate capacity = analysis::dense_capacity(recording, {path, link_bytes});
+    const Estimate capacity = size::dense_capacity(recording, {path, link_bytes});
     if (capacity.status != Status::ok)
       throw InputError("no capacity on " + name_of(path) + ": " + capacity.reason);
     for (const auto& [where, factor] :

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "model_trials.hpp"
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 int main(int argc, char** argv) try {
   using namespace texprobe;

@@ -13,8 +13,8 @@
 #include <span>
 #include <vector>
 
-#include "statistics.hpp"
-#include "texprobe/units.hpp"
+#include "analysis/statistics.hpp"
+#include "texprobe/detail/units.hpp"
 
 int main(int argc, char** argv) try {
   const std::span words{argv, static_cast<std::size_t>(argc)};
@@ -36,8 +36,8 @@ int main(int argc, char** argv) try {
     one = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     most_kib = std::max(most_kib, usage.ru_maxrss);
   }
-  fmt::print("{:.3f} {:.3f} {} {}\n", texprobe::analysis::median(seconds),
-             std::ranges::max(seconds), most_kib * 1024 / 1'000'000,
+  fmt::print("{:.3f} {:.3f} {} {}\n", texprobe::median(seconds), std::ranges::max(seconds),
+             most_kib * 1024 / 1'000'000,
              WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
   return 0;
 } catch (const std::exception& error) {

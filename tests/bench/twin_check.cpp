@@ -8,14 +8,15 @@
 #include <functional>
 #include <numeric>
 
-#include "cache/shapes.hpp"
-#include "cache/steps.hpp"
-#include "cuda_device.hpp"
-#include "estimators.hpp"
-#include "listing.hpp"
+#include "host/devices/twin/twin_device.hpp"
+#include "probes/core/estimate/pairs.hpp"
+#include "probes/core/experiment/listing.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/cuda_device.hpp"
+#include "probes/line/line.hpp"
+#include "probes/size/size.hpp"
+#include "texprobe/detail/value_text.hpp"
 #include "texprobe/formats.hpp"
-#include "twin_device.hpp"
-#include "value_text.hpp"
 
 namespace texprobe {
 namespace {
@@ -66,7 +67,7 @@ std::vector<std::pair<std::string, TexelAt>> traces_for(std::uint32_t lines, Coo
 }
 
 double slow_share(Device& device, const Experiment& e) {
-  const std::vector<bool> slow = slow_fetches(e, device.run({&e, 1}).front());
+  const std::vector<bool> slow = slow_fetches(e.as<Chase>(), device.run({&e, 1}).front());
   return static_cast<double>(std::count(slow.begin(), slow.end(), true)) / fetches;
 }
 
@@ -79,26 +80,26 @@ int check(const Recording& recording, bool counters) {
   Random random{20261};
   for (const Path path : {Path::global, Path::tex1d, Path::pitch2d, Path::array2d}) {
     const Subject subject{path, link_bytes};
-    const Coord line = analysis::dense_stride(recording, subject);
-    const double capacity = number_in(analysis::dense_capacity(recording, subject).value);
+    const Coord line = line::dense_stride(recording, subject);
+    const double capacity = number_in(size::dense_capacity(recording, subject).value);
     for (const std::uint32_t carveout : {all.front(), all[(all.size() + 1) / 2], all.back()}) {
       if (counters && (carveout != all.front() || !is_texture(path))) continue;
       const auto lines = static_cast<std::uint32_t>((capacity + all.front() - carveout) /
                                                     link_bytes / static_cast<double>(volume(line)));
       for (const auto& [name, at] : traces_for(lines, line, random)) {
         if (counters && (name.back() == '2' || path == Path::pitch2d)) continue;
-        analysis::Lines places(fetches);
+        Lines places(fetches);
         for (std::uint32_t i = 0; i < fetches; ++i) {
           const auto [x, y] = at(i);
           places[i] = x + (side * y);
         }
-        Chase e = studies::laps_over({}, places, 1);
+        Chase e = laps_over({}, places, 1);
         e.path = path;
         e.image = axes_of(path) == 1 ? Coord{side * side, 1, 1} : Coord{side, side, 1};
         e.footprint_bytes = volume(e.image) * link_bytes;
         e.keep = Keep::ordered;
         e.carveout_bytes = carveout;
-        e.slow_cycles = analysis::split_after(recording, subject).cycles.value();
+        e.slow_cycles = split_after(recording, subject).cycles.value();
         const double measured = slow_share(*gpu, e);
         const auto start = std::chrono::steady_clock::now();
         const double simulated = slow_share(*twin, e);

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "random.hpp"
+#include "analysis/random.hpp"
 #include "targets.hpp"
 
 namespace texprobe::fuzz {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
 #include "targets.hpp"
 
 namespace {

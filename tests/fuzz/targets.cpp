@@ -2,19 +2,24 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <stdexcept>
 
-#include "answer_sheet.hpp"
-#include "document/document.hpp"
-#include "encoding.hpp"
-#include "files.hpp"
-#include "grade_export.hpp"
-#include "model_device.hpp"
-#include "options.hpp"
-#include "terminal/results_text.hpp"
+#include "host/cli/options.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/trace_reader.hpp"
+#include "host/report/document/document.hpp"
+#include "host/report/terminal/results_text.hpp"
+#include "host/teaching/classes/grade_export.hpp"
+#include "host/teaching/labs/amounts.hpp"
+#include "probes/advise/advise.hpp"
+#include "probes/line/line.hpp"
+#include "probes/sector/sector.hpp"
+#include "probes/size/size.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/formats.hpp"
-#include "trace_reader.hpp"
 
 namespace texprobe::fuzz {
 namespace {
@@ -26,7 +31,7 @@ void use(const Recording& recording) {
   formats::findings_to_json(results.findings);
   formats::points_to_csv(recording);
   report::Terminal terminal;
-  report::show_results(terminal, results, false);
+  report::show_results(terminal, results);
   report::markdown_of(report::describe(results));
 }
 
@@ -37,7 +42,7 @@ void read_curve(const std::string& bytes) {
 }
 
 void read_trace(const std::string& bytes) {
-  const formats::Trace trace = formats::trace_from(bytes, {});
+  const Trace trace = formats::trace_from(bytes, {});
   for (const auto& row : trace.rows) {
     for (std::size_t axis = 0; axis < row.size(); ++axis)
       if (!(row[axis] >= 0) || row[axis] >= trace.extent[axis])
@@ -48,21 +53,21 @@ void read_trace(const std::string& bytes) {
 void read_roster(const std::string& bytes) {
   const lab::Roster roster = lab::roster_from(bytes);
   for (const lab::Student& student : roster.students) {
-    const std::string stem = lab::file_stem(student);
+    const std::string stem = lab::file_stem(student.id);
     if (stem.empty() || stem.starts_with('.') || stem.find('/') != std::string::npos)
       throw std::logic_error("a student's files would not be in their folder");
   }
-  const std::array grades{lab::Grade{roster.students.front(), "graded", "", {""}, {{1, 2, ""}}}};
+  const std::array grades{lab::Grade{roster.students.front(), "graded", "", nullptr, {{1, 2, ""}}}};
   if (!lab::fill_export(bytes, roster, grades, {"", "Mystery", 10}).absent.empty())
     throw std::logic_error("a student of the export is not found in it");
 }
 
 void read_sheet(const std::string& bytes) {
-  for (const auto& [key, answer] : lab::answers_from(bytes, std::array{"capacity"s, "hit"s}))
+  for (const auto& [key, answer] : lab::answers_from(bytes, lab::mystery_questions()))
     lab::amount_in(answer, key == "hit" ? "cycles" : "bytes");
 }
 
-void read_sweep(const std::string& bytes) { cli::parse_sweep(bytes, parse_bytes); }
+void read_sweep(const std::string& bytes) { parse_sweep(bytes, parse_bytes); }
 
 void read_model(const std::string& bytes) { open_model(parse_model(bytes)); }
 
@@ -77,15 +82,18 @@ std::string stepped_curve() {
 /// The start of `sweep` in `whole`, with what tex1d's estimates build on.
 std::string excerpt(const Recording& whole, Sweep sweep) {
   constexpr std::size_t most_runs = 24;
-  constexpr std::array basics{Sweep::latency, Sweep::sector, Sweep::line, Sweep::size};
-  Recording part{whole.source, "", "", "", whole.study, 1, {}, {}};
+  constexpr std::array basics{latency_sweep, sector::sector_sweep, line::line_sweep,
+                              size::size_sweep};
+  Recording part;
+  part.source = whole.source;
+  part.study = whole.study;
   const auto first = std::ranges::find(whole.runs, sweep, &Run::sweep);
   const bool chased = first == whole.runs.end() || is_chase(first->experiment);
   std::size_t count = 0;
   for (const Run& run : whole.runs) {
     const Experiment& e = run.experiment;
-    const bool plain = e.path == Path::tex1d && e.texel_bytes == 4 &&
-                       e.carveout_bytes == whole.source.carveouts.front();
+    const bool plain = is_chase(e) && e->path == Path::tex1d && e->texel_bytes == 4 &&
+                       run.chase().carveout_bytes == whole.source.carveouts.front();
     if (std::ranges::count(basics, run.sweep) > 0
             ? plain && chased
             : run.sweep == sweep && (plain || !is_chase(e)) && ++count <= most_runs)
@@ -101,9 +109,10 @@ std::vector<std::string> recording_seeds() {
   for (const std::string ending : {".json", "-kernels.json", "-unfinished.json"})
     seeds.push_back(formats::read_file(TEXPROBE_FIXTURES "/recording-1" + ending));
   const Recording h100 = formats::load_recording("builtin:h100");
-  for (const Sweep sweep : all_of<Sweep>())
-    if (sweep != Sweep::advise) seeds.push_back(excerpt(h100, sweep));
-  seeds.push_back(excerpt(formats::load_recording("builtin:labs"), Sweep::advise));
+  std::set<std::string_view> seen;
+  for (const Run& run : h100.runs)
+    if (seen.insert(run.sweep.name).second) seeds.push_back(excerpt(h100, run.sweep));
+  seeds.push_back(excerpt(formats::load_recording("builtin:labs"), advise::advise_sweep));
   return seeds;
 }
 

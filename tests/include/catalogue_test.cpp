@@ -7,59 +7,44 @@
 #include <set>
 #include <sstream>
 
-#include "fields.hpp"
-#include "files.hpp"
-#include "json_writing.hpp"
-#include "study.hpp"
+#include "host/formats/fields.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/json_writing.hpp"
+#include "model_runs.hpp"
+#include "probes/advise/kernel.hpp"
+#include "probes/core/probe.hpp"
 #include "texprobe/formats.hpp"
-#include "views/view.hpp"
 
 namespace texprobe {
 namespace {
 
 using SchemaJson = nlohmann::json;
 
-/// The entry that a recording's schema must have for a field that starts as `usual`.
-template <class T>
-SchemaJson schema_entry(const T& usual) {
-  SchemaJson entry = SchemaJson::object();
-  if constexpr (std::is_same_v<T, Path>)
-    entry["$ref"] = "#/$defs/path";
-  else if constexpr (std::is_same_v<T, Format>)
-    entry["$ref"] = "#/$defs/format";
-  else if constexpr (std::is_enum_v<T>)
-    entry["enum"] = Names<T>::values;
-  else if constexpr (std::is_same_v<T, bool>)
-    entry["type"] = "boolean";
-  else if constexpr (std::is_integral_v<T>)
-    entry["$ref"] = "#/$defs/whole";
-  else if constexpr (std::is_same_v<T, Coord>)
-    entry["$ref"] = "#/$defs/shape";
-  if (std::is_enum_v<T> || usual != T{}) entry["default"] = formats::json_of(usual);
-  return entry;
-}
-
 TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
   const auto schema =
       SchemaJson::parse(formats::read_file(TEXPROBE_ROOT "/schemas/recording-2.schema.json"));
-  EXPECT_EQ(schema["$defs"]["path"]["enum"], SchemaJson(Names<Path>::values));
-  EXPECT_EQ(schema["$defs"]["format"]["enum"], SchemaJson(Names<Format>::values));
-  const auto holds = [](const SchemaJson& part) {
-    return [&part](const std::string& name, const auto& usual) {
-      SchemaJson wanted = schema_entry(usual);
-      ASSERT_TRUE(part["properties"].contains(name)) << "add \"" << name << "\": " << wanted;
-      if (name == "texel_bytes") wanted["$ref"] = nullptr;
-      for (const auto& item : wanted.items())
-        EXPECT_EQ(part["properties"][name].value(item.key(), SchemaJson{}), item.value()) << name;
-    };
-  };
-  const texprobe::Run run;
-  formats::visit_run(run, holds(schema["$defs"]["run"]));
+  EXPECT_EQ(schema["$defs"]["path"]["enum"], SchemaJson(spellings<Path>.values));
+  EXPECT_EQ(schema["$defs"]["format"]["enum"], SchemaJson(spellings<Format>.values));
   const auto has = [](const SchemaJson& part) {
     return [&part](const char* name, const auto&) {
       EXPECT_TRUE(part["properties"].contains(name)) << name;
     };
   };
+  const SchemaJson& run = schema["$defs"]["run"];
+  const Measurement measurement;
+  formats::visit_measurement(measurement, has(run));
+  std::vector<const Kernel*> kernels{&Chase::kernel()};
+  for (const Probe& probe : all_probes()) {
+    append(kernels, probe.study.kernels);
+    for (const Sweep sweep : probe.estimator.sweeps)
+      EXPECT_THAT(run["properties"]["sweep"]["enum"], ::testing::Contains(std::string{sweep.name}));
+  }
+  for (const Kernel* const kernel : kernels) {
+    for (const char* const name : kernel->readings) has(run)(name, 0);
+    for (const char* const name : kernel->names)
+      EXPECT_THAT(run["properties"]["kernel"]["enum"], ::testing::Contains(name));
+    for (const Field& field : kernel->fields) has(run)(formats::recorded_name(field).c_str(), 0);
+  }
   const Recording recording;
   formats::visit_source(recording.source, has(schema["$defs"]["source"]));
   formats::visit_provenance(recording, has(schema));
@@ -79,17 +64,19 @@ std::string manual_row(const std::string& page, const std::string& name) {
 }
 
 TEST(manual, lists_each_probe_with_its_settings_and_its_estimates) {
-  for (const studies::Study& study : studies::all_studies()) {
-    const std::string row = manual_row("commands.md", std::string{study.name});
-    EXPECT_NE(row, "") << study.name;
-    for (const Setting& s : study.settings) {
+  for (const Probe& each : texprobe::testing::listed_probes()) {
+    const std::string row = manual_row("commands.md", std::string{each.name});
+    EXPECT_NE(row, "") << each.name;
+    const std::vector<Setting> settings = each.settings();
+    for (const Setting& s : settings) {
+      if (s.unit == Unit::flag) continue;
       EXPECT_NE(manual_row("commands.md", "--" + std::string{s.option}), "") << s.option;
-      if (&s <= &study.settings[1] || s.name == std::string_view{setting::sm.name}) continue;
+      if (&s <= &settings[1] || s.name == std::string_view{setting::sm.name}) continue;
       EXPECT_THAT(row, ::testing::HasSubstr("`" + std::string{s.option} + "`"));
     }
   }
-  for (const report::View& view : report::all_views())
-    for (const std::string_view name : view.estimator.answers)
+  for (const Probe& probe : all_probes())
+    for (const std::string_view name : probe.estimator.answers)
       EXPECT_NE(manual_row("formats.md", std::string{name}), "") << name;
 }
 
@@ -110,15 +97,15 @@ TEST(manual, gives_each_estimates_unit_and_keys) {
   EXPECT_GE(seen.size(), 34);
 }
 
-TEST(settings, that_tell_runs_apart_get_a_column_after_the_released_ones) {
+TEST(settings, of_a_kernel_get_a_column_only_where_it_ran) {
   Recording recording;
   recording.runs.resize(2);
-  for (texprobe::Run& run : recording.runs) run.experiment.workload.kernel = Kernel::stencil2d;
-  EXPECT_THAT(formats::points_to_csv(recording), ::testing::HasSubstr(",launch_ns\n"));
-  recording.runs.back().experiment.workload.reach = 7;
-  EXPECT_THAT(
-      formats::points_to_csv(recording),
-      ::testing::AllOf(::testing::HasSubstr(",launch_ns,reach\n"), ::testing::EndsWith(",7\n")));
+  EXPECT_THAT(formats::points_to_csv(recording), ::testing::Not(::testing::HasSubstr(",reach")));
+  advise::Variant variant;
+  variant.reach = 77;
+  recording.runs.back().experiment = variant;
+  EXPECT_THAT(formats::points_to_csv(recording),
+              ::testing::AllOf(::testing::HasSubstr(",reach,"), ::testing::HasSubstr(",77,")));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "bins.hpp"
+#include "analysis/bins.hpp"
+#include "analysis/cache/tag_store.hpp"
 #include "model_runs.hpp"
-#include "tag_store.hpp"
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::detail {
 namespace {

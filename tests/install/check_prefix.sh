@@ -54,4 +54,5 @@ cmake -S "$prefix/share/texprobe/example" -B consumer -G Ninja -DCMAKE_PREFIX_PA
 cmake --build consumer >/dev/null
 texprobe probe size --device model:capacity=80KiB --record size.json --quiet >/dev/null
 test "$(consumer/capacities size.json)" = '81920 bytes'
+test "$(consumer/cache_size model:capacity=80KiB)" = '81920 bytes'
 echo "$prefix works"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "texprobe/device.hpp"
+#include "probes/core/experiment/device.hpp"
 
 namespace texprobe::testing {
 

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "random.hpp"
+#include "analysis/random.hpp"
+#include "texprobe/detail/units.hpp"
 #include "texprobe/recording.hpp"
-#include "texprobe/units.hpp"
 
 /// Seeded curves of latency against footprint, whose levels are known.
 namespace texprobe::testing {

@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "model_device.hpp"
-#include "study.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "probes/core/probe.hpp"
 #include "texprobe/analysis.hpp"
 
 namespace texprobe::testing {
@@ -18,21 +18,35 @@ const Value& ok_value(const Estimate& estimate) {
 
 }  // namespace
 
-Recording record(Device& device, std::string_view study, const studies::Axes& axes) {
+Recording record(Device& device, std::string_view study, const Axes& axes) {
   Recording recording;
   recording.source = device.source();
   recording.study = study;
-  studies::Campaign campaign{device, recording};
-  studies::probe(*studies::find_study(study), campaign, axes);
+  Campaign campaign{device, recording};
+  if (axes.has(setting::sm) && study != "l2") campaign.keep_to_sm(axes.of(setting::sm).front());
+  find_probe(study)->study.run(campaign, axes);
   return recording;
 }
 
-Recording record(std::string_view parameters, std::string_view study, const studies::Axes& axes) {
+Recording record(Device& device, const trace::Texels& texels, const Axes& axes) {
+  Recording recording;
+  recording.source = device.source();
+  recording.study = "trace";
+  Campaign campaign{device, recording};
+  trace::measure(campaign, axes, texels);
+  return recording;
+}
+
+Recording record(std::string_view parameters, const trace::Texels& texels) {
+  return record(*open_model(parse_model(parameters)), texels);
+}
+
+Recording record(std::string_view parameters, std::string_view study, const Axes& axes) {
   return record(*open_model(parse_model(parameters)), study, axes);
 }
 
-studies::Axes on(const std::vector<Path>& paths, const std::vector<std::uint32_t>& texel_bytes) {
-  studies::Axes axes;
+Axes on(const std::vector<Path>& paths, const std::vector<std::uint32_t>& texel_bytes) {
+  Axes axes;
   axes = axes.with(setting::path, paths);
   axes = axes.with(setting::texel_bytes, texel_bytes);
   return axes;

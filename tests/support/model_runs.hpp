@@ -4,22 +4,34 @@
 #include <string_view>
 #include <vector>
 
-#include "axes.hpp"
-#include "texprobe/device.hpp"
+#include "probes/core/experiment/device.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/core/study/axes.hpp"
+#include "probes/trace/trace.hpp"
 #include "texprobe/findings.hpp"
 #include "texprobe/recording.hpp"
 
 namespace texprobe::testing {
 
 /// The recording of `study` on `device`.
-Recording record(Device& device, std::string_view study, const studies::Axes& axes = {});
+Recording record(Device& device, std::string_view study, const Axes& axes = {});
 
 /// The recording of `study` on the model that `parameters` describe.
-Recording record(std::string_view parameters, std::string_view study,
-                 const studies::Axes& axes = {});
+Recording record(std::string_view parameters, std::string_view study, const Axes& axes = {});
 
-studies::Axes on(const std::vector<Path>& paths,
-                 const std::vector<std::uint32_t>& texel_bytes = {});
+/// The same for `probe trace`.
+Recording record(Device& device, const trace::Texels& texels, const Axes& axes = {});
+Recording record(std::string_view parameters, const trace::Texels& texels);
+
+/// Those that `texprobe probe` lists.
+inline std::vector<Probe> listed_probes() {
+  std::vector<Probe> probes;
+  for (const Probe& probe : all_probes())
+    if (probe.measures() && probe.study.usage.empty()) probes.push_back(probe);
+  return probes;
+}
+
+Axes on(const std::vector<Path>& paths, const std::vector<std::uint32_t>& texel_bytes = {});
 
 /// The first estimate called `name` that has all of `given`. Throws if there is none.
 Estimate estimate_of(const Findings& findings, std::string_view name, const Labels& given = {});

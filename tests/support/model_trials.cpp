@@ -5,14 +5,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "cache/steps.hpp"
-#include "lists.hpp"
+#include "analysis/random.hpp"
+#include "analysis/tlb.hpp"
+#include "host/devices/model/simulated_device.hpp"
 #include "model_runs.hpp"
-#include "random.hpp"
-#include "simulated_device.hpp"
-#include "study.hpp"
+#include "probes/core/probe.hpp"
 #include "texprobe/analysis.hpp"
-#include "value_text.hpp"
+#include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/value_text.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -180,8 +180,7 @@ Truth true_far_latency(const Estimate& e, const ModelParameters& p, Level level)
   Truth truth = true_latency(p, level == Level::l2 ? p.miss_cycles : p.dram_cycles);
   Source source;
   source.l2_bytes = p.l2_bytes;
-  if (truth.value == Value{} || p.tlb_bytes == 0 ||
-      p.tlb_bytes > studies::footprint_for(level, source))
+  if (truth.value == Value{} || p.tlb_bytes == 0 || p.tlb_bytes > footprint_for(level, source))
     return truth;
   const double least = number_in(truth.value);
   return {std::clamp(number_in(e.value), least, least + p.penalty_cycles), truth.slack};
@@ -191,7 +190,7 @@ Truth true_far_latency(const Estimate& e, const ModelParameters& p, Level level)
 /// from.
 Truth truth_of_tlb(const Estimate& e, const ModelParameters& p) {
   if (e.status != Status::ok) return {};
-  if (p.tlb_bytes == 0 || key::tlb.of(e) > 1) return {"none"};
+  if (p.tlb_bytes == 0 || tlb_key.of(e) > 1) return {"none"};
   return {e.name == "tlb.reach" ? p.tlb_bytes : p.penalty_cycles};
 }
 
@@ -280,17 +279,17 @@ void score_draw(const Draw& d, Range range, Score& score) {
   const std::unique_ptr<Device> device = open_model(d.cache);
   Recording recording;
   recording.source = device->source();
-  studies::Campaign campaign{*device, recording};
-  const studies::Axes axes = on({d.subject.path}, {d.subject.texel_bytes});
+  Campaign campaign{*device, recording};
+  const Axes axes = on({d.subject.path}, {d.subject.texel_bytes});
   if (d.stride != 0) {
-    studies::find_study("size")->run(campaign, axes.with(setting::stride, {d.stride}));
+    find_probe("size")->study.run(campaign, axes.with(setting::stride, {d.stride}));
   } else {
-    studies::find_study(axes_of(d.subject.path) == 1 || d.cache.hash != 0 ? "replacement" : "size")
-        ->run(campaign, axes);
+    find_probe(axes_of(d.subject.path) == 1 || d.cache.hash != 0 ? "replacement" : "size")
+        ->study.run(campaign, axes);
     if (range == Range::whole || range == Range::mixed)
-      studies::find_study("hierarchy")->run(campaign, axes);
+      find_probe("hierarchy")->study.run(campaign, axes);
     if (range == Range::mixed && (is_linear(d.subject.path) || d.subject.path == Path::array2d))
-      studies::find_study("tlb")->run(campaign, axes);
+      find_probe("tlb")->study.run(campaign, axes);
   }
   const std::size_t faults = score.faults.size();
   for (const Estimate& e : analyze(recording).estimates) {

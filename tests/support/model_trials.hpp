@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "texprobe/names.hpp"
+#include "texprobe/detail/names.hpp"
 
 /// Draws caches at random, probes each as a user would, and scores the findings against the truth.
 namespace texprobe::testing {
@@ -15,6 +15,9 @@ namespace texprobe::testing {
 /// are like the usual, with a hash, any policy, and mostly a separate data store. `mixed`
 /// ones are small and hashed, with many ways, a TLB, strays and interruptions, and get every probe.
 enum class Range : std::uint8_t { usual, whole, hashed, mixed };
+constexpr auto names_of(Range /*tag*/) {
+  return named("range", "usual", "whole", "hashed", "mixed");
+}
 
 /// How the estimates of one name fared.
 struct Tally {
@@ -41,9 +44,3 @@ struct Score {
 Score run_trials(int draws, std::uint64_t seed, Range range);
 
 }  // namespace texprobe::testing
-
-template <>
-struct texprobe::Names<texprobe::testing::Range> {
-  static constexpr auto noun = "range";
-  static constexpr std::array values{"usual", "whole", "hashed", "mixed"};
-};

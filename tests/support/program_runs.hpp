@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "program.hpp"
+#include "host/cli/program.hpp"
 
 namespace texprobe::cli {
 

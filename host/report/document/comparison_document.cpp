@@ -1,4 +1,4 @@
-#include "document.hpp"
+#include "host/report/document/document.hpp"
 
 namespace texprobe::report {
 namespace {
@@ -20,13 +20,14 @@ std::string command_of(const Comparison& comparison) {
 
 /// A panel for each estimate that has numbers, those that differ first.
 Chart intervals_chart(const Comparison& comparison) {
-  Chart chart{"comparison", {}};
+  Chart chart{"comparison", {"recording", "value", "low", "high", "unit", "verdict"}};
   const std::string command = command_of(comparison);
   for (const bool differs : {true, false}) {
     for (const Comparison::Row& row : comparison.rows) {
       if (row.differs() != differs || likeness_of(comparison, row) == Likeness::coarse) continue;
       Panel panel{row.name + ": " + conditions_text(row.given) + (differs ? " (differs)" : ""),
                   {},
+                  "",
                   "",
                   command};
       for (std::size_t i = 0; i < row.cells.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "views/view.hpp"
+#include "host/report/document/document.hpp"
 
 namespace texprobe::report {
 namespace {
@@ -30,38 +30,91 @@ void add_estimates(Section& section, const Estimates& estimates, const std::vect
   append(section.listings, sheets_by_name(estimates));
 }
 
-/// Adds the charts of `view`, and those of its answers that are still `unlisted`.
-void add_view(Section& section, const View& view, const Results& results, Estimates& unlisted) {
+/// The probes in the order of the report, which starts with the one that made the recording.
+std::vector<const Probe*> probes_in_order(const Recording& recording) {
+  std::vector<const Probe*> probes;
+  for (const Probe& probe : all_probes()) probes.push_back(&probe);
+  std::ranges::stable_partition(probes, [&](const Probe* p) { return p == own_probe(recording); });
+  return probes;
+}
+
+/// The answer with which `probe` opens the report, if it does.
+std::optional<Answer> opening_of(const Probe& probe, const Results& results) {
+  const View& view = probe.view;
+  const Probe* const own = own_probe(results.recording);
+  const Highlight highlight =
+      view.highlight == nullptr ? Highlight{} : view.highlight(results.findings);
+  // Whatever else a command of its own measures is only there to explain its answer.
+  if (&probe != own && (highlight.headline.empty() || (own != nullptr && own->view.stands_alone)))
+    return std::nullopt;
+  Answer answer{
+      probe.study.question, highlight.headline,
+      split(&probe == own ? own_answer(probe, results.findings) : view.answer(results.findings),
+            "\n")};
+  append(answer.sentences, highlight.remarks);
+  if (const Sheet summary = view.summary == nullptr ? Sheet{} : view.summary(results.findings);
+      summary.table.size() > 2) {
+    answer.sentences.push_back(summary.title + ":");
+    answer.table = summary.table;
+  }
+  for (std::string& sentence : answer.sentences) sentence.erase(sentence.find_last_not_of(' ') + 1);
+  std::erase(answer.sentences, "");
+  return answer.sentences.empty() ? std::nullopt : std::optional{answer};
+}
+
+Answer recommendations_from(const Results& results) {
+  Answer answer{"What should a programmer do?"};
+  const Probe* const own = own_probe(results.recording);
+  for (const Probe& probe : all_probes())
+    if (probe.view.recommendation != nullptr && (own == nullptr || !own->view.stands_alone))
+      answer.sentences.push_back(probe.view.recommendation(results.findings));
+  std::erase(answer.sentences, "");
+  return answer;
+}
+
+/// Adds what `probe` shows, and those of its estimates that are still `unlisted`.
+void add_probe(Section& section, const Probe& probe, const Results& results, Estimates& unlisted) {
+  const View& view = probe.view;
   for (const auto draw : view.charts) {
     Chart chart = draw(results);
-    std::erase_if(chart.panels, [](const Panel& panel) { return panel.data.empty(); });
+    chart.finish();
     for (Panel& panel : chart.panels)
-      if (panel.command.empty()) panel.command = repeat_command(results, view.name, panel);
+      if (panel.command.empty()) panel.command = repeat_command(results, probe, panel);
     if (!chart.panels.empty()) section.charts.push_back(std::move(chart));
   }
+  // Where a chart has the same points, their tables are folded away.
+  append(section.charts.empty() || !probe.study.usage.empty() ? section.sheets : section.listings,
+         sheets_of(probe, results));
   const auto own =
-      std::ranges::stable_partition(unlisted, [&](const Estimate& e) { return !view.has(e); });
+      std::ranges::stable_partition(unlisted, [&](const Estimate& e) { return !probe.has(e); });
   if (own.empty()) return;
-  if (view.add_to != nullptr) view.add_to(section, results);
   add_estimates(section, {own.begin(), own.end()}, view.pivots);
   unlisted.erase(own.begin(), own.end());
   if (!view.note.empty()) section.paragraphs.emplace_back(view.note);
 }
 
-std::vector<Section> sections_of(const Results& results) {
+/// Each probe's answer stands either among the opening ones or in its section.
+void add_probes(Document& document, Results results) {
+  results.in_full = true;
   Estimates unlisted = results.findings.estimates;
   std::vector<std::string_view> titles;
-  std::vector<Section> sections;
-  for (const View& view : all_views()) {
-    const std::size_t place = find_or_add(titles, view.section);
-    if (place == sections.size())
-      sections.push_back({std::string{view.name}, std::string{view.section}});
-    add_view(sections[place], view, results, unlisted);
+  for (const Probe* const probe : probes_in_order(results.recording)) {
+    const std::size_t place = find_or_add(titles, probe->view.section);
+    if (place == document.sections.size())
+      document.sections.push_back({std::string{probe->name}, std::string{probe->view.section}});
+    Section& section = document.sections[place];
+    if (const std::optional<Answer> opening = opening_of(*probe, results))
+      document.answers.push_back(*opening);
+    else if (std::ranges::any_of(unlisted, [&](const Estimate& e) { return probe->has(e); }))
+      section.paragraphs.push_back(probe->view.answer(results.findings));
+    add_probe(section, *probe, results, unlisted);
+    std::erase(section.paragraphs, "");
   }
-  std::erase_if(sections, [](const Section& s) {
+  if (const Answer advice = recommendations_from(results); !advice.sentences.empty())
+    document.answers.push_back(advice);
+  std::erase_if(document.sections, [](const Section& s) {
     return s.paragraphs.size() + s.charts.size() + s.sheets.size() + s.listings.size() == 0;
   });
-  return sections;
 }
 
 Section provenance_of(const Recording& recording) {
@@ -118,8 +171,7 @@ Document describe(const Results& results) {
   document.subtitle += ". Figures in brackets are 95% intervals.";
   if (!recording.note.empty()) document.subtitle += " Note: " + recording.note;
   document.warnings = results.findings.warnings;
-  document.answers = answers_from(results);
-  document.sections = sections_of(results);
+  add_probes(document, results);
   const auto any_run = [&](auto wanted) { return std::ranges::any_of(recording.runs, wanted); };
   const bool chased = any_run([](const Run& run) { return is_chase(run.experiment); });
   const bool timed = any_run([](const Run& run) { return !run.measurement.launch_ns.empty(); });

@@ -4,44 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "text/sheets.hpp"
+#include "host/report/answers.hpp"
+#include "host/report/comparison_text.hpp"
 
 /// What a report says, apart from how it looks. All its strings are plain text, which rendering
 /// escapes.
 namespace texprobe::report {
-
-using Rows = std::vector<std::vector<Value>>;
-
-/// One of the things that a chart can show.
-struct Panel {
-  std::string label;
-  /// The conditions of all that it draws. The command that measures it again follows from them.
-  Labels drawn{};
-  /// If another probe than the chart's own measures it, or one with further flags.
-  std::string probe{};
-  std::string command{};
-  Rows data{};
-  /// The estimates that are drawn over the data.
-  Rows marks{};
-  /// It draws a single run, so `drawn` leaves no condition open.
-  bool one_run = false;
-};
-
-struct Chart {
-  /// Names its file in assets/charts/, which holds its title, its caption and its rows' columns.
-  std::string name;
-  /// The first is shown first.
-  std::vector<Panel> panels{};
-  /// If there are many panels: the conditions that each get a control, in place of one long list.
-  std::vector<std::string> controls{};
-  /// Added to the caption.
-  std::string note{};
-
-  /// The panel that has `label`, which is added if it is new. It now also draws `given`.
-  Panel& panel(const std::string& label, const Labels& given);
-  /// Moves the first panel whose label has `part` to the front.
-  void show_first(std::string_view part);
-};
 
 struct Answer {
   std::string question;
@@ -59,8 +27,6 @@ struct Section {
   std::vector<Sheet> sheets{};
   /// Longer tables, which a page folds away.
   std::vector<Sheet> listings{};
-  /// CUDA to paste. It is made of texprobe's own words and of numbers.
-  std::string snippet{};
 };
 
 struct Document {
@@ -75,9 +41,8 @@ struct Document {
   std::vector<Section> sections;
 };
 
-/// The parts of a recording's report that are about no one probe.
-std::vector<Answer> answers_from(const Results& results);
-Answer recommendations_from(const Findings& findings);
+/// The command that measures the rows of `panel` again. `probe` is that of its chart.
+std::string repeat_command(const Results& results, const Probe& probe, const Panel& panel);
 
 /// The paragraphs of assets/method.json that have these names. An empty name is passed over.
 Section method_section(std::initializer_list<std::string_view> topics);

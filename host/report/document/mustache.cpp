@@ -1,4 +1,4 @@
-#include "mustache.hpp"
+#include "host/report/document/mustache.hpp"
 
 #include <ranges>
 #include <stdexcept>

@@ -6,8 +6,8 @@
 #include <cctype>
 #include <cmath>
 
-#include "document.hpp"
-#include "mustache.hpp"
+#include "host/report/document/document.hpp"
+#include "host/report/document/mustache.hpp"
 #include "texprobe/detail/embedded.hpp"
 
 namespace texprobe::report {
@@ -65,6 +65,7 @@ Json json_of(const std::vector<Sheet>& sheets) {
     const std::string gap = sheet.name.empty() || sheet.title.empty() ? "" : ": ";
     list.push_back({{"heading", sheet.name + gap + sheet.title},
                     {"table", json_of(sheet.table)},
+                    {"verbatim", sheet.verbatim},
                     {"notes", std::move(notes)}});
   }
   return list;
@@ -104,7 +105,8 @@ Json choices_of(const Panel& panel, const std::vector<std::string>& controls) {
 }
 
 Json json_of(const Chart& chart, bool drawn) {
-  const Json spec = Json::parse(asset("charts/" + chart.name + ".vl.json"));
+  Json spec = Json::parse(asset(chart.name + ".vl.json"));
+  spec["usermeta"].update({{"columns", chart.columns}, {"mark_columns", chart.mark_columns}});
   Json panels = Json::array();
   for (const Panel& panel : std::span{chart.panels}.first(drawn ? chart.panels.size() : 0)) {
     panels.push_back({{"label", printable(panel.label)},
@@ -144,7 +146,7 @@ Json json_of(const Document& document, bool drawn) {
                         {"has_text", has_text},
                         {"has_listings", !section.listings.empty()},
                         {"paragraphs", section.paragraphs},
-                        {"snippet", section.snippet},
+
                         {"figures", std::move(charts)},
                         {"sheets", json_of(section.sheets)},
                         {"listings", json_of(section.listings)}});
@@ -161,9 +163,8 @@ Json json_of(const Document& document, bool drawn) {
 }
 
 std::string mark_of(std::string_view report) {
-  boost::crc_32_type checksum;
-  checksum.process_bytes(report.data(), report.size());
-  return fmt::format("\n<!-- texprobe report, checksum {:08x} -->\n", checksum.checksum());
+  return fmt::format("\n<!-- texprobe report, checksum {:08x} -->\n",
+                     std::ranges::for_each(report, boost::crc_32_type{}).fun.checksum());
 }
 
 std::string with_mark(const std::string& report) { return report + mark_of(report); }

@@ -1,8 +1,6 @@
 #include <algorithm>
 
-#include "recorded_option.hpp"
-#include "study.hpp"
-#include "views/view.hpp"
+#include "host/report/document/document.hpp"
 
 namespace texprobe::report {
 namespace {
@@ -14,22 +12,25 @@ std::string option_text(const Setting& s, const Value& value) {
   return text.find('.') == std::string::npos ? text : value_text(value);
 }
 
-std::string tolerance_option(const Findings& findings) {
-  for (const Estimate& e : findings.estimates) {
-    const double tolerance =
-        matches(e, quantity::locality_window) ? number_in(label(e.details, "tolerance")) : 0;
-    if (tolerance > 0)
-      return tolerance == AnalysisOptions{}.tolerance ? ""
-                                                      : " --tolerance " + number_text(tolerance);
-  }
-  return "";
+/// What the user asked of the probe that made `recording`; nothing if several did.
+Request own_request(const Recording& recording) {
+  const auto own = std::ranges::find(recording.requests, recording.study, &Request::probe);
+  return own == recording.requests.end() ? Request{} : *own;
+}
+
+/// Whether `own` takes every setting of `other`, and so can repeat a single run of it.
+bool stands_in_for(const Probe& own, const Probe& other) {
+  const auto takes = [&](const Setting& s) {
+    return std::ranges::count(own.study.settings, s.name, &Setting::name) > 0;
+  };
+  return !other.study.settings.empty() && std::ranges::all_of(other.study.settings, takes);
 }
 
 std::string device_option(const Recording& recording) {
   const Source& source = recording.source;
   if (source.kind != SourceKind::simulated) return "";
-  if (const std::string named = recorded_option(recording, "device"); named.starts_with("twin:"))
-    return " --device " + named;
+  if (const std::string named = own_request(recording).device; source.twin && !named.empty())
+    return " --device " + shell_word(named);
   // People paste this into a shell, so only a model's own kind of name is let through.
   const bool plain = source.device.starts_with("model") &&
                      source.device.find_first_not_of(
@@ -39,42 +40,45 @@ std::string device_option(const Recording& recording) {
 
 }  // namespace
 
-std::string repeat_command(const Results& results, std::string_view probe, const Panel& panel) {
+std::string repeat_command(const Results& results, const Probe& of_chart, const Panel& panel) {
   const Recording& recording = results.recording;
   if (recording.source.kind == SourceKind::imported)
     return "texprobe analyze " + (results.file.empty() ? "FILE" : shell_word(results.file)) +
            results.file_options;
-  std::string words{panel.probe.empty() ? probe : panel.probe};
+  const Probe* probe = panel.probe.empty() ? &of_chart : find_probe(panel.probe);
+  const Probe* const own = own_probe(recording);
+  std::string flags = panel.flags;
   Labels drawn = panel.drawn;
   bool one_run = panel.one_run;
-  const studies::Study* const own = studies::find_study(recording.study);
-  // Both take every setting of a warp-wide run.
-  if (words == "occupancy" && recording.study == "spread") words = recording.study;
-  // What a single probe measured on its way is repeated by that probe. A trace would need its file.
-  if (own != nullptr && split(words, " ").front() != own->name &&
-      own->name != Parts<Probe::trace>::name && own->name != Parts<Probe::carveout>::name) {
-    words = recording.study + " --all";
-    one_run = false;
-    std::erase_if(drawn, [](const auto& one) {
-      return one.first != key::path.name && one.first != key::texel_bytes.name;
-    });
+  // What a single probe measured on its way is repeated by that probe, unless it needs a file.
+  if (own != nullptr && own != probe && own->study.run != nullptr) {
+    if (!stands_in_for(*own, *probe)) {
+      flags = "--all";
+      one_run = false;
+      std::erase_if(drawn, [](const auto& one) {
+        return one.first != key::path.name && one.first != key::texel_bytes.name;
+      });
+    }
+    probe = own;
   }
-  const studies::Study& study = *studies::find_study(split(words, " ").front());
-  std::string command = "texprobe probe " + words;
-  for (const Setting& s : study.settings) {
+  std::string command =
+      joined(std::array<std::string_view, 3>{"texprobe probe", probe->name, flags}, {}, " ");
+  for (const Setting& s : probe->settings()) {
     std::string values = joined(
         drawn,
         [&](const auto& one) { return one.first == s.name ? option_text(s, one.second) : ""; },
         ",");
     // Along the chart's own axes the user's list holds, since the probe adds its yardsticks to it.
-    const bool along = (values.empty() && !one_run) || s.name == std::string_view{key::sm.name} ||
+    const bool along = (values.empty() && !one_run) || s.name == key::sm.name ||
                        values.find(',') != std::string::npos;
-    if (const std::string listed = recorded_option(recording, s.option);
-        along && &study == own && !listed.empty())
-      values = listed;
+    if (const std::string listed = own_request(recording).text(s.option).value_or("");
+        along && probe == own && !listed.empty())
+      values = shell_word(listed);
     if (!values.empty()) command += fmt::format(" --{} {}", s.option, values);
   }
-  if (study.name == Parts<Probe::spread>::name) command += tolerance_option(results.findings);
+  for (const auto& [option, field, parse] : probe->study.analysis_options)
+    if (const double value = results.indexed->options.*field; value != AnalysisOptions{}.*field)
+      command += fmt::format(" --{} {}", option.name, number_text(value));
   if (recording.seed != 1) command += " --seed " + std::to_string(recording.seed);
   return command + device_option(recording);
 }

@@ -1,8 +1,9 @@
-#include "results_text.hpp"
+#include "host/report/terminal/results_text.hpp"
 
 #include <algorithm>
 
-#include "views/view.hpp"
+#include "host/report/comparison_text.hpp"
+#include "probes/core/estimate/doubts.hpp"
 
 namespace texprobe::report {
 namespace {
@@ -16,12 +17,12 @@ constexpr std::size_t most_mixed_estimates = 12;
 void show_warnings(Terminal& terminal, const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) {
     // The first line has said already that figures are simulated or replayed.
-    if (!warning.starts_with("these figures are ")) terminal.say(warning, "warning: ");
+    if (!is_about_origin(warning)) terminal.say(warning, "warning: ");
   }
 }
 
 void show_estimates(Terminal& terminal, Estimates estimates, bool all) {
-  for (const View& view : all_views()) {
+  for (const auto& [name, study, estimator, view] : all_probes()) {
     if (all) break;
     for (const Sheet& sheet : take_sheets(view.pivots, estimates)) terminal.sheet(sheet);
   }
@@ -34,10 +35,10 @@ void show_estimates(Terminal& terminal, Estimates estimates, bool all) {
 
 void show_summary(Terminal& terminal, const Findings& findings) {
   Table others{{"probe", "answer"}};
-  for (const View& view : all_views()) {
+  for (const auto& [name, study, estimator, view] : all_probes()) {
     if (view.summary == nullptr) {
       if (const std::string answer = view.answer(findings); !answer.empty())
-        others.push_back({std::string{view.name}, answer});
+        others.push_back({std::string{name}, answer});
       continue;
     }
     const Sheet sheet = view.summary(findings);
@@ -53,6 +54,31 @@ void show_summary(Terminal& terminal, const Findings& findings) {
                   findings.estimates.size(), tally));
 }
 
+std::string answer_to_show(const Probe* own, const Findings& findings) {
+  std::string answer = own != nullptr
+                           ? own_answer(*own, findings)
+                           : joined(
+                                 all_probes(),
+                                 [&](const Probe& probe) {
+                                   return probe.view.summary != nullptr || probe.view.stands_alone
+                                              ? probe.view.answer(findings)
+                                              : "";
+                                 },
+                                 "\n");
+  for (const Probe& probe : all_probes())
+    if (answer.empty()) answer = probe.view.answer(findings);
+  return answer.empty() ? "These runs give no estimate." : answer;
+}
+
+/// Those of `estimates` that answer the question of `own`, and that its sheets do not show.
+Estimates answers_of(const Probe& own, Estimates estimates) {
+  std::erase_if(estimates, [&](const Estimate& e) {
+    return (!own.has(e) && !is_of_table(e)) ||
+           (e.status == Status::ok && std::ranges::count(own.view.shown_in_sheets, e.name) > 0);
+  });
+  return estimates;
+}
+
 }  // namespace
 
 void show_answer(Terminal& terminal, const std::string& answer, const Source& source) {
@@ -63,56 +89,28 @@ void show_answer(Terminal& terminal, const std::string& answer, const Source& so
     terminal.say("Measured on " + source.device + ", driver " + source.driver + ".");
 }
 
-void show_results(Terminal& terminal, const Results& results, bool all) {
+void show_results(Terminal& terminal, const Results& results) {
   const Recording& recording = results.recording;
   const Findings& findings = results.findings;
-  const View* const own = recording.runs.empty() ? nullptr : find_view(recording.study);
-  if (own != nullptr && recording.source.sealed) {
-    show_raw(terminal, results);
-    return;
-  }
-  terminal.lists_all = all;
-  const bool summarized = !all && recording.study == "characterize";
-  std::string answer = own == nullptr ? "" : own->answer(findings);
-  for (const View& view : all_views())
-    if (own == nullptr && (view.summary != nullptr || view.name == "advise"))
-      answer += view.answer(findings) + "\n";
-  for (const View& view : all_views())
-    if (own != nullptr && view.table) answer += view.answer(findings);
-  answer += plateaus_sentence(findings);
-  for (const View& view : all_views())
-    if (answer.find_first_not_of('\n') == std::string::npos) answer = view.answer(findings);
-  show_answer(terminal, answer.empty() ? "These runs give no estimate." : answer, recording.source);
+  const Probe* const own = own_probe(recording);
+  show_answer(terminal, answer_to_show(own, findings), recording.source);
   terminal.say(recording.note, "Note: ");
-  if (!recording.curve.empty()) plot_imported_curve(terminal, results);
-  if (own != nullptr && own->plot != nullptr) own->plot(terminal, results);
-  if (own == nullptr) find_view("advise")->plot(terminal, results);
-
-  Estimates listed = findings.estimates;
-  std::erase_if(listed, [&](const Estimate& e) {
-    return !all && own != nullptr && !own->has(e) && !is_of_table(e);
-  });
-  if (!all && own != nullptr)
-    std::erase_if(listed, [&](const Estimate& e) {
-      return e.name == own->plotted && e.status == Status::ok;
-    });
-  if (summarized)
+  for (const Probe& probe : all_probes())
+    for (const Sheet& sheet : sheets_of(probe, results)) terminal.sheet(sheet);
+  if (!results.in_full && recording.study == "characterize")
     show_summary(terminal, findings);
-  else if (all || recording.study != "advise")
-    show_estimates(terminal, listed, all);
+  else if (results.in_full || own == nullptr)
+    show_estimates(terminal, findings.estimates, results.in_full);
+  else if (!own->view.stands_alone)
+    show_estimates(terminal, answers_of(*own, findings.estimates), false);
   show_warnings(terminal, findings.warnings);
 }
 
-void show_raw(Terminal& terminal, Results results) {
-  results.findings.estimates.clear();
-  const View& view = *find_view(results.recording.study);
-  const bool custom = std::ranges::count(results.recording.runs, Sweep::custom, &Run::sweep) > 0;
+void show_measurements(Terminal& terminal, const Results& results,
+                       const std::vector<Sheet>& sheets) {
   show_answer(terminal, "", results.recording.source);
   terminal.say(results.recording.note, "Note: ");
-  if (!custom && view.raw != View::Raw::table) view.plot(terminal, results);
-  if (view.raw != View::Raw::plot)
-    list_runs(terminal, results, custom ? std::vector{Sweep::custom} : view.estimator.sweeps);
-  if (view.raw_note != nullptr && !custom) terminal.heading(view.raw_note);
+  for (const Sheet& sheet : sheets) terminal.sheet(sheet);
   show_warnings(terminal, results.findings.warnings);
 }
 

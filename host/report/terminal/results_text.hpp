@@ -2,41 +2,24 @@
 
 #include <vector>
 
-#include "terminal.hpp"
+#include "host/report/answers.hpp"
+#include "host/report/terminal/terminal.hpp"
+#include "texprobe/comparison.hpp"
 
 /// What runs and results look like in the terminal. The answer comes first.
 namespace texprobe::report {
-
-using Plots = std::vector<std::pair<std::string, std::vector<Point>>>;
-
-/// The quiet chases of `sweep`, under the title of the plot that each belongs to. If there are too
-/// many plots, it says so and returns none.
-Plots plots_of(Terminal& terminal, const Results& results, Sweep sweep);
-
-/// The latency at each footprint of `sweep`, or the cost at each spread and occupancy, as bars. A
-/// capacity or a window that lies on one is marked there.
-void plot_runs(Terminal& terminal, const Results& results, Sweep sweep);
-
-template <Sweep Of>
-void plot_sweep(Terminal& terminal, const Results& results) {
-  plot_runs(terminal, results, Of);
-}
-
-void plot_imported_curve(Terminal& terminal, const Results& results);
-
-/// Every quiet run of `sweeps` as a row of its settings and what it read, with no conclusions.
-void list_runs(Terminal& terminal, const Results& results, const std::vector<Sweep>& sweeps);
 
 /// Says `answer`, after one line if `source` is simulated, replayed or imported, or else before the
 /// GPU's name.
 void show_answer(Terminal& terminal, const std::string& answer, const Source& source);
 
-/// A probe shows its plot and its answers, and a characterization its summary. With `all`, every
+/// A probe shows its sheets and its answers, and a characterization its summary. In full, every
 /// estimate is listed.
-void show_results(Terminal& terminal, const Results& results, bool all);
+void show_results(Terminal& terminal, const Results& results);
 
-/// The measurements of a probe or of `advise`, and of the findings only the warnings.
-void show_raw(Terminal& terminal, Results results);
+/// The `sheets` that `measurements_of` gave, and of the findings only the warnings.
+void show_measurements(Terminal& terminal, const Results& results,
+                       const std::vector<Sheet>& sheets);
 
 /// The differences, and the rest too if they are few or `all` are wanted.
 void show_comparison(Terminal& terminal, const Comparison& comparison, bool all);

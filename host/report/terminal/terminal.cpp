@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "host/report/terminal/terminal.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -146,7 +146,8 @@ void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,
 
 void Terminal::sheet(const Sheet& sheet) {
   heading(joined(std::array{sheet.name, sheet.title}, {}, ": "));
-  table(sheet.table, 2);
+  if (!sheet.table.empty()) table(sheet.table, 2, sheet.bars);
+  text_ += sheet.verbatim;
   for (std::size_t i = 0; i < sheet.reasons.size(); ++i)
     say(sheet.reasons[i], fmt::format("  [{}] ", i + 1));
 }

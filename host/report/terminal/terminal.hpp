@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/sheets.hpp"
+#include "probes/core/view/sheets.hpp"
 
 namespace texprobe::report {
 
@@ -15,12 +15,6 @@ inline constexpr std::size_t usual_columns = 80;
 
 /// `text` cut at blanks into lines of up to `columns`. Only a word that is longer is cut too.
 std::vector<std::string> wrapped(std::string_view text, std::size_t columns);
-
-/// A row's bar, and the answer that is marked beside it, if any.
-struct Bar {
-  double length = 0;
-  std::string mark{};
-};
 
 /// Collects paragraphs and tables, none of whose lines is wider than `columns`.
 class Terminal {
@@ -33,8 +27,7 @@ class Terminal {
   void one_line(std::string_view text);
   /// A paragraph after an empty line.
   void heading(std::string_view paragraph);
-  /// Lines of code, which must not be wrapped.
-  void verbatim(std::string_view lines) { text_ += lines; }
+
   /// A line of the shell, which is continued with backslashes.
   void command(std::string_view line);
 
@@ -44,9 +37,6 @@ class Terminal {
   void sheet(const Sheet& sheet);
 
   [[nodiscard]] const std::string& text() const { return text_; }
-
-  /// The user has asked with --all for what a view would leave out.
-  bool lists_all = false;
 
  private:
   void block(const Table& table, const std::vector<std::size_t>& widths,

@@ -26,5 +26,5 @@ namespace texprobe::embedded {
 std::span<const EmbeddedFile> recordings();
 std::span<const EmbeddedFile> lab_files();
 std::span<const EmbeddedFile> report_assets();
-std::span<const EmbeddedFile> source_headers();
+std::span<const EmbeddedFile> device_headers();
 }  // namespace texprobe::embedded

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,3 +31,17 @@ decltype(auto) within(std::string_view place, Action action) {
 }
 
 }  // namespace texprobe::detail
+
+namespace texprobe {
+
+/// Throws InputError with `fault` unless the condition `holds`.
+inline void demand(bool holds, std::string_view fault) {
+  if (!holds) throw InputError(std::string{fault});
+}
+
+/// The same for a check of every run, whose message would cost more than the check does.
+void demand(bool holds, const std::invocable auto& fault) {
+  if (!holds) throw InputError(fault());
+}
+
+}  // namespace texprobe

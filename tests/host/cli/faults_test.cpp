@@ -7,13 +7,14 @@
 #include <set>
 
 #include "altered_device.hpp"
-#include "files.hpp"
-#include "measuring.hpp"
-#include "model_device.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/devices/replay/replay_device.hpp"
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/core/probe.hpp"
 #include "program_runs.hpp"
-#include "replay_device.hpp"
-#include "study.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
@@ -32,17 +33,19 @@ void characterize_until(std::unique_ptr<Device> device, const std::string& name,
   line.parse({{"--force"}, "", nullptr});
   Outputs outputs{line};
   outputs.add(Outputs::Content::recording, "out/recording.json");
-  Recording recording;
-  recording.study = "characterize";
+  Request request;
+  request.probe = "characterize";
+  const Recording recording = start_recording(request);
   std::ostringstream out;
   bool checked = false;
   const auto count = [&](const Experiment& e, Measurement&) {
     // The self-check comes first, and none of its chains is as short as the first study's.
-    checked = checked || e.footprint_bytes < kib;
+    checked = checked || e->footprint_bytes < kib;
     if (checked && --nth == 0) mishap();
   };
-  measure({name, std::make_unique<AlteredDevice>(std::move(device), count)}, studies::characterize,
-          on({Path::ldg}), recording, outputs, {{}, "", &out});
+  measure({name, std::make_unique<AlteredDevice>(std::move(device), count)},
+          [](Campaign& campaign) { characterize(campaign, on({Path::ldg})); }, {Path::ldg},
+          recording, outputs, {{}, "", &out});
 }
 
 void fail() { throw RunError("a kernel failed"); }
@@ -62,7 +65,7 @@ TEST_F(program, a_failed_run_is_saved_and_resumed_with_its_own_options) {
   ASSERT_GT(whole.runs.size(), partial.runs.size());
   EXPECT_TRUE(std::equal(partial.runs.begin(), partial.runs.end(), whole.runs.begin()));
   EXPECT_TRUE(std::ranges::all_of(
-      whole.runs, [](const texprobe::Run& run) { return run.experiment.path == Path::ldg; }));
+      whole.runs, [](const texprobe::Run& run) { return run.experiment->path == Path::ldg; }));
   EXPECT_EQ(ok_number(estimate_of(whole, "l1.capacity")), 64 * 1024);
   EXPECT_EQ(formats::read_file("out/findings.json"), formats::findings_to_json(analyze(whole)));
 
@@ -120,8 +123,8 @@ TEST(unfinished, wherever_a_real_run_stops_its_values_are_those_of_the_whole_run
   Recording recording;
   recording.source = device->source();
   std::set<std::size_t> stops;
-  studies::Campaign campaign{*device, recording, [&] { stops.insert(campaign.settled_runs()); }};
-  studies::characterize(campaign, {});
+  Campaign campaign{*device, recording, [&] { stops.insert(campaign.settled_runs()); }};
+  characterize(campaign, {});
   const Findings whole = analyze(recording);
   ASSERT_GT(stops.size(), 50);
   for (const std::size_t settled : stops) {
@@ -146,7 +149,7 @@ TEST(unfinished, a_search_that_was_cut_short_gives_no_estimate) {
 
 TEST(short_of_memory, what_was_skipped_is_tried_once_and_named_as_the_reason) {
   AlteredDevice device{open_model({}), [](const Experiment& e, Measurement& m) {
-                         if (e.level == Level::dram) (m = {}).unanswered = "memory was short";
+                         if (e->level == Level::dram) (m = {}).unanswered = "memory was short";
                        }};
   const Recording recording = formats::recording_from_json(
       formats::recording_to_json(record(device, "latency", on({Path::tex1d}))));

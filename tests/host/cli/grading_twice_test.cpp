@@ -1,6 +1,6 @@
 // The rule on replacing files, as `lab grade` keeps it.
 
-#include "../lab/class_runs.hpp"
+#include "../teaching/class_runs.hpp"
 
 namespace texprobe::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "cuda_device.hpp"
-#include "files.hpp"
-#include "options.hpp"
+#include "host/cli/options.hpp"
+#include "host/formats/files.hpp"
+#include "model_runs.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/cuda_device.hpp"
 #include "program_runs.hpp"
-#include "study.hpp"
-#include "texprobe/units.hpp"
-#include "views/view.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -21,9 +21,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-std::string answer_name(const studies::Study& study) {
-  return std::string{report::find_view(study.name)->estimator.answers.front()};
-}
+std::string answer_name(const Probe& probe) { return std::string{probe.estimator.answers.front()}; }
 
 TEST(sweep_syntax, takes_values_lists_and_both_kinds_of_range) {
   EXPECT_THAT(parse_sweep("8,1,8", parse_bytes), ElementsAre(8, 1));
@@ -54,14 +52,14 @@ TEST_F(program, characterize_recovers_the_model_to_the_line_and_analyze_agrees) 
 
 TEST_F(program, every_probe_works_without_options_and_with_its_example) {
   write_columns();
-  for (const studies::Study& study : studies::all_studies()) {
-    const std::string probe = "probe " + std::string{study.name} + " ";
-    EXPECT_THAT(unwrapped(texprobe("probe").out), HasSubstr(study.question));
+  for (const Probe& each : texprobe::testing::listed_probes()) {
+    const std::string probe = "probe " + std::string{each.name} + " ";
+    EXPECT_THAT(unwrapped(texprobe("probe").out), HasSubstr(each.study.question));
     EXPECT_THAT(unwrapped(texprobe(probe + "--help").out),
-                HasSubstr("Example: texprobe " + probe + std::string{study.example}));
-    for (const std::string& line : {probe_of(study.name), probe + std::string{study.example}}) {
+                HasSubstr("Example: texprobe " + probe + std::string{each.study.example}));
+    for (const std::string& line : {probe_of(each.name), probe + std::string{each.study.example}}) {
       const Outcome outcome = texprobe(line + " --device model");
-      EXPECT_THAT(outcome.out, HasSubstr(answer_name(study))) << line << outcome.log;
+      EXPECT_THAT(outcome.out, HasSubstr(answer_name(each))) << line << outcome.log;
     }
   }
 }
@@ -132,11 +130,11 @@ TEST_F(program, report_chooses_its_format_by_the_name) {
 
 TEST_F(program, raw_shows_the_measurements_of_every_probe_and_no_estimate) {
   write_columns();
-  for (const studies::Study& study : studies::all_studies()) {
-    const Outcome outcome = texprobe(probe_of(study.name) + " --device model --raw");
+  for (const Probe& each : texprobe::testing::listed_probes()) {
+    const Outcome outcome = texprobe(probe_of(each.name) + " --device model --raw");
     EXPECT_EQ(outcome.status, 0) << outcome.log;
-    EXPECT_GT(std::ranges::count(outcome.out, '\n'), 5) << study.name;
-    EXPECT_THAT(outcome.out, Not(HasSubstr(answer_name(study))));
+    EXPECT_GT(std::ranges::count(outcome.out, '\n'), 5) << each.name;
+    EXPECT_THAT(outcome.out, Not(HasSubstr(answer_name(each))));
   }
   EXPECT_THAT(texprobe("probe size --device model:noise=0 --footprint 48KiB,96KiB --raw").out,
               ::testing::ContainsRegex("48 KiB +90.0 +0.0 .*\n +96 KiB +30[0-4].0 +100.0 "));

@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "files.hpp"
-#include "inputs.hpp"
-#include "measuring.hpp"
-#include "model_device.hpp"
+#include "host/cli/measuring.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/formats/files.hpp"
+#include "host/formats/inputs.hpp"
+#include "probes/core/probe.hpp"
 #include "program_runs.hpp"
-#include "study.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
@@ -178,12 +178,13 @@ TEST_F(replacing, a_file_that_appears_while_measuring_stays_and_costs_no_other_r
   CommandLine line{"", "", ""};
   Outputs::add_options(line);
   line.parse({{"--json", "late.json", "--csv", "points.csv"}, "", nullptr});
-  const auto plan = [](studies::Campaign& campaign, const studies::Axes& axes) {
-    studies::probe(*studies::find_study("size"), campaign, axes);
+  const auto plan = [](Campaign& campaign) {
+    find_probe("size")->study.run(campaign, {});
     write_file("late.json", "mine");
   };
   std::ostringstream out;
-  EXPECT_THROW(measure({"model", open_model({})}, plan, {}, {}, Outputs{line}, {{}, "", &out}),
+  EXPECT_THROW(measure({"model", open_model({})}, plan, {}, texprobe::start_recording({{}, "size"}),
+                       Outputs{line}, {{}, "", &out}),
                RunError);
   EXPECT_EQ(read_file("late.json"), "mine");
   EXPECT_THAT(read_file("points.csv"), ::testing::StartsWith("index,"));

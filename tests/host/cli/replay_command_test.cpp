@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
+#include "probes/spread/spread.hpp"
+#include "probes/store/store.hpp"
 #include "program_runs.hpp"
 #include "texprobe/formats.hpp"
 
@@ -24,7 +26,7 @@ TEST_F(program, a_replay_plans_within_the_limits_of_the_recorded_device) {
 TEST_F(program, a_recording_answers_its_own_command_after_the_plan_has_changed) {
   ASSERT_EQ(texprobe("probe latency --path ldg --device model --record old.json").status, 0);
   Recording old = formats::load_recording("old.json");
-  for (texprobe::Run& run : old.runs) run.experiment.warm_fetches += 1;
+  for (texprobe::Run& run : old.runs) run.experiment.edit<Chase>().warm_fetches += 1;
   formats::write_file("old.json", formats::recording_to_json(old));
   const Outcome own = texprobe("probe latency --path ldg --device replay:old.json");
   EXPECT_EQ(own.status, 0) << own.log;
@@ -72,8 +74,12 @@ TEST_F(program, recordings_of_two_sms_can_be_compared) {
 TEST_F(program, a_characterization_without_the_later_probes_still_replays) {
   Recording earlier = formats::load_recording("builtin:h100");
   std::erase_if(earlier.runs, [](const texprobe::Run& run) {
-    return run.sweep >= Sweep::offset || needs_opengl(run.experiment.workload.kernel) ||
-           (is_chase(run.experiment) && !goes_through_l1(run.experiment.path));
+    constexpr std::array later{"offset", "l2_sector", "l2_line", "l2_sm",
+                               "tlb",    "staging",   "link",    "translation"};
+    return std::ranges::count(later, run.sweep.name) > 0 ||
+           (run.experiment.is<store::Stores>() &&
+            run.experiment.as<store::Stores>().kind != store::Stores::Kind::store) ||
+           (is_chase(run.experiment) && !goes_through_l1(run.experiment->path));
   });
   std::ofstream{"earlier.json"} << formats::recording_to_json(earlier);
   const Outcome replayed =

@@ -2,22 +2,23 @@
 
 #include <gmock/gmock.h>
 
-#include "advise/advise.hpp"
-#include "advise/usual_patterns.hpp"
-#include "built_in.hpp"
-#include "compiler.hpp"
-#include "files.hpp"
+#include "analysis/quantities.hpp"
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
+#include "probes/advise/compile/built_in.hpp"
+#include "probes/advise/compile/compiler.hpp"
+#include "probes/advise/compile/user_text.hpp"
+#include "probes/advise/search.hpp"
+#include "probes/advise/usual_patterns.hpp"
 #include "program_runs.hpp"
 #include "texprobe/analysis.hpp"
-#include "texprobe/catalogue.hpp"
+#include "texprobe/detail/value_text.hpp"
 #include "texprobe/formats.hpp"
-#include "user_text.hpp"
-#include "value_text.hpp"
 
 namespace texprobe::cli {
 namespace {
 
+using namespace advise;
 using ::testing::HasSubstr;
 using texprobe::testing::estimate_of;
 
@@ -27,7 +28,7 @@ class compiling : public program {
   void SetUp() override {
     program::SetUp();
     try {
-      source::compile("", {}, {});
+      compile("", {}, {});
     } catch (const InputError& error) {
       GTEST_SKIP() << error.what();
     }
@@ -50,28 +51,28 @@ TEST_F(compiling, each_example_builds_with_the_command_at_its_top) {
 }
 
 /// The PTX of each variant of `pattern`, by its path.
-std::map<Path, std::string> ptx_of(const Workload& pattern, const std::vector<Path>& paths) {
-  source::Compiler compiler{"pattern", source::source_of(pattern), "99.0"};
+std::map<Path, std::string> ptx_of(const Variant& pattern, const std::vector<Path>& paths) {
+  Compiler compiler{"pattern", pattern_code(pattern), "99.0"};
   std::map<Path, std::string> ptx;
-  studies::Search search{pattern};
+  Search search{pattern};
   search.formats = {Format::f16x2};
-  search.compile = [&](std::span<WholeGpu> variants) {
+  search.compile = [&](std::span<Variant> variants) {
     compiler.add_code(variants);
-    for (const WholeGpu& e : variants) ptx.emplace(e.path, *e.workload.program.code);
+    for (const Variant& e : variants) ptx.emplace(e.path, *e.program.code);
   };
   const auto model = open_model({});
   Recording recording;
   recording.source = model->source();
-  studies::Campaign campaign{*model, recording};
-  studies::advise(campaign, search, studies::Axes{}.with(setting::path, paths));
+  Campaign campaign{*model, recording};
+  advise::measure(campaign, search, Axes{}.with(setting::path, paths));
   return ptx;
 }
 
 TEST_F(compiling, each_built_in_pattern_builds_and_its_global_loads_are_not_turned_into_ldg) {
-  for (const Kernel kernel :
-       {Kernel::stencil2d, Kernel::stencil3d, Kernel::rotate, Kernel::raymarch, Kernel::gather}) {
-    Workload w = studies::usual_pattern(kernel);
-    if (kernel == Kernel::gather) w.list = studies::neighbour_list(w, 1);
+  for (const Pattern kernel : {Pattern::stencil2d, Pattern::stencil3d, Pattern::rotate,
+                               Pattern::raymarch, Pattern::gather}) {
+    Variant w = usual_pattern(kernel);
+    if (kernel == Pattern::gather) add_list_of_neighbours(w, 1);
     const auto ptx = ptx_of(w, {Path::global, Path::ldg, Path::layered, Path::surface});
     EXPECT_THAT(ptx.at(Path::ldg), HasSubstr("ld.global.nc")) << name_of(kernel);
     EXPECT_THAT(ptx.at(Path::global), ::testing::Not(HasSubstr("ld.global.nc"))) << name_of(kernel);
@@ -126,7 +127,7 @@ TEST_F(compiling, own_headers_are_read_like_the_source_and_count_in_its_checksum
   };
   EXPECT_THAT(run_with("constexpr float scale = 1;", "--device model --record r.json").out,
               HasSubstr("compiles for every"));
-  EXPECT_EQ(formats::load_recording("r.json").runs.front().experiment.workload.filter,
+  EXPECT_EQ(formats::load_recording("r.json").runs.front().experiment.as<Variant>().filter,
             Filter::manual);
   EXPECT_THAT(run_with("constexpr float scale = 2;", "--device replay:r.json").log,
               HasSubstr("has changed since"));
@@ -180,8 +181,8 @@ TEST_F(compiling, a_source_whose_results_cannot_be_checked_is_refused_with_the_c
 }
 
 TEST_F(compiling, a_gpu_that_is_newer_than_the_compiler_gets_ptx) {
-  EXPECT_EQ(source::target_option(80), "-arch=sm_80");
-  EXPECT_THAT(source::compile("__global__ void k() {}", {}, {source::target_option(990)}),
+  EXPECT_EQ(target_option(80), "-arch=sm_80");
+  EXPECT_THAT(compile("__global__ void k() {}", {}, {target_option(990)}),
               HasSubstr(".target sm_"));
 }
 
@@ -204,9 +205,8 @@ TEST_F(program, options_that_make_no_variant_are_refused_before_anything_is_comp
 }
 
 TEST(own_source, interpolates_only_if_it_calls_linear_outside_a_comment) {
-  EXPECT_TRUE(source::interpolates("image . linear (x)"));
-  EXPECT_FALSE(
-      source::interpolates("// image.linear(x)\n/* a.linear(y) */ bilinear(image.point(x))"));
+  EXPECT_TRUE(interpolates("image . linear (x)"));
+  EXPECT_FALSE(interpolates("// image.linear(x)\n/* a.linear(y) */ bilinear(image.point(x))"));
 }
 
 TEST_F(program, a_search_of_the_first_format_gets_the_exact_winner_and_admits_no_unknown_error) {
@@ -235,10 +235,14 @@ TEST_F(program, a_pattern_of_the_first_format_replays_with_the_exact_winner) {
 TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
   Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json");
   for (texprobe::Run& run : recording.runs) {
-    run.measurement.smooth_error = run.measurement.error = 0;
+    run.measurement.readings[reading::smooth_error.name] = 0;
+    run.measurement.readings[reading::error.name] = 0;
+    const bool is_variant = run.experiment.is<Variant>();
     // The filtered array wins, whose copy was timed before it.
-    if (run.experiment.path == Path::array2d && run.experiment.workload.filter != Filter::manual)
-      run.measurement.passes *= run.experiment.workload.defines == "PIXELS=1" ? 1 : 2;
+    if (run.experiment->path == Path::array2d &&
+        (!is_variant || run.experiment.as<Variant>().filter != Filter::manual))
+      run.measurement.passes *=
+          is_variant && run.experiment.as<Variant>().defines == "PIXELS=1" ? 1 : 2;
     else
       run.measurement.passes = 1;
   }
@@ -262,7 +266,7 @@ TEST(listed, no_rank_is_given_where_reading_the_coordinates_takes_most_of_the_ti
               HasSubstr("reading the coordinates alone takes 53"));
   EXPECT_EQ(label(estimate_of(recording, "advise.throughput").details, "rank"), Value{});
   for (texprobe::Run& run : recording.runs)
-    if (run.experiment.workload.kernel == Kernel::coordinates) run.measurement.passes *= 3;
+    if (run.experiment.value_of("kernel") == Value{"coordinates"}) run.measurement.passes *= 3;
   EXPECT_EQ(estimate_of(recording, "advise.best").status, Status::ok);
 }
 

@@ -4,10 +4,10 @@
 
 #include <bit>
 
-#include "accel_sim.hpp"
-#include "lists.hpp"
+#include "host/formats/accel_sim.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/detail/lists.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {

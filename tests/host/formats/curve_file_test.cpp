@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "encoding.hpp"
+#include "host/formats/encoding.hpp"
 #include "model_runs.hpp"
 #include "texprobe/formats.hpp"
 

@@ -1,4 +1,4 @@
-#include "encoding.hpp"
+#include "host/formats/encoding.hpp"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "files.hpp"
+#include <nlohmann/json.hpp>
+
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
 #include "texprobe/analysis.hpp"
 
@@ -18,10 +20,18 @@ std::string with(std::string text, const std::string& from, const std::string& t
   return text.replace(text.find(from), from.size(), to);
 }
 
+/// All that a recording's `text` says but its requests, whatever the order of its fields.
+nlohmann::json content_of(const std::string& text) {
+  auto content = nlohmann::json::parse(text);
+  content.erase("requests");
+  return content;
+}
+
 /// `text` of version 1, as it must be once it has been read and written again.
-std::string as_version_2(const std::string& text, const std::string& tolerance = "1.5") {
-  return with(with(text, "recording/1", "recording/2"), "\"seed\":1,\n",
-              "\"seed\":1,\n\"options\":{\"tolerance\":" + tolerance + ",\"max_error\":0},\n");
+nlohmann::json as_version_2(const std::string& text, double tolerance = 1.5) {
+  nlohmann::json content = content_of(with(text, "recording/1", "recording/2"));
+  content["options"] = {{"tolerance", tolerance}, {"max_error", 0}};
+  return content;
 }
 
 TEST(recording, every_kind_of_run_survives_saving) {
@@ -38,44 +48,47 @@ TEST(recording, an_imported_curve_survives_saving) {
 
 TEST(recording, version_1_opens_whole) {
   const Recording recording = recording_from_json(fixture());
-  EXPECT_EQ(recording_to_json(recording), as_version_2(fixture()));
+  EXPECT_EQ(content_of(recording_to_json(recording)), as_version_2(fixture()));
   EXPECT_EQ(ok_number(estimate_of(recording, "l1.capacity")), 48 * 1024);
 }
 
 TEST(recording, version_1_with_whole_gpu_kernels_opens_whole) {
   const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-kernels.json");
   const Recording recording = recording_from_json(text);
-  EXPECT_EQ(recording_to_json(recording), as_version_2(text));
+  EXPECT_EQ(content_of(recording_to_json(recording)), as_version_2(text));
   EXPECT_EQ(estimate_of(recording, "store.bandwidth").status, Status::ok);
   EXPECT_THAT(
       refusal([&] { recording_from_json(with(text, R"("launch_ns":[)", R"("launch_ns":[0,)")); }),
       HasSubstr("must all be above 0"));
   const std::string csv = points_to_csv(recording);
-  EXPECT_EQ(std::ranges::count(csv, ','), 33 * std::ranges::count(csv, '\n'));
+  const auto commas = std::ranges::count(csv.substr(0, csv.find('\n')), ',');
+  EXPECT_EQ(std::ranges::count(csv, ','), commas * std::ranges::count(csv, '\n'));
+  ASSERT_EQ(recording.requests.size(), 1);
+  EXPECT_EQ(recording.requests.front().text("order"), "row,tile");
 }
 
 TEST(recording, version_1_that_is_unfinished_opens_whole) {
   const std::string text = read_file(TEXPROBE_FIXTURES "/recording-1-unfinished.json");
   const Recording recording =
       recording_from_json(with(text, R"("tolerance":1.5)", R"("tolerance":2.5)"));
-  EXPECT_EQ(recording_to_json(recording),
-            as_version_2(with(text, R"(,"tolerance":1.5)", ""), "2.5"));
+  EXPECT_EQ(content_of(recording_to_json(recording)),
+            as_version_2(with(text, R"(,"tolerance":1.5)", ""), 2.5));
   EXPECT_EQ(recording.unfinished.value().cause, "stopped by Ctrl-C");
 }
 
 TEST(recording, version_1_takes_its_tolerance_from_its_command_line_and_version_2_does_not) {
   const auto tolerance_of = [](const std::string& text) {
-    return recording_from_json(with(text, "texprobe probe", "texprobe probe --tolerance 3"))
+    return recording_from_json(with(text, "probe size", "probe size --tolerance 3"))
         .options.tolerance;
   };
   EXPECT_EQ(tolerance_of(fixture()), 3);
-  EXPECT_EQ(tolerance_of(as_version_2(fixture(), "2")), 2);
+  EXPECT_EQ(tolerance_of(as_version_2(fixture(), 2).dump()), 2);
 }
 
 TEST(recording, version_2_opens_whole) {
   const std::string text = read_file(TEXPROBE_FIXTURES "/recording-2.json");
   const Recording recording = recording_from_json(text);
-  EXPECT_EQ(recording_to_json(recording), text);
+  EXPECT_EQ(content_of(recording_to_json(recording)), content_of(text));
   EXPECT_EQ(recording.options.max_error, 0.01);
 }
 
@@ -83,11 +96,11 @@ TEST(recording, fields_left_out_of_version_1_keep_their_defaults) {
   const Recording recording =
       recording_from_json(R"({"schema":"texprobe.recording/1","source":{"kind":"simulated"},
       "series":[{"common":{"footprint_bytes":64},"runs":[{},{"warps":2}]}]})");
-  const Experiment& e = recording.runs.at(0).experiment;
+  const Chase& e = recording.runs.at(0).chase();
   EXPECT_EQ(
       std::tuple(e.stride, e.walk, e.partner_lag, e.axis, e.warps, e.level, e.keep, e.seed),
       std::tuple(Coord{1, 1, 1}, Walk::sequential, 1U, Axis::x, 1U, Level::l1, Keep::per_warp, 1U));
-  EXPECT_EQ(recording.runs.at(1).experiment.warps, 2);
+  EXPECT_EQ(recording.runs.at(1).chase().warps, 2);
 }
 
 TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {

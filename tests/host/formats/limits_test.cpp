@@ -1,15 +1,15 @@
-#include "limits.hpp"
+#include "host/formats/limits.hpp"
 
 #include <gmock/gmock.h>
 
 #include <array>
 #include <boost/algorithm/string/join.hpp>
 
-#include "encoding.hpp"
-#include "json_reading.hpp"
+#include "host/formats/encoding.hpp"
+#include "host/formats/json_reading.hpp"
+#include "host/formats/text_table.hpp"
 #include "model_runs.hpp"
 #include "texprobe/formats.hpp"
-#include "text_table.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -43,7 +43,7 @@ TEST(limits, json_may_hold_a_million_items_in_a_list_and_a_million_objects) {
   EXPECT_THAT(json_refusal(most + "{"), HasSubstr("limit of 1000000 runs and other objects"));
 }
 
-TEST(limits, hold_for_a_small_text_that_is_built_as_it_is_counted) {
+TEST(limits, hold_for_every_text_that_is_parsed) {
   const std::string text = R"({"a":[[1,-1],{"b":0.5},"x  y",null],"c":[1],"c":{"d":true},"e":{}})";
   EXPECT_EQ(parse_json(text).dump(), nlohmann::json::parse(text).dump());
   EXPECT_EQ(refusal([] { parse_json("\n" + repeated("[", 33) + repeated("]", 33)); }),

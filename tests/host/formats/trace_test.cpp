@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "host/formats/trace_reader.hpp"
 #include "model_runs.hpp"
-#include "trace_reader.hpp"
 
 namespace texprobe::formats {
 namespace {
@@ -20,10 +20,11 @@ TEST(trace_file, reads_the_same_however_it_was_saved) {
   for (const std::string& bytes :
        {"1,2\n3,4\n"s, "# id,y,x\n7,2,1\n8,4,3\n"s, "x_block,y_block,x,y\n0,0,1,2\n0,0,3,4\n"s,
         "\xEF\xBB\xBFMy rays\r\n\r\nlane;Y;X\r\n0;2,0;1\r\n1;4;3\r\n"s,
-        "# x y\n1.000e+00 2.000e+00\n3 4"s, ",x,y\n0,1,2\n1,3,4\n"s,
-        "# y x\n# made today\n2,1\n4,3\n"s, "Y;X\n(px);(px)\n2;1\n4;3\n"s,
-        "\xFF\xFE\x31\0\t\0\x32\0\n\0\x33\0\t\0\x34\0"s, npy("|u1", "(2, 2)", "\1\2\3\4"),
-        npy("|i1", "(2, 2)", "\1\3\2\4", "True"), npy(">i2", "(2, 2)", "\0\1\0\2\0\3\0\4"s),
+        "# x y\n1.000e+00 2.000e+00\n3 4"s, ",x,y\n0,1,2\n1,3,4\n"s, "#\t y x\n2 1\n4 3\n"s,
+        "\"# y\",\"x\"\n\"2\",\"1\"\n\"4\",\"3\"\n"s, "# y x\n# made today\n2,1\n4,3\n"s,
+        "Y;X\n(px);(px)\n2;1\n4;3\n"s, "\xFF\xFE\x31\0\t\0\x32\0\n\0\x33\0\t\0\x34\0"s,
+        npy("|u1", "(2, 2)", "\1\2\3\4"), npy("|i1", "(2, 2)", "\1\3\2\4", "True"),
+        npy(">i2", "(2, 2)", "\0\1\0\2\0\3\0\4"s),
         npy("<f4", "(2, 2)", "\0\0\x80\x3F\0\0\0\x40\0\0\x40\x40\0\0\x80\x40"s)}) {
     const Trace trace = trace_from(bytes, {});
     EXPECT_EQ(trace.rows, (Rows{{1, 2, 0}, {3, 4, 0}})) << bytes;
@@ -67,6 +68,7 @@ TEST(trace_file, what_is_wrong_is_refused_by_place) {
         {"1,nan\n", "line 1: y is nan"},
         {"x,y\noops,2\n", "line 2: 'oops' in column 1 is not a number"},
         {"1,2\n3\n", "line 2: expected 2 cells, found 1"},
+        {"\"1\",\"2\"\n\"3\"\n", "line 2: expected 2 cells, found 1"},
         {"row,col\n1,2\n", "line 1: which columns are the coordinates?"},
         {"x,y\n1,2\n#N/A,2\n", "line 3: '#N/A' in column 1 is not a number"},
         {"\"x\" \"y\"\n\"1\" 2 3\n", "line 2: it has 3 cells and the header 2"},

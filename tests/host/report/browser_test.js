@@ -54,6 +54,8 @@ async function checkRealHits(browser) {
   texprobe('report', 'hits.json', '-o', 'hits.html');
   await visit(browser, 'hits.html', {}, async (page) => {
     await drawnCharts(page);
+    await page.selectOption('#chart-histograms select[name=level]', 'l1');
+    await drawnCharts(page);
     const widthOf = async (part) =>
         (await page.locator(`#chart-histograms ${part}`).first().boundingBox()).width;
     assert.ok(

@@ -1,10 +1,10 @@
-#include "document/document.hpp"
+#include "host/report/document/document.hpp"
 
 #include <gmock/gmock.h>
 
-#include "document/mustache.hpp"
+#include "host/report/document/mustache.hpp"
 #include "model_runs.hpp"
-#include "study.hpp"
+#include "probes/core/probe.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/formats.hpp"
 
@@ -29,29 +29,28 @@ TEST(mustache, repeats_sections_and_drops_the_lines_of_their_tags) {
 }
 
 TEST(document, of_any_single_probe_has_no_empty_section) {
-  for (const studies::Study& study : studies::all_studies()) {
-    studies::Axes axes;
-    axes.trace = {{0, 0, 0}, {99, 0, 0}};
-    axes.trace_extent = {100, 1, 1};
-    const Document document = document_of(record("", study.name, axes));
-    EXPECT_GT(document.sections.size(), 2) << study.name;  // Method and provenance.
+  for (const Probe& each : texprobe::testing::listed_probes()) {
+    const trace::Texels texels{{{0, 0, 0}, {99, 0, 0}}, {100, 1, 1}};
+    const Document document =
+        document_of(each.name == "trace" ? record("", texels) : record("", each.name));
+    EXPECT_GT(document.sections.size(), 2) << each.name;  // Method and provenance.
     for (const Section& s : document.sections)
       EXPECT_GT(s.paragraphs.size() + s.charts.size() + s.sheets.size() + s.listings.size(), 0);
     EXPECT_EQ(std::ranges::count(document.sections, "store", &Section::id),
-              study.name == "store" ? 1 : 0);
+              each.name == "store" ? 1 : 0);
   }
 }
 
 TEST(document, answers_in_sentences_from_the_findings) {
   EXPECT_THAT(markdown_of(document_of(record("capacity=32KiB,hit=50,miss=200,noise=0", "size"))),
-              AllOf(HasSubstr("L1's capacity is 32 KiB (32 to 32.2 KiB)"),
+              AllOf(HasSubstr("That is 32 KiB (32 to 32.2 KiB)"),
                     HasSubstr("A miss takes 4.0 times as long as a hit")));
 }
 
 TEST(document, gives_the_reason_and_no_advice_where_nothing_is_determined) {
   EXPECT_THAT(
       markdown_of(document_of(record("hit=300", "size"))),
-      AllOf(HasSubstr("L1's capacity is undetermined, because "), Not(HasSubstr("programmer"))));
+      AllOf(HasSubstr("The size of L1 is undetermined, because "), Not(HasSubstr("programmer"))));
 }
 
 TEST(document, says_that_a_measured_miss_is_that_of_one_sm) {

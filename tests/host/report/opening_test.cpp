@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "files.hpp"
+#include "host/formats/files.hpp"
+#include "probes/core/probe.hpp"
 #include "program_runs.hpp"
-#include "study.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -24,16 +24,14 @@ TEST_F(program, the_report_of_a_probe_opens_with_its_own_question) {
   for (const std::string probe : {"sector", "line", "reuse", "occupancy", "hierarchy"}) {
     texprobe("probe " + probe + " --device replay:builtin:h100 --force --record r.json");
     const std::string text = markdown_from("report r.json");
-    EXPECT_EQ(text.find("## "),
-              text.find("## " + std::string{studies::find_study(probe)->question}))
-        << probe;
+    EXPECT_EQ(text.find("## "), text.find("## " + find_probe(probe)->study.question)) << probe;
   }
 }
 
 TEST_F(program, a_report_keeps_the_recordings_tolerance_and_counts_one_warp_as_one) {
   texprobe("probe spread --warps 1 --tolerance 2 --device model --record r.json");
   EXPECT_THAT(markdown_from("report r.json"),
-              HasSubstr("costs 2 times a contiguous one, with 1 warp reading"));
+              AllOf(HasSubstr("costs 2 times as much"), HasSubstr("with 1 warp on")));
   EXPECT_THAT(markdown_from("report r.json --tolerance 3"), HasSubstr("costs 3 times"));
 }
 
@@ -58,7 +56,7 @@ TEST_F(program, an_answer_is_for_what_was_asked_and_names_its_conditions) {
               HasSubstr("at spread 256 is"));
   texprobe("probe spread --warps 4,48 --footprint 6MiB,8MiB" + twin);
   EXPECT_THAT(markdown_from("report r.json"),
-              AllOf(HasSubstr("with 48 warps reading"), HasSubstr("These are for footprint"),
+              AllOf(HasSubstr("(48 warps, footprint 6 MiB)"),
                     HasSubstr("under 241 KiB beside 8 KiB of shared memory")));
 }
 

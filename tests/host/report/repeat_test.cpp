@@ -2,24 +2,24 @@
 
 #include <gmock/gmock.h>
 
-#include "document/document.hpp"
-#include "evidence/runs.hpp"
-#include "files.hpp"
+#include "host/devices/replay/replay_device.hpp"
+#include "host/formats/files.hpp"
+#include "host/report/document/document.hpp"
+#include "probes/core/estimate/runs.hpp"
 #include "program_runs.hpp"
-#include "replay_device.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
 namespace {
 
-using Panels = std::vector<std::pair<std::string, report::Panel>>;
+using Panels = std::vector<std::pair<std::string, Panel>>;
 
 /// Each panel of the report, with its chart's name.
 Panels panels_of(const Recording& recording) {
   Panels panels;
   for (const report::Section& section : report::describe(results_of(recording)).sections)
-    for (const report::Chart& chart : section.charts)
-      for (const report::Panel& panel : chart.panels) panels.emplace_back(chart.name, panel);
+    for (const Chart& chart : section.charts)
+      for (const Panel& panel : chart.panels) panels.emplace_back(chart.name, panel);
   return panels;
 }
 
@@ -36,7 +36,7 @@ void expect_commands_to_repeat(const std::string& file, std::size_t every = 1) {
       ASSERT_EQ(again.status, 0) << panel.command << "\n" << again.log;
       repeated[words] = panels_of(formats::recording_from_json(again.out));
     }
-    const report::Rows& rows = panel.data;
+    const Rows& rows = panel.data;
     const std::string& name = chart;
     EXPECT_TRUE(std::ranges::any_of(
         repeated[words],
@@ -56,9 +56,9 @@ TEST_F(program, the_commands_in_the_h100s_report_give_its_rows) {
   Recording recording = formats::load_recording("builtin:h100");
   const auto replay = open_replay(recording);
   for (texprobe::Run& run : recording.runs) {
-    if (!is_chase(run.experiment) || !analysis::is_quiet(run)) continue;
+    if (!is_chase(run.experiment) || !is_quiet(run)) continue;
     Experiment asked = run.experiment;
-    if (asked.keep == Keep::pooled) asked.keep = Keep::per_warp;
+    if (run.chase().keep == Keep::pooled) asked.edit<Chase>().keep = Keep::per_warp;
     run.measurement = replay->run({&asked, 1}).front();
   }
   formats::write_file("r.json", formats::recording_to_json(recording));

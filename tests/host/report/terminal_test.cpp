@@ -2,9 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include "host/report/terminal/terminal.hpp"
+#include "model_runs.hpp"
+#include "probes/core/probe.hpp"
 #include "program_runs.hpp"
-#include "study.hpp"
-#include "terminal/terminal.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -34,9 +35,9 @@ std::vector<std::string> usual_commands() {
   for (const char* command : {"devices", "characterize", "analyze", "report", "compare", "advise",
                               "selftest", "lab show", "lab check", "lab assign", "lab grade"})
     lines.push_back(std::string{command} + " --help");
-  for (const studies::Study& study : studies::all_studies())
+  for (const Probe& each : texprobe::testing::listed_probes())
     for (const char* options : {" --help", " --device model", " --device model --raw"})
-      lines.push_back(probe_of(study.name) + options);
+      lines.push_back(probe_of(each.name) + options);
   return lines;
 }
 
@@ -86,7 +87,7 @@ TEST_F(program, a_bare_command_prints_the_help_and_still_fails) {
 TEST(digits, are_those_that_the_interval_supports) {
   const auto shown = [](const char* unit, double value, double low, double high) {
     const Estimate e{"", {}, Status::ok, value, low, high, unit, "", {}, {}};
-    return report::brief(e) + "; " + report::interval_text(e);
+    return brief(e) + "; " + interval_text(e);
   };
   EXPECT_EQ(shown("bytes", 261984, 259328, 262144), "256 KiB; 253 to 256 KiB");
   EXPECT_EQ(shown("bytes", 246144, 246144, 246272), "240.4 KiB; 240.3 to 240.5 KiB");

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "files.hpp"
+#include "analysis/random.hpp"
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
+#include "probes/advise/advise.hpp"
+#include "probes/trace/trace.hpp"
 #include "program_runs.hpp"
-#include "random.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/formats.hpp"
 
@@ -18,30 +20,30 @@ using ::testing::HasSubstr;
 using namespace texprobe::testing;
 
 /// A trace of `rows` texels from `x_of`, in an image of 4 MiB.
-studies::Axes trace_by(std::uint32_t rows,
+trace::Texels trace_by(std::uint32_t rows,
                        const std::function<std::uint64_t(std::uint32_t)>& x_of) {
-  studies::Axes axes;
-  axes.trace_extent = {1U << 20U, 1, 1};
+  trace::Texels texels;
+  texels.extent = {1U << 20U, 1, 1};
   for (std::uint32_t i = 0; i < rows; ++i)
-    axes.trace.push_back({static_cast<std::uint32_t>(x_of(i)), 0, 0});
-  return axes;
+    texels.rows.push_back({static_cast<std::uint32_t>(x_of(i)), 0, 0});
+  return texels;
 }
 
 /// An L1 of 8 KiB serves the local rows, and under 1 in 500 of the random ones.
-studies::Axes local_then_random(std::uint32_t local, std::uint32_t rows) {
+trace::Texels local_then_random(std::uint32_t local, std::uint32_t rows) {
   Random random{1};
   return trace_by(rows, [&](std::uint32_t i) { return random.below(i < local ? 64 : 1U << 20U); });
 }
 
 TEST(a_long_trace, is_fetched_to_its_end) {
-  studies::Axes axes = local_then_random(200'000, 500'000);
-  axes.sampled_rows = 200'000;
-  Recording recording = record("capacity=8KiB", "trace", axes);
+  trace::Texels texels = local_then_random(200'000, 500'000);
+  texels.sampled_rows = 200'000;
+  Recording recording = record("capacity=8KiB", texels);
   EXPECT_EQ(formats::recording_from_json(formats::recording_to_json(recording)), recording);
   const Estimate share = estimate_of(recording, "l1.miss_share");
   EXPECT_NEAR(ok_number(share), 0.6, 0.002);
   EXPECT_LT(high_of(share) - low_of(share), 0.01);
-  const std::vector<ListedFetch> fetches = traced_fetches(recording);
+  const std::vector<trace::ListedFetch> fetches = trace::traced_fetches(recording);
   ASSERT_EQ(fetches.size(), 500'000);
   EXPECT_EQ(fetches.back().number, 499'999);
   recording.runs.pop_back();
@@ -49,8 +51,8 @@ TEST(a_long_trace, is_fetched_to_its_end) {
 }
 
 TEST(a_long_trace, is_sampled_from_all_over_and_its_interval_holds_the_whole) {
-  const studies::Axes axes = local_then_random(200'000, 1'000'000);
-  const Findings findings = analyze(record("capacity=8KiB", "trace", axes));
+  const trace::Texels texels = local_then_random(200'000, 1'000'000);
+  const Findings findings = analyze(record("capacity=8KiB", texels));
   const Estimate share = estimate_of(findings, "l1.miss_share");
   EXPECT_NEAR(ok_number(share), 0.8, 1.0 / 32);
   EXPECT_LT(low_of(share), 0.8);
@@ -60,24 +62,24 @@ TEST(a_long_trace, is_sampled_from_all_over_and_its_interval_holds_the_whole) {
 
 TEST(a_long_trace, keeps_in_l1_what_it_last_used_long_before_a_part) {
   // 256 sectors that fit, of which each comes round only once in 25,600 rows.
-  const studies::Axes axes = trace_by(1'000'000, [](std::uint32_t i) { return i / 100 % 256 * 8; });
-  EXPECT_LE(ok_number(estimate_of(record("capacity=16KiB", "trace", axes), "l1.miss_share")),
-            0.001);
+  const trace::Texels texels =
+      trace_by(1'000'000, [](std::uint32_t i) { return i / 100 % 256 * 8; });
+  EXPECT_LE(ok_number(estimate_of(record("capacity=16KiB", texels), "l1.miss_share")), 0.001);
 }
 
 TEST(a_long_trace, gets_a_padding_for_conflicts_that_its_start_lacks) {
-  const Findings findings = analyze(
-      record("capacity=8KiB", "trace",
-             trace_by(380'000, [](std::uint32_t i) { return i < 200'000 ? 0 : i % 16 * 1024; })));
+  const Findings findings = analyze(record("capacity=8KiB", trace_by(380'000, [](std::uint32_t i) {
+                                             return i < 200'000 ? 0 : i % 16 * 1024;
+                                           })));
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.conflict_share")), 0.474);
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.padded_miss_share")), 0);
 }
 
 TEST(a_long_trace, that_an_earlier_release_cut_short_has_no_share) {
   for (const std::uint32_t rows : {200'000U, 16'384U}) {
-    Recording old = record("capacity=8KiB", "trace", local_then_random(100, 100));
+    Recording old = record("capacity=8KiB", local_then_random(100, 100));
     texprobe::Run& run = old.runs.back();
-    run.experiment.timed_fetches = rows;
+    run.experiment.edit<Chase>().timed_fetches = rows;
     run.measurement.samples.resize(rows, 96);
     const auto stored = [&] {
       std::string text = formats::recording_to_json(old);
@@ -87,7 +89,8 @@ TEST(a_long_trace, that_an_earlier_release_cut_short_has_no_share) {
     if (rows == 16'384) {
       EXPECT_EQ(stored().status, Status::ok);
       const Recording advised = formats::load_recording(TEXPROBE_FIXTURES "/h100-long-trace.json");
-      old.runs.push_back(*std::ranges::find(advised.runs, Sweep::advise, &texprobe::Run::sweep));
+      old.runs.push_back(
+          *std::ranges::find(advised.runs, advise::advise_sweep, &texprobe::Run::sweep));
     }
     EXPECT_EQ(stored().status, Status::undetermined);
     EXPECT_THAT(stored().reason, HasSubstr(fmt::format("the trace's first {} rows", rows)));

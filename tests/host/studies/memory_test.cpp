@@ -8,7 +8,9 @@
 #include <set>
 
 #include "model_runs.hpp"
-#include "route.hpp"
+#include "probes/core/experiment/route.hpp"
+#include "probes/size/size.hpp"
+#include "probes/tlb/tlb.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -40,8 +42,8 @@ TEST(constant_memory, gives_the_first_cache_and_a_bound_on_the_second) {
 TEST(constant_memory, is_no_smaller_for_one_line_that_misses_in_every_lap) {
   Recording recording = record("noise=0", "size", on({Path::constant}));
   for (texprobe::Run& run : recording.runs) {
-    if (run.sweep != Sweep::size || run.experiment.footprint_bytes > 2 * kib) continue;
-    const std::uint64_t laps = run.experiment.timed_fetches / run.experiment.warm_fetches;
+    if (run.sweep != size::size_sweep || run.experiment->footprint_bytes > 2 * kib) continue;
+    const std::uint64_t laps = run.chase().timed_fetches / run.chase().warm_fetches;
     Histogram& times = run.measurement.histograms.front();
     times.begin()->second -= laps;
     times[106] += laps;
@@ -76,13 +78,13 @@ TEST(l2, is_timed_from_each_sm) {
 }
 
 TEST(a_chosen_sm, runs_every_chase_and_is_named_in_every_estimate) {
-  const Recording recording = record("far=150", "size", studies::Axes{}.with(setting::sm, {10}));
+  const Recording recording = record("far=150", "size", Axes{}.with(setting::sm, {10}));
   for (const texprobe::Run& run : recording.runs) EXPECT_EQ(run.measurement.sm, 10);
   const Findings findings = analyze(recording);
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.capacity")), 48 * kib);
   for (const Estimate& e : findings.estimates) EXPECT_EQ(key::sm.of(e), 10) << e.name;
   expect_holds(estimate_of(recording, "l2.latency"), 400);
-  EXPECT_THAT(refusal([] { record("", "size", studies::Axes{}.with(setting::sm, {16})); }),
+  EXPECT_THAT(refusal([] { record("", "size", Axes{}.with(setting::sm, {16})); }),
               HasSubstr("SMs 0 to 15"));
 }
 
@@ -93,10 +95,10 @@ TEST(tlb, has_the_reach_and_the_penalty_of_the_model) {
         "tlb"));
     for (const Path path : {Path::global, Path::array2d}) {
       SCOPED_TRACE(name_of(path) + " " + std::to_string(reach_mib));
-      const Labels first{key::path(path), key::tlb(1)};
+      const Labels first{key::path(path), tlb_key(1)};
       expect_holds(estimate_of(findings, "tlb.reach", first), 1.0 * reach_mib * mib);
       expect_holds(estimate_of(findings, "tlb.penalty", first), penalty);
-      EXPECT_EQ(estimate_of(findings, "tlb.reach", {key::path(path), key::tlb(2)}).status,
+      EXPECT_EQ(estimate_of(findings, "tlb.reach", {key::path(path), tlb_key(2)}).status,
                 Status::lower_bound);
     }
   }
@@ -125,7 +127,7 @@ TEST(tlb, has_no_wrong_value_and_no_second_level_on_random_models) {
     const std::string model =
         fmt::format("l2={}MiB,miss={},noise={},tlb={}MiB,penalty={}", 2 << random.below(5),
                     150 + random.below(400), 1 + random.below(15), reach_mib, penalty);
-    studies::Axes axes;
+    Axes axes;
     if (draw % 4 == 0) axes = axes.with(setting::footprint, {128 * mib, 512 * mib, gib, 2 * gib});
     for (const Estimate& e : analyze(record(model, "tlb", axes)).estimates) {
       if (!e.name.starts_with("tlb.") || e.value == Value{}) continue;
@@ -133,7 +135,7 @@ TEST(tlb, has_no_wrong_value_and_no_second_level_on_random_models) {
       if (e.status == Status::lower_bound && reach_mib < 8) continue;
       SCOPED_TRACE(model + " " + e.name + " " + name_of(key::path.of(e)));
       const auto truth = static_cast<double>(e.name == "tlb.reach" ? reach_mib * mib : penalty);
-      EXPECT_TRUE(key::tlb.of(e) == 1 ? low_of(e) <= truth : e.status != Status::ok);
+      EXPECT_TRUE(tlb_key.of(e) == 1 ? low_of(e) <= truth : e.status != Status::ok);
       EXPECT_TRUE(e.status != Status::ok || high_of(e) >= truth);
       values += e.status == Status::ok ? 1 : 0;
     }
@@ -151,8 +153,8 @@ TEST(tlb, does_not_pass_for_the_end_of_l2) {
 TEST(tlb, is_undetermined_where_the_latency_jumps_as_no_tlb_makes_it) {
   Recording recording = record("", "tlb", on({Path::global}));
   for (texprobe::Run& run : recording.runs)
-    if (run.sweep == Sweep::tlb && run.experiment.footprint_bytes > 64 * mib)
-      run.measurement.histograms = {{{500, run.experiment.timed_fetches}}};
+    if (run.sweep == tlb::tlb_sweep && run.experiment->footprint_bytes > 64 * mib)
+      run.measurement.histograms = {{{500, run.chase().timed_fetches}}};
   EXPECT_EQ(estimate_of(recording, "tlb.reach").status, Status::undetermined);
 }
 
@@ -167,7 +169,7 @@ TEST(misaligned_warps, never_share_a_texel_and_start_at_every_offset) {
       e.axis = axis;
       e.spread = spread;
       e.footprint_bytes = mib;
-      e.set_offset(any_offset);
+      e.offset = any_offset;
       const Route route{e};
       std::set<Coord> texels;
       std::set<std::uint32_t> offsets;

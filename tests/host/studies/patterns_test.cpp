@@ -1,10 +1,10 @@
-#include "patterns.hpp"
+#include "probes/advise/patterns.hpp"
 
 #include <gmock/gmock.h>
 
-#include "advise/usual_patterns.hpp"
+#include "probes/advise/usual_patterns.hpp"
 
-namespace texprobe::studies {
+namespace texprobe::advise {
 namespace {
 
 /// Counts the samples that lie outside an image.
@@ -25,13 +25,13 @@ struct Fence {
 };
 
 TEST(patterns, take_their_samples_inside_the_image_at_any_size) {
-  for (const auto& [kernel, extent, reads] : {std::tuple{Kernel::rotate, Coord{2, 2, 1}, 7U},
-                                              {Kernel::rotate, Coord{301, 58, 1}, 64U},
-                                              {Kernel::rotate, Coord{65535, 65535, 1}, 4096U},
-                                              {Kernel::raymarch, Coord{2, 2, 2}, 1U},
-                                              {Kernel::raymarch, Coord{1000, 3, 77}, 4096U},
-                                              {Kernel::stencil3d, Coord{5, 4, 3}, 1U}}) {
-    Workload w = usual_pattern(kernel);
+  for (const auto& [kernel, extent, reads] : {std::tuple{Pattern::rotate, Coord{2, 2, 1}, 7U},
+                                              {Pattern::rotate, Coord{301, 58, 1}, 64U},
+                                              {Pattern::rotate, Coord{65535, 65535, 1}, 4096U},
+                                              {Pattern::raymarch, Coord{2, 2, 2}, 1U},
+                                              {Pattern::raymarch, Coord{1000, 3, 77}, 4096U},
+                                              {Pattern::stencil3d, Coord{5, 4, 3}, 1U}}) {
+    Variant w = usual_pattern(kernel);
     w.extent = extent;
     w.reads = reads;
     Fence fence{extent};
@@ -48,15 +48,15 @@ TEST(patterns, take_their_samples_inside_the_image_at_any_size) {
 std::vector<int> reads_of(int thread, Mapping mapping) {
   std::vector<std::array<double, 3>> rows(100);
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i][0] = static_cast<double>(i);
-  Workload w = usual_pattern(Kernel::trace);
+  Variant w = usual_pattern(Pattern::trace);
   w.extent[0] = 100;
   w.reads = 2;
-  w.list = list_from_rows(w, rows, mapping);
+  add_list_of_rows(w, rows, mapping);
   struct {
     std::vector<int> seen;
     int at(int x, int /*y*/, int /*z*/) { return seen.emplace_back(x); }
   } reader;
-  Listed<1, false>{{}, w.reads, w.list.threads, w.list.words->data()}(thread, 0, 0, reader);
+  Listed<1, false>{{}, w.reads, w.list_threads, w.program.list->data()}(thread, 0, 0, reader);
   return reader.seen;
 }
 
@@ -68,40 +68,38 @@ TEST(traces, are_dealt_to_lanes_as_stated) {
 }
 
 TEST(traces, with_many_reads_are_still_run_by_enough_threads_to_fill_a_gpu) {
-  Workload w = usual_pattern(Kernel::trace);
+  Variant w = usual_pattern(Pattern::trace);
   w.reads = 4096;
-  w.list.threads = 32;
+  w.list_threads = 32;
   EXPECT_GE(samples_in_pass(w) / w.reads, 128 * 2048);
 }
 
 TEST(warp_reach, follows_the_shape_of_the_block) {
-  WholeGpu e{Experiment{}};
+  Variant e = usual_pattern(Pattern::stencil2d);
   e.path = Path::array2d;
-  e.workload = usual_pattern(Kernel::stencil2d);
-  e.workload.grid = grid_of(e.workload);
-  e.workload.block = {8, 16, 1};
+  e.grid = grid_of(e);
+  e.block = {8, 16, 1};
   describe_warps(e, std::nullopt);
-  EXPECT_EQ(e.workload.warp_span, (Coord{8, 4, 1}));
+  EXPECT_EQ(e.warp_span, (Coord{8, 4, 1}));
 }
 
 TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
   std::vector<std::array<double, 3>> column(32);
   for (std::size_t y = 0; y < column.size(); ++y) column[y][1] = static_cast<double>(y);
-  WholeGpu e{Experiment{}};
-  e.workload = usual_pattern(Kernel::trace);
-  e.workload.extent = {64, 32, 1};
-  e.workload.list = list_from_rows(e.workload, column, Mapping::warp);
-  e.workload.grid = grid_of(e.workload);
-  e.workload.block = {256, 1, 1};
+  Variant e = usual_pattern(Pattern::trace);
+  e.extent = {64, 32, 1};
+  add_list_of_rows(e, column, Mapping::warp);
+  e.grid = grid_of(e);
+  e.block = {256, 1, 1};
   e.path = Path::array2d;
   describe_warps(e, Coord{4, 2, 1});
-  EXPECT_EQ(e.workload.warp_sectors, 16);
-  EXPECT_EQ(e.workload.warp_span, (Coord{1, 32, 1}));
+  EXPECT_EQ(e.warp_sectors, 16);
+  EXPECT_EQ(e.warp_span, (Coord{1, 32, 1}));
   e.path = Path::global;
   describe_warps(e, Coord{8, 1, 1});
-  EXPECT_EQ(e.workload.warp_sectors, 32);
-  EXPECT_EQ(e.workload.warp_span, (Coord{(31 * 64) + 1, 1, 1}));
+  EXPECT_EQ(e.warp_sectors, 32);
+  EXPECT_EQ(e.warp_span, (Coord{(31 * 64) + 1, 1, 1}));
 }
 
 }  // namespace
-}  // namespace texprobe::studies
+}  // namespace texprobe::advise

@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include "cache/shapes.hpp"
 #include "model_runs.hpp"
 #include "model_trials.hpp"
+#include "probes/core/estimate/pairs.hpp"
+#include "probes/sector/sector.hpp"
+#include "probes/spread/spread.hpp"
 #include "texprobe/analysis.hpp"
-#include "texprobe/units.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -20,16 +22,15 @@ TEST(studies, size_is_recovered_to_the_line_on_every_path) {
 }
 
 TEST(studies, a_characterization_keeps_each_warp_on_both_sides_of_a_windows_edge) {
-  studies::Axes axes =
-      on({Path::tex1d}).with(setting::level, {Level::l2}).with(setting::warps, {32U});
+  Axes axes = on({Path::tex1d}).with(setting::level, {Level::l2}).with(setting::warps, {32U});
   axes.characterizing = true;
   const Recording recording = record("", "spread", axes);
   const auto window =
       static_cast<std::uint32_t>(ok_number(estimate_of(recording, "locality.window")));
   std::map<std::uint32_t, std::size_t> histograms;
   for (const texprobe::Run& run : recording.runs)
-    if (run.sweep == Sweep::spread && run.experiment.warps == 32)
-      histograms[run.experiment.spread] = run.measurement.histograms.size();
+    if (run.sweep == spread::spread_sweep && run.chase().warps == 32)
+      histograms[run.chase().spread] = run.measurement.histograms.size();
   const std::uint32_t beyond = histograms.upper_bound(window)->first;
   ASSERT_GT(histograms.size(), 10);
   for (const auto& [spread, count] : histograms)
@@ -37,7 +38,7 @@ TEST(studies, a_characterization_keeps_each_warp_on_both_sides_of_a_windows_edge
 }
 
 TEST(studies, a_users_own_footprints_bracket_the_size) {
-  studies::Axes axes;
+  Axes axes;
   axes = axes.with(setting::footprint, {16 * kib, 40 * kib, 46 * kib, 52 * kib, 64 * kib});
   const Estimate capacity = estimate_of(record("", "size", axes), "l1.capacity");
   EXPECT_EQ(ok_number(capacity), 46 * kib);
@@ -45,7 +46,7 @@ TEST(studies, a_users_own_footprints_bracket_the_size) {
 }
 
 TEST(studies, a_stride_beyond_the_line_is_not_called_the_capacity) {
-  studies::Axes axes;
+  Axes axes;
   axes.chosen["stride"] = {{512, true}};
   const Findings findings = analyze(record("", "size", axes));
   EXPECT_EQ(ok_number(estimate_of(findings, "l1.sparse_capacity", {{"stride", 128.0}})), 384 / 4);
@@ -61,7 +62,7 @@ TEST(studies, latencies_have_the_timer_removed) {
 }
 
 TEST(studies, each_carveout_is_labelled_as_granted) {
-  studies::Axes axes;
+  Axes axes;
   axes = axes.with(setting::carveout, {0, kib, 20 * kib});
   const Findings findings = analyze(record("", "carveout", axes));
   for (const double taken : {0.0, 12.0 * kib, 24.0 * kib}) {
@@ -73,7 +74,7 @@ TEST(studies, each_carveout_is_labelled_as_granted) {
 TEST(studies, a_deep_tile_shows_in_the_sector_and_its_map) {
   const Recording recording = record("tile=4x4x4,sector=32", "sector", on({Path::array3d}));
   EXPECT_EQ(ok_shape(estimate_of(recording, "l1.sector")), (Coord{2, 2, 2}));
-  const auto map = analysis::sector_map(recording, {Path::array3d, 4}).value_or(SectorMap{});
+  const auto map = sector::sector_map(recording, {Path::array3d, 4}).value_or(sector::SectorMap{});
   ASSERT_EQ(std::count(map.hits.begin(), map.hits.end(), true), 8);
   EXPECT_TRUE(map.hits[map.index_of({1, 1, 1})]);
 }
@@ -94,7 +95,7 @@ TEST(studies, sparse_capacity_follows_the_sets_that_a_stride_reaches) {
 /// 32 warps that wait 320 cycles cost 10 each, so the limit is 15. A sector takes half a cycle to
 /// fill and a line one to look up: the window is where a warp passes 30 sectors or 15 lines.
 TEST(studies, the_window_ends_where_the_pipe_outweighs_the_latency) {
-  const studies::Axes axes = on({Path::pitch2d, Path::array2d});
+  const Axes axes = on({Path::pitch2d, Path::array2d});
   const Findings findings = analyze(record("miss=320,noise=0,l2=64MiB", "spread", axes));
   const auto window = [&](const char* path, const char* axis) {
     return ok_number(estimate_of(findings, "locality.window", {{"path", path}, {"axis", axis}}));
@@ -105,7 +106,7 @@ TEST(studies, the_window_ends_where_the_pipe_outweighs_the_latency) {
 }
 
 TEST(studies, one_warp_never_leaves_the_window) {
-  studies::Axes axes;
+  Axes axes;
   axes = axes.with(setting::warps, {1});
   const Estimate window = estimate_of(record("", "spread", axes), "locality.window");
   EXPECT_EQ(window.status, Status::lower_bound);

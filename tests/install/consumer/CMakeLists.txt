@@ -6,3 +6,6 @@ find_package(texprobe REQUIRED)
 
 add_executable(capacities capacities.cpp)
 target_link_libraries(capacities PRIVATE texprobe::texprobe)
+
+add_executable(cache_size cache_size.cpp)
+target_link_libraries(cache_size PRIVATE texprobe::texprobe)

@@ -2,9 +2,10 @@
 
 #include <memory>
 
-#include "cuda_device.hpp"
 #include "model_runs.hpp"
-#include "study.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/cuda_device.hpp"
 
 namespace texprobe::testing {
 namespace {
@@ -26,20 +27,18 @@ class gpu : public ::testing::Test {
 
 TEST_F(gpu, passes_the_selftest) {
   int checks = 0;
-  studies::selftest(device(), true, [&](const studies::CheckResult& result) {
-    EXPECT_EQ(result.outcome, studies::CheckResult::Outcome::passed)
-        << result.claim << ": " << result.fault;
+  selftest(device(), true, [&](const CheckResult& result) {
+    EXPECT_EQ(result.outcome, CheckResult::Outcome::passed) << result.claim << ": " << result.fault;
     ++checks;
   });
   EXPECT_GT(checks, 0);
 }
 
 TEST_F(gpu, a_trace_misses_once_in_each_sector_that_fits) {
-  studies::Axes axes = on(all_of<Path>());
-  axes.trace_extent = {256, 1, 1};
+  trace::Texels texels{{}, {256, 1, 1}};
   for (std::uint32_t i = 0; i < 500; ++i)
-    axes.trace.push_back({i < 100 ? i * i % 16 * 16 : i % 16 * 16, 0, 0});
-  const Recording recording = record(device(), "trace", axes);
+    texels.rows.push_back({i < 100 ? i * i % 16 * 16 : i % 16 * 16, 0, 0});
+  const Recording recording = record(device(), texels, on(all_of<Path>()));
   for (const Path path : all_of<Path>())
     EXPECT_EQ(ok_number(estimate_of(recording, "l1.miss_share", {key::path(path)})), 0.032);
 }

@@ -3,11 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "altered_device.hpp"
-#include "cuda_device.hpp"
-#include "measuring.hpp"
+#include "host/cli/measuring.hpp"
 #include "model_runs.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/cuda_device.hpp"
 #include "program_runs.hpp"
-#include "study.hpp"
 #include "texprobe/formats.hpp"
 #include "wreck.hpp"
 
@@ -20,7 +21,7 @@ TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
   NamedDevice gpu;
   try {
     gpu = {"0", std::make_unique<AlteredDevice>(open_gpu(0), [](const Experiment& e, Measurement&) {
-             if (e.partner != Coord{}) wreck_the_context();
+             if (is_chase(e) && e.as<Chase>().partner != Coord{}) wreck_the_context();
            })};
   } catch (const NoGpuError& error) {
     GTEST_SKIP() << error.what();
@@ -28,7 +29,10 @@ TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
   Outputs outputs{CommandLine{"", "", ""}};
   outputs.add(Outputs::Content::recording, "recording.json");
   std::ostringstream out;
-  EXPECT_THROW(measure(gpu, studies::characterize, {}, {}, outputs, {{}, "", &out}), RunError);
+  const Plan plan = [](Campaign& campaign) { characterize(campaign, {}); };
+  EXPECT_THROW(
+      measure(gpu, plan, {}, start_recording({{}, "characterize"}), outputs, {{}, "", &out}),
+      RunError);
   const Recording partial = formats::load_recording("recording.json");
   EXPECT_THAT(partial.unfinished.value().cause, ::testing::HasSubstr("illegal memory access"));
   EXPECT_GT(ok_number(estimate_of(partial, "dram.latency")),

@@ -7,12 +7,13 @@
 #include <cstdio>
 #include <regex>
 
-#include "launcher.hpp"
-#include "model_device.hpp"
-#include "patterns.hpp"
-#include "properties.hpp"
-#include "study.hpp"
-#include "workloads/workloads.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/devices/profiles.hpp"
+#include "probes/advise/patterns.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/cuda/launcher.hpp"
+#include "probes/cuda/properties.hpp"
 
 namespace {
 
@@ -118,8 +119,8 @@ class Planner final : public Device {
     for (const LaunchPlan& plan : plan_launches(batch, *this)) check_chases(plan, batch);
     for (const Experiment& e : batch) {
       if (is_chase(e)) continue;
-      if (const auto plan = plan_workload(WholeGpu{e}, gpu_)) check_launch(*plan);
-      check_image({e.path, e.texel_bytes, extent_on_path(e)});
+      if (e.kernel().plan != nullptr) check_launch(e.kernel().plan(*e, gpu_));
+      check_image({e->path, e->texel_bytes, extent_on_path(static_cast<const WholeGpu&>(*e))});
     }
     return model_->run(batch);
   }
@@ -143,7 +144,7 @@ class Planner final : public Device {
   void check_chases(const LaunchPlan& plan, std::span<const Experiment> batch) {
     std::vector<Chase> members;
     members.reserve(plan.members.size());
-    for (const std::size_t i : plan.members) members.emplace_back(batch[i]);
+    for (const std::size_t i : plan.members) members.push_back(batch[i].as<Chase>());
     const std::uint32_t carveout = granted_carveout(members.front().carveout_bytes, source());
     const auto [lay, prepare_l2, reset_l1, chase] = plan_chases(members, carveout, gpu_);
     for (const Launch& each : {lay, prepare_l2, reset_l1, chase}) check_launch(each);
@@ -175,8 +176,8 @@ TEST_F(launch_plans, of_characterize_fit_every_profile) {
     Planner planner{profile};
     Recording recording;
     recording.source = planner.source();
-    studies::Campaign campaign{planner, recording};
-    studies::characterize(campaign, {});
+    Campaign campaign{planner, recording};
+    characterize(campaign, {});
     EXPECT_GT(planner.kernels.size(), 140);
     if (HasFailure()) return;
   }

@@ -1,4 +1,4 @@
-#include "properties.hpp"
+#include "probes/cuda/properties.hpp"
 
 #include <gmock/gmock.h>
 

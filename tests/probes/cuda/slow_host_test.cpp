@@ -5,8 +5,8 @@
 
 #include <thread>
 
-#include "cuda_device.hpp"
 #include "model_runs.hpp"
+#include "probes/cuda/cuda_device.hpp"
 
 // The linker sends the launches here.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "clock.hpp"
-#include "launcher.hpp"
-#include "properties.hpp"
+#include "probes/cuda/clock.hpp"
+#include "probes/cuda/launcher.hpp"
+#include "probes/cuda/properties.hpp"
 
 namespace texprobe::gpu {
 namespace {

@@ -1,4 +1,4 @@
-#include "parallel.hpp"
+#include "texprobe/detail/parallel.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,12 @@
-#include "route.hpp"
+#include "probes/core/experiment/route.hpp"
 
 #include <gmock/gmock.h>
 
 #include <set>
 #include <vector>
 
-#include "texprobe/units.hpp"
+#include "probes/sets/sets.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::detail {
 namespace {

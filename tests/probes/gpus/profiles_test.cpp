@@ -3,11 +3,16 @@
 #include <gmock/gmock.h>
 
 #include "altered_device.hpp"
-#include "gpu.hpp"
-#include "model_device.hpp"
+#include "analysis/statistics.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/devices/profiles.hpp"
 #include "model_runs.hpp"
-#include "statistics.hpp"
-#include "study.hpp"
+#include "probes/bandwidth/bandwidth.hpp"
+#include "probes/characterize/characterize.hpp"
+#include "probes/core/experiment/gpu.hpp"
+#include "probes/core/probe.hpp"
+#include "probes/l2/l2.hpp"
+#include "probes/sets/sets.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/formats.hpp"
 
@@ -21,8 +26,8 @@ Findings characterization(Device& device, const std::vector<Path>& paths = {}) {
   Recording recording;
   recording.source = device.source();
   {
-    studies::Campaign campaign{device, recording};
-    studies::characterize(campaign, paths.empty() ? studies::Axes{} : on(paths));
+    Campaign campaign{device, recording};
+    characterize(campaign, paths.empty() ? Axes{} : on(paths));
   }
   return analyze(recording);
 }
@@ -37,15 +42,15 @@ std::optional<double> truth_of(const Estimate& e, const ModelParameters& p, cons
   }
   const std::map<std::string_view, double> plain{
       {quantity::l2_sm_latency, p.miss_cycles},
-      {quantity::l2_sector, p.sector_bytes},
-      {quantity::l2_line, p.line_bytes},
+      {l2::l2_sector, p.sector_bytes},
+      {l2::l2_line, p.line_bytes},
       // The model has no TLB, so any that is found is wrong.
-      {quantity::tlb_reach, 0},
+      {tlb_reach, 0},
       {quantity::l1_latency, p.hit_cycles},
       {quantity::l2_latency, p.miss_cycles},
       {quantity::dram_latency, p.dram_cycles},
       {quantity::l2_capacity, p.l2_bytes},
-      {quantity::l1_ways, p.ways}};
+      {sets::l1_ways, p.ways}};
   if (matches(e, quantity::l1_capacity)) return gpu.sm.store_bytes - key::carveout.of(e);
   return plain.contains(e.name) ? std::optional{plain.at(e.name)} : std::nullopt;
 }
@@ -112,21 +117,22 @@ TEST(small_l2, gives_no_window_where_l1_serves_much_of_it_and_a_true_one_where_i
   EXPECT_THAT(window("capacity=2MiB,l2=12MiB").reason, HasSubstr("l1 may serve 25%"));
   const Recording overfull =
       record("gpu=rtx3060", "spread",
-             studies::Axes{}.with(setting::level, {Level::l2}).with(setting::footprint, {3 * mib}));
+             Axes{}.with(setting::level, {Level::l2}).with(setting::footprint, {3 * mib}));
   EXPECT_THAT(estimate_of(overfull, "locality.window").reason, HasSubstr("beyond l2"));
   EXPECT_EQ(ok_number(window("gpu=rtx3060")), ok_number(window("capacity=128KiB,l2=32MiB")));
 }
 
 TEST(model_l2, keeps_what_a_walk_through_dram_has_fetched_and_loses_the_oldest) {
   const auto median_of = [](std::uint64_t footprint_bytes, Level level, std::uint32_t warm) {
-    Experiment e;
+    Chase e;
     e.footprint_bytes = footprint_bytes;
     e.stride[0] = 32;
     e.level = level;
     e.warm_fetches = warm;
     e.timed_fetches = 64;
-    return analysis::quantile(
-        pooled(open_model(parse_model("l2=1MiB,noise=0"))->run({&e, 1}).front()), 0.5);
+    return quantile(
+        pooled(open_model(parse_model("l2=1MiB,noise=0"))->run(std::array{Experiment{e}}).front()),
+        0.5);
   };
   EXPECT_NEAR(median_of(mib, Level::dram, 0), 600, 10);
   EXPECT_NEAR(median_of(mib, Level::dram, 8192), 300, 10);
@@ -135,12 +141,11 @@ TEST(model_l2, keeps_what_a_walk_through_dram_has_fetched_and_loses_the_oldest) 
 
 TEST(gtx1080, passes_the_selftest_and_each_warp_warms_its_own_l1) {
   const auto device = open_model(parse_model("gpu=gtx1080"));
-  studies::selftest(*device, true, [](const studies::CheckResult& result) {
-    EXPECT_EQ(result.outcome, studies::CheckResult::Outcome::passed) << result.fault;
+  selftest(*device, true, [](const CheckResult& result) {
+    EXPECT_EQ(result.outcome, CheckResult::Outcome::passed) << result.fault;
   });
-  const Recording recording =
-      record(*device, "occupancy",
-             studies::Axes{}.with(setting::level, {Level::l1}).with(setting::warps, {8}));
+  const Recording recording = record(
+      *device, "occupancy", Axes{}.with(setting::level, {Level::l1}).with(setting::warps, {8}));
   EXPECT_LT(high_of(estimate_of(recording, "fetch.latency", {key::warps(8), key::spread(32)})),
             100);
   EXPECT_THAT(analyze(recording).warnings, Contains(HasSubstr("two L1s")));
@@ -154,8 +159,8 @@ TEST(a_rate, has_no_value_unless_the_level_that_it_names_served_it) {
   };
   const auto bypass = [](Recording& recording) {
     for (texprobe::Run& run : recording.runs)
-      if (run.sweep == Sweep::latency && run.experiment.path == Path::global &&
-          run.experiment.level == Level::l1)
+      if (run.sweep == latency_sweep && run.experiment->path == Path::global &&
+          run.experiment->level == Level::l1)
         run.measurement.histograms = {{{280, 1024}}};
   };
   EXPECT_THAT(reason_after(bypass, Path::global, Level::l1), HasSubstr("bypasses l1"));
@@ -164,7 +169,8 @@ TEST(a_rate, has_no_value_unless_the_level_that_it_names_served_it) {
       HasSubstr("too large for l2"));
   const auto shrink = [](Recording& recording) {
     for (texprobe::Run& run : recording.runs)
-      if (run.sweep == Sweep::bandwidth) run.experiment.footprint_bytes = 512 * kib;
+      if (run.sweep == bandwidth::bandwidth_sweep)
+        run.experiment.edit().footprint_bytes = 512 * kib;
   };
   EXPECT_THAT(reason_after(shrink, Path::tex1d, Level::l2), HasSubstr("too large for l1"));
 }
@@ -176,7 +182,7 @@ TEST(a_desktop, keeps_l2s_capacity_without_one_footprint_and_allows_for_a_slow_o
   };
   const auto losing = [](std::uint64_t from, std::uint64_t to) {
     return [=](const Experiment& e, Measurement& m) {
-      if (e.places == 0 && e.footprint_bytes >= from && e.footprint_bytes <= to)
+      if (e.as<Chase>().places == 0 && e->footprint_bytes >= from && e->footprint_bytes <= to)
         m.prime_gap_us = 3000;
     };
   };
@@ -196,8 +202,9 @@ TEST(a_desktop, keeps_l2s_capacity_without_one_footprint_and_allows_for_a_slow_o
 
 TEST(an_untried_gpu, is_checked_first_and_a_failure_spoils_only_its_own_estimates) {
   AlteredDevice device{open_model({}), [](const Experiment& e, Measurement& m) {
-                         if (e.path == Path::array2d && e.spread > 0) throw WrongResult("astray");
-                         if (e.path == Path::tex1d) m.timer_cycles = 30;
+                         if (e->path == Path::array2d && is_chase(e) && e.as<Chase>().spread > 0)
+                           throw WrongResult("astray");
+                         if (e->path == Path::tex1d) m.timer_cycles = 30;
                        }};
   const Findings findings = characterization(device, {Path::tex1d, Path::array2d});
   const auto status_of = [&](const char* name, Path path) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "model_device.hpp"
+#include "host/devices/model/model_device.hpp"
 #include "model_runs.hpp"
 
 namespace texprobe::testing {
@@ -12,8 +12,8 @@ Measurement run_on(const char* model, const Experiment& e) {
   return open_model(parse_model(model))->run({&e, 1}).front();
 }
 
-Experiment lap(std::uint32_t lines) {
-  Experiment e;
+Chase lap(std::uint32_t lines) {
+  Chase e;
   e.stride = {32, 1, 1};
   e.footprint_bytes = std::uint64_t{128} * lines;
   e.warm_fetches = e.timed_fetches = lines;
@@ -27,7 +27,7 @@ TEST(model, one_line_too_many_makes_its_whole_lru_set_miss) {
 }
 
 TEST(model, warps_compete_for_the_cache) {
-  Experiment e = lap(64);
+  Chase e = lap(64);
   e.warps = 4;
   e.warm_fetches = e.timed_fetches = 16;
   const Measurement m = run_on("capacity=4KiB,hit=50,miss=200,noise=0", e);

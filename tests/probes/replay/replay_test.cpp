@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "model_device.hpp"
+#include "host/devices/model/model_device.hpp"
+#include "host/devices/replay/replay_device.hpp"
 #include "model_runs.hpp"
-#include "replay_device.hpp"
+#include "probes/handles/handles.hpp"
 #include "texprobe/analysis.hpp"
 
 namespace texprobe::testing {
@@ -10,8 +11,8 @@ namespace {
 
 using ::testing::HasSubstr;
 
-studies::Axes at(const std::vector<std::uint64_t>& footprints) {
-  return studies::Axes{}.with(setting::footprint, footprints);
+Axes at(const std::vector<std::uint64_t>& footprints) {
+  return Axes{}.with(setting::footprint, footprints);
 }
 
 TEST(replay, gives_a_search_the_same_estimates_and_says_that_they_are_replayed) {
@@ -34,7 +35,7 @@ TEST(replay, refuses_what_was_not_recorded_and_names_what_was) {
 
 TEST(replay, names_any_setting_that_it_lacks) {
   const auto objects = [](const std::vector<std::uint32_t>& counts) {
-    return on({Path::array2d}).with(setting::objects, counts);
+    return on({Path::array2d}).with(handles::objects_option, counts);
   };
   const auto device = open_replay(record("", "handles", objects({2, 4})));
   EXPECT_THAT(refusal([&] { record(*device, "handles", objects({3})); }),

@@ -3,16 +3,18 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "checks.hpp"
-#include "files.hpp"
-#include "listing.hpp"
+#include "host/devices/twin/twin_device.hpp"
+#include "host/formats/files.hpp"
 #include "model_runs.hpp"
 #include "model_trials.hpp"
+#include "probes/core/experiment/checks.hpp"
+#include "probes/core/experiment/listing.hpp"
+#include "probes/replacement/replacement.hpp"
+#include "probes/spread/spread.hpp"
 #include "program_runs.hpp"
 #include "texprobe/analysis.hpp"
+#include "texprobe/detail/value_text.hpp"
 #include "texprobe/formats.hpp"
-#include "twin_device.hpp"
-#include "value_text.hpp"
 
 namespace texprobe::cli {
 namespace {
@@ -105,7 +107,7 @@ TEST(the_twin, has_the_windows_and_the_ramp_that_were_measured) {
   EXPECT_EQ(simulated.source.kind, SourceKind::simulated);
   int windows = 0;
   for (const Estimate& e : simulated.estimates) {
-    if (!matches(e, quantity::locality_window)) continue;
+    if (!matches(e, spread::locality_window)) continue;
     const Estimate own = estimate_of(measured.findings, e.name, e.given);
     if (own.status != Status::ok) continue;
     ++windows;
@@ -114,9 +116,22 @@ TEST(the_twin, has_the_windows_and_the_ramp_that_were_measured) {
   }
   EXPECT_GT(windows, 50);
   double error = 0;
-  for (const auto& [run, share] : measured.twin_miss_shares)
-    error += std::abs(share - measured.points[run].miss_share.value());
-  EXPECT_LT(error / static_cast<double>(measured.twin_miss_shares.size()), 0.02);
+  double predictions = 0;
+  for (const Estimate* const e : pick_ok(measured.findings, sets::l1_sets)) {
+    const Subject subject{key::path.of(*e), key::texel_bytes.of(*e)};
+    for (const auto& [run, share] : replacement::predicted_ramp(*measured.indexed, subject)) {
+      error += std::abs(share - measured.points[run].miss_share.value());
+      ++predictions;
+    }
+  }
+  EXPECT_LT(error / predictions, 0.02);
+}
+
+TEST_F(program, a_recording_without_a_capacity_has_no_twin) {
+  const auto outcome =
+      texprobe("probe size --device twin:" TEXPROBE_FIXTURES "/h200-laplacian.json");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(unwrapped(outcome.log), ::testing::HasSubstr("found L1's capacity"));
 }
 
 TEST_F(program, a_twin_names_what_it_assumes_and_a_replay_offers_it) {

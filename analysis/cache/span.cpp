@@ -1,0 +1,32 @@
+#include <bit>
+
+#include "analysis/cache/span.hpp"
+
+namespace texprobe {
+
+void Span::add(std::uint32_t vector) {
+  vector = reduced(vector);
+  if (vector == 0) return;
+  for (std::uint32_t& other : basis_)
+    if ((other & std::bit_floor(vector)) != 0) other ^= vector;
+  basis_.push_back(vector);
+}
+
+std::uint32_t Span::reduced(std::uint32_t vector) const {
+  for (const std::uint32_t other : basis_)
+    if ((vector & std::bit_floor(other)) != 0) vector ^= other;
+  return vector;
+}
+
+std::vector<std::uint32_t> Span::sums_that_vanish(std::uint32_t bits) const {
+  std::vector<std::uint32_t> sums;
+  for (std::uint32_t bit = 1; bit < std::uint64_t{1} << bits; bit *= 2) {
+    if (reduced(bit) != bit) continue;
+    std::uint32_t& sum = sums.emplace_back(bit);
+    for (const std::uint32_t vector : basis_)
+      if ((vector & bit) != 0) sum |= std::bit_floor(vector);
+  }
+  return sums;
+}
+
+}  // namespace texprobe

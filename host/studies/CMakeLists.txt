@@ -1,2 +1,0 @@
-texprobe_add_library(texprobe_studies)
-target_link_libraries(texprobe_studies PUBLIC texprobe_analysis PRIVATE texprobe_logging)

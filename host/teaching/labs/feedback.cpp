@@ -1,0 +1,83 @@
+#include "host/teaching/labs/feedback.hpp"
+
+#include <cmath>
+
+#include "host/formats/text_table.hpp"
+#include "host/teaching/labs/amounts.hpp"
+#include "host/teaching/labs/choices.hpp"
+#include "host/teaching/labs/mystery.hpp"
+#include "texprobe/detail/lists.hpp"
+
+namespace texprobe::lab {
+namespace {
+
+/// The least that any mystery cache has.
+constexpr double least_line_bytes = 64;
+constexpr double least_sector_bytes = 32;
+
+/// Why the readable answer to `question` fits no mystery cache; empty if it may fit one.
+std::string implausibility(const Question& question, const Answers& answers) {
+  const std::string& key = question.key;
+  const auto amount_of = [&](const std::string& row) {
+    return amount_in(answer_to(answers, row), question.unit);
+  };
+  const double amount = *amount_of(key);
+  if (key == "miss" && amount <= amount_of("hit")) return "A miss takes longer than a hit.";
+  if (key == "sector" && amount > amount_of("line").value_or(amount))
+    return "A sector is part of a line, or all of it.";
+  if (key == "capacity" && amount < least_capacity_bytes) return lacks_unit;
+  if (key != "line" && key != "sector") return "";
+  if (std::exp2(std::round(std::log2(amount))) != amount)
+    return "Lines and sectors are powers of two.";
+  return amount < (key == "line" ? least_line_bytes : least_sector_bytes) ? in_texels : "";
+}
+
+}  // namespace
+
+std::optional<Feedback> fault_in(const Question& question, const Answers& answers) {
+  const auto& [key, ask, unit] = question;
+  const std::string answer = answer_to(answers, key);
+  if (answer.empty() && answers.contains(stray_key))
+    return Feedback{key, "unreadable",
+                    "If " + formats::quote(answers.at(stray_key)) +
+                        " answers this, put the answer in the cell after " + key + "."};
+  if (answer.empty()) return Feedback{key, "blank", "Give " + ask + "."};
+  if (unit.empty() ? choices_in(answer).has_value() : amount_in(answer, unit).has_value())
+    return std::nullopt;
+  if (unit.empty())
+    return Feedback{key, "unreadable",
+                    "Name one of these paths: " + joined(all_of<Path>(), name_of<Path>) + "."};
+  return Feedback{
+      key, "unreadable",
+      "Give one number, in " + unit + (unit == "bytes" ? " or with a unit such as KiB." : ".")};
+}
+
+FilledSheet filled_sheet_from(std::string_view bytes) {
+  const Answers identity = answers_from(bytes, {});
+  if (const std::string number = answer_to(identity, "lab"); !number.empty()) {
+    const Lab lab = lab_numbered(key_of(number));
+    return {lab, answers_from(bytes, lab.sheet().questions)};
+  }
+  if (answer_to(identity, "student").empty())
+    throw InputError(
+        "it has no row that names its lab or its student; start from `texprobe lab sheet N`");
+  return {std::nullopt, answers_from(bytes, mystery_questions(true))};
+}
+
+std::vector<Feedback> check_for_sense(const FilledSheet& sheet) {
+  const auto& [lab, answers] = sheet;
+  std::vector<Feedback> feedback;
+  for (const Question& question :
+       lab ? lab->sheet().questions : mystery_questions(answers.contains(walk_key))) {
+    const std::string& key = question.key;
+    Feedback& own =
+        feedback.emplace_back(fault_in(question, answers).value_or(Feedback{key, "readable", ""}));
+    if (!own.passes()) continue;
+    if (!lab) own.hint = implausibility(question, answers);
+    if (question.unit.empty() && choices_in(answers.at(key))->several()) own.hint = name_only_one;
+    if (!own.hint.empty()) own.verdict = "wrong";
+  }
+  return feedback;
+}
+
+}  // namespace texprobe::lab

@@ -1,0 +1,169 @@
+#include "probes/advise/compile/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "probes/advise/compile/checkable.hpp"
+#include "probes/advise/compile/user_text.hpp"
+#include "probes/advise/patterns.hpp"
+#include "texprobe/detail/parallel.hpp"
+
+namespace texprobe::advise {
+namespace {
+
+constexpr std::string_view whole_numbers = R"(#pragma once
+typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t;
+typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;
+typedef long int64_t; typedef unsigned long uint64_t;
+namespace std { using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t; })";
+
+constexpr std::string_view arrays = R"(#pragma once
+namespace std { template <class T, size_t N> struct array {
+  T items[N];
+  constexpr T& operator[](size_t i) { return items[i]; }
+  constexpr const T& operator[](size_t i) const { return items[i]; }
+}; })";
+
+constexpr std::string_view choice_of_types = R"(#pragma once
+namespace std {
+template <bool, class A, class B> struct conditional { using type = A; };
+template <class A, class B> struct conditional<false, A, B> { using type = B; };
+template <bool If, class A, class B> using conditional_t = typename conditional<If, A, B>::type;
+})";
+
+constexpr std::string_view constants = R"(#pragma once
+#define M_PI 3.14159265358979323846
+#define M_E 2.7182818284590452354
+#define M_SQRT2 1.41421356237309504880
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+#define FLT_MAX 3.402823466e+38F
+#define FLT_MIN 1.175494351e-38F
+#define FLT_EPSILON 1.192092896e-7F)";
+
+/// A function that returns nothing would be timed as an empty one.
+constexpr std::string_view rules = R"(
+#pragma nv_diag_error implicit_return_from_non_void_function
+#pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
+)";
+
+/// NVRTC has no standard headers. These stand in for the ones that kernels usually include.
+constexpr std::array<EmbeddedFile, 12> usual_headers{
+    {{"cuda.h", ""},
+     {"cuda_runtime.h", ""},
+     {"math.h", "#include <cmath>"},
+     {"float.h", "#include <cmath>"},
+     {"cfloat", "#include <cmath>"},
+     {"cmath", constants},
+     {"cstring", ""},
+     {"stdint.h", "#include <cstdint>"},
+     {"cstdint", whole_numbers},
+     {"array", arrays},
+     {"type_traits", choice_of_types},
+     {"texprobe/detail/path.hpp",
+      "namespace texprobe { using Coord = std::array<unsigned, 3>; "
+      "constexpr unsigned warp_lanes = 32; }"}}};
+
+std::string reader_of(const Variant& e) {
+  if (axes_of(e.path) != 2 || !is_texture(e.path)) return name_of(e.path);
+  return e.layers == 0 ? "flat" : "stacked";
+}
+
+std::string kind_of(Format format) {
+  return std::array{"f32", "f16", "unorm8", "unorm16"}.at(
+      static_cast<std::size_t>(traits_of(format).channel));
+}
+
+}  // namespace
+
+Compiler::Compiler(const std::string& file, const std::string& text,
+                   const std::string& compute_capability)
+    : file_{file} {
+  std::string architecture = compute_capability.empty() ? "75" : compute_capability;
+  std::erase(architecture, '.');
+  architecture_ = static_cast<int>(parse_count(architecture, 1000));
+  // The user's macros have short names, such as `width`, which texprobe's own code may use.
+  unit_ = "#include \"image.cuh\"\n#include \"texprobe_defines\"" + std::string{rules} +
+          line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
+          "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
+}
+
+Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::string& defines,
+                                      const Coord& grid) {
+  const bool own = part == Part::variant;
+  const auto index = static_cast<std::size_t>(part);
+  const auto list = [](const Coord& sides) {
+    return fmt::format("{},{},{}", sides[0], sides[1], sides[2]);
+  };
+  std::vector<std::string> macros{
+      std::array{"VARIANT", "PLAIN", "SURVEY"}[index],
+      "READER=" + std::array<std::string, 3>{reader_of(e), "plain", "global"}[index],
+      "FILTER=" + name_of(own ? e.filter : Filter::manual),
+      "KIND=" + kind_of(own ? e.format : e.baseline_format),
+      "BASELINE_KIND=" + kind_of(e.baseline_format),
+      "CHANNELS=" + std::to_string(channels_of(e.format)),
+      "ADDRESS=" + name_of(e.address),
+      "AXES=" + std::to_string(axes_in(e.extent)),
+      "LAYERS=" + std::to_string(e.layers),
+      "SIDES=" + list(with_layers(e)),
+      "GRID=" + list(grid),
+      "ONLY_COORDINATES=" + std::to_string(e.kind == Pattern::coordinates ? 1 : 0)};
+  for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
+  return {part, macros, defines};
+}
+
+void Compiler::add_code(std::span<Variant> variants) {
+  struct Job {
+    const Recipe* recipe;
+    std::shared_ptr<std::string> code;
+    Format format;
+  };
+  std::vector<Job> jobs;
+  for (Variant& e : variants) {
+    const auto code_for = [&](Part part, const std::string& defines, const Coord& grid) {
+      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(e, part, defines, grid));
+      if (is_new)
+        jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), e.format});
+      return entry->second;
+    };
+    if (e.kind == Pattern::user_kernel) code_for(Part::survey, e.defines, e.grid);
+    e.program.code = code_for(Part::variant, e.defines, e.grid);
+    if (e.kind == Pattern::coordinates) continue;
+    e.program.plain.code = code_for(Part::plain, e.defines, e.grid);
+    e.program.baseline.code = code_for(Part::plain, e.baseline_defines, e.program.baseline.grid);
+  }
+  in_parallel(jobs.size(), [&](std::size_t i) {
+    const auto& [recipe, code, format] = jobs[i];
+    try {
+      *code = compile_with(*recipe);
+    } catch (CompileError& error) {
+      error.variant = joined(std::array{name_of(format), recipe->defines}, {}, " and ");
+      throw;
+    }
+    if (recipe->part == Part::survey) require_checkable(file_, *code);
+  });
+}
+
+std::string Compiler::compile_with(const Recipe& recipe) const {
+  std::vector<std::string> options{
+      "-std=c++20", "-default-device", target_option(architecture_, recipe.part == Part::survey),
+      "-I/usr/local/cuda/include", std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
+  append(options, recipe.options);
+  std::string defines;
+  std::string undefines;
+  for (const std::string& macro : split(recipe.defines, " ")) {
+    if (macro.empty()) continue;
+    const std::vector<std::string> parts = split(macro, "=");
+    defines += "#define " + parts.front() + " " + parts.back() + "\n";
+    undefines += "#undef " + parts.front() + "\n";
+  }
+  std::vector<EmbeddedFile> headers{{"texprobe_defines", defines},
+                                    {"texprobe_undefines", undefines}};
+  headers.insert(headers.end(), usual_headers.begin(), usual_headers.end());
+  headers.insert(headers.end(), embedded::device_headers().begin(),
+                 embedded::device_headers().end());
+  return compile(unit_, headers, options);
+}
+
+}  // namespace texprobe::advise

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "texprobe/detail/embedded.hpp"
+#include "texprobe/detail/units.hpp"
+
+namespace texprobe::advise {
+
+/// Its text is the compiler's own, in several lines.
+struct CompileError : InputError {
+  using InputError::InputError;
+  /// The format and the macros that it failed with.
+  std::string variant;
+};
+
+/// The option that compiles for an `architecture` such as 75: to machine code, or to PTX if that
+/// is asked for or the GPU is newer than NVRTC. Throws InputError if it is older than NVRTC allows.
+std::string target_option(int architecture, bool ptx = false);
+
+/// The machine code of `text`, which may include the `headers`. Several threads may call this at
+/// once. Throws CompileError, or InputError if NVRTC is missing or broken.
+std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,
+                    const std::vector<std::string>& options);
+
+}  // namespace texprobe::advise

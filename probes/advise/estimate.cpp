@@ -1,0 +1,282 @@
+// Ranks the variants of each search, and gives the estimates of `advise`.
+
+#include <algorithm>
+#include <cmath>
+
+#include "probes/advise/advise.hpp"
+#include "probes/advise/variants_found.hpp"
+
+namespace texprobe::advise {
+namespace {
+
+/// Starting a launch takes a few microseconds, whatever it then does.
+constexpr double shortest_useful_pass_us = 10;
+
+/// A winner that other data slow by no more than this, beside the best for them, still stands.
+constexpr double most_loss_to_data = 1.1;
+
+bool is_admitted(const Trial& v, double max_error) {
+  if (!v.is_timed()) return false;
+  return v.accuracy == Accuracy::exact || (v.accuracy == Accuracy::inexact && v.error <= max_error);
+}
+
+/// Puts those that may win first, and the fastest first among them and among the others. A variant
+/// shares the rank of the fastest whose interval its own meets. No error is worth a tie, so the
+/// most accurate of the first rank wins.
+void rank(std::vector<Trial>& variants) {
+  std::ranges::stable_sort(variants, {}, [](const Trial& v) {
+    return std::tuple{!v.is_timed(), !v.admitted, v.microseconds()};
+  });
+  std::size_t leader = 0;
+  for (std::size_t i = 0; i < variants.size() && variants[i].is_timed(); ++i) {
+    if (variants[i].time.low > variants[leader].time.high ||
+        variants[i].admitted != variants[leader].admitted)
+      leader = i;
+    variants[i].rank = leader + 1;
+  }
+  const auto behind = std::ranges::find_if(variants, [](const Trial& v) { return v.rank != 1; });
+  std::ranges::stable_sort(variants.begin(), behind, {}, &Trial::cost_in_error);
+}
+
+/// The time of the run that reads the coordinates of `w` and nothing else, if there is one.
+std::optional<Estimate> list_time(const IndexedRecording& recording, const Variant& w) {
+  for (const auto& [e, runs] : launches_in<Variant>(recording, advise_sweep)) {
+    if (e.kind == Pattern::coordinates && e.list_digest == w.list_digest &&
+        e.list_threads == w.list_threads)
+      return from_launches(
+          new_estimate(advise_list, {pattern_key(w.kind), size_key(with_layers(w))}), runs,
+          microseconds_a_pass);
+  }
+  return std::nullopt;
+}
+
+/// Why the first of `ranked` may not be the fastest on the user's data; empty if it will be.
+std::string doubt_from_data(const std::vector<Trial>& ranked) {
+  const auto on_smooth = [](const Trial& v) {
+    return reading::smooth_pass_us.of(v.runs.any().measurement()) + v.microseconds() -
+           number_in(v.pass_us.value);
+  };
+  const Trial& first = ranked.front();
+  if (reading::smooth_pass_us.of(first.runs.any().measurement()) == 0) return "";
+  const auto barred = std::ranges::find_if_not(ranked, &Trial::admitted);
+  const Trial& other = *std::ranges::min_element(ranked.begin(), barred, {}, on_smooth);
+  if (on_smooth(first) <= most_loss_to_data * on_smooth(other)) return "";
+  return "it depends on your data, whose values decide where the kernel reads. On noise, use " +
+         full_variant_name(first.time) + ". On a smooth image, use " +
+         full_variant_name(other.time) + ", which is then " +
+         lead_text(on_smooth(first) / on_smooth(other)) + " the first";
+}
+
+/// `advise.best`: the first rank of `ranked`, unless its times do not tell.
+Estimate winner_of(const std::vector<Trial>& ranked, const std::optional<Estimate>& list,
+                   const Recording& recording) {
+  const Trial& first = ranked.front();
+  const Variant& w = first.experiment;
+  Estimate estimate = new_estimate(advise_best, {pattern_key(w.kind), size_key(with_layers(w))});
+  for (const Trial& v : ranked) cite(estimate, v.time.evidence);
+  if (list) cite(estimate, list->evidence);
+  if (recording.unfinished)
+    return undetermined(estimate, "the search stopped before it had timed every variant");
+  for (const Trial& v : ranked)
+    if (v.time.status == Status::disturbed) return inherit_failure(estimate, v.time);
+  if (!first.is_timed()) return inherit_failure(estimate, first.time);
+  if (!first.admitted) return undetermined(estimate, "no variant in full precision could be timed");
+  if (number_in(first.pass_us.value) < shortest_useful_pass_us)
+    return undetermined(estimate,
+                        "a pass takes under 10 us, which times the launches as much as the reads; "
+                        "make --size or --grid larger");
+  if (const std::string doubt = doubt_from_data(ranked); !doubt.empty())
+    return undetermined(estimate, doubt);
+  if (list && list->status != Status::ok) return inherit_failure(estimate, *list);
+  // Where the two fastest paths both spend most of their time reading coordinates, their order says
+  // little of the image.
+  const auto second = std::ranges::find_if(ranked, [&](const Trial& v) {
+    return v.admitted && variant_name(v.time) != variant_name(first.time);
+  });
+  if (list &&
+      2 * number_in(list->value) > (second == ranked.end() ? first : *second).microseconds())
+    return undetermined(estimate,
+                        "reading the coordinates alone takes " + in_tenths(number_in(list->value)) +
+                            " us, and the fastest variant " + in_tenths(first.microseconds()) +
+                            " us; work the coordinates out in a kernel, and give that to --source");
+
+  // Of a pattern, people ask only for the path.
+  std::vector<std::string> tied;
+  const auto name = is_pattern(w.kind) ? variant_name : full_variant_name;
+  for (const Trial& v : ranked)
+    if (v.rank == 1) find_or_add(tied, name(v.time));
+  estimate.status = Status::ok;
+  estimate.value = is_pattern(w.kind) ? joined(tied) : tied.front();
+  estimate.details = {{"tied", static_cast<double>(tied.size())},
+                      {"variant", full_variant_name(first.time)},
+                      {"time_us", first.time.value},
+                      {"error", first.error}};
+  return estimate;
+}
+
+/// Adds what every estimate of one variant says of it. It has a rank only if there is a winner.
+Estimate described(Estimate estimate, const Trial& v, bool ranks) {
+  if (!v.is_timed()) return estimate;
+  append(estimate.details,
+         {{"pass_us", v.pass_us.value}, {"error", v.error}, {"accuracy", name_of(v.accuracy)}});
+  if (ranks)
+    append(estimate.details,
+           {{"rank", static_cast<double>(v.rank)}, {"admitted", v.admitted ? 1.0 : 0.0}});
+  return estimate;
+}
+
+Estimate time_of(const Trial& v, bool ranks) {
+  Estimate time = described(v.time, v, ranks);
+  if (!v.is_timed()) return time;
+  const Measurement& m = v.runs.any().measurement();
+  const Variant& e = v.experiment;
+  append(time.details,
+         {{"samples", std::round(static_cast<double>(m.operations) / m.passes)},
+          {"sample_error", significant(reading::sample_error.of(m), 2)},
+          {"memory_bytes", static_cast<double>(volume(extent_on_path(e)) * e.texel_bytes)}});
+  if (reading::smooth_pass_us.of(m) > 0)
+    time.details.emplace_back("smooth_pass_us", significant(reading::smooth_pass_us.of(m), 3));
+  return time;
+}
+
+/// The best of `ranked` for each path and filter, in the widest format, and ranked anew.
+std::vector<Trial> best_of_each_path(const std::vector<Trial>& ranked) {
+  std::vector<std::string> names;
+  std::vector<Trial> best;
+  for (const Trial& v : ranked) {
+    const Variant& w = v.experiment;
+    if (w.format == w.baseline_format && v.accuracy != Accuracy::different &&
+        find_or_add(names, variant_name(v.time)) == best.size())
+      best.push_back(v);
+  }
+  rank(best);
+  return best;
+}
+
+Estimate of_path(const Quantity& quantity, const Trial& v) {
+  const Variant& w = v.experiment;
+  return renamed(
+      new_estimate(advise_throughput, subject_of(v.experiment), w.kind, with_layers(w), w.filter),
+      quantity);
+}
+
+/// The passes after which `v`, on an array, has made up for its `copy`. It is set against the
+/// fastest of `paths` that needs no copy, and uses the hardware's filter only if `v` does.
+std::optional<Estimate> repayment(const Trial& v, const Estimate& copy,
+                                  const std::vector<Trial>& paths) {
+  const auto filters = [](const Trial& x) { return key::filter.of(x.time) == Filter::linear; };
+  const Trial* rival = nullptr;
+  for (const Trial& other : paths) {
+    if (!is_array(other.experiment.path) && other.is_timed() && (filters(v) || !filters(other)) &&
+        (rival == nullptr || other.microseconds() < rival->microseconds()))
+      rival = &other;
+  }
+  if (rival == nullptr) return std::nullopt;
+  Estimate passes = of_path(advise_repay, v);
+  passes.details = {{"against", variant_name(rival->time)}};
+  const Estimate& ours = v.pass_us;
+  const Estimate& theirs = rival->pass_us;
+  for (const Estimate* premise : {&ours, &theirs, &copy}) {
+    cite(passes, premise->evidence);
+    if (premise->status != Status::ok) return inherit_failure(passes, *premise);
+  }
+  if (ours.low > theirs.high) {
+    passes.status = Status::ok;
+    passes.value = "never";
+    return passes;
+  }
+  if (ours.high >= theirs.low)
+    return undetermined(passes, "it ties with " + variant_name(rival->time));
+  const auto needed = [](const Value& cost, const Value& slow, const Value& fast) {
+    return std::ceil(number_in(cost) / (number_in(slow) - number_in(fast)));
+  };
+  return found(passes, needed(copy.value, theirs.value, ours.value),
+               {needed(copy.low, theirs.high, ours.low), needed(copy.high, theirs.low, ours.high)});
+}
+
+/// The throughput of each of `paths`. The question is texture or global, so `best` gets the first
+/// one's locality, set against that of the best of the other kind.
+Estimates throughputs_of(const std::vector<Trial>& paths, const Estimates& known, Estimate& best) {
+  Estimates speeds;
+  for (const Trial& v : paths) {
+    Estimate speed =
+        from_launches(of_path(advise_throughput, v), v.runs, [](const Run& run, double ns) {
+          return static_cast<double>(run.measurement.operations) / ns;
+        });
+    speed.details = locality_of(v.experiment, known);
+    speeds.push_back(described(speed, v, best.status == Status::ok));
+  }
+  const auto other = std::ranges::find_if(paths, [&](const Trial& v) {
+    return v.admitted && v.rank > 1 &&
+           is_plain_load(v.experiment.path) != is_plain_load(paths.front().experiment.path);
+  });
+  if (best.status == Status::ok && other != paths.end() && other->experiment.warp_sectors > 0 &&
+      other->experiment.refill_every == 0)
+    best.details.emplace_back("locality",
+                              explain(speeds.front(), *(speeds.begin() + (other - paths.begin()))));
+  return speeds;
+}
+
+Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recording,
+                    const Estimates& known) {
+  for (Trial& v : variants) v.admitted = is_admitted(v, recording.options.max_error);
+  rank(variants);
+  const Variant& w = variants.front().experiment;
+  const std::optional<Estimate> list = list_time(recording, w);
+  Estimate best = winner_of(variants, list, recording.whole);
+  if (best.status == Status::ok) {
+    const auto untimed = std::ranges::find_if_not(variants, &Trial::is_timed);
+    best.details.emplace_back("why", verdict_on({variants.begin(), untimed}));
+  }
+  const std::vector<Trial> paths = best_of_each_path(variants);
+  const Estimates speeds = throughputs_of(paths, known, best);
+
+  Estimates estimates{best};
+  if (list) estimates.push_back(*list);
+  for (const Trial& v : variants) estimates.push_back(time_of(v, best.status == Status::ok));
+  append(estimates, speeds);
+  for (const Trial& v : paths) {
+    if (!v.copy) continue;
+    find_or_add(estimates, *v.copy);
+    if (w.refill_every > 0 || (list && best.status != Status::ok)) continue;
+    if (const auto passes = repayment(v, *v.copy, paths)) estimates.push_back(*passes);
+  }
+  return estimates;
+}
+
+Estimates estimate_advice(const IndexedRecording& recording, const Estimates& known) {
+  Estimates estimates;
+  for (std::vector<Trial>& variants : searches_in(recording))
+    append(estimates, advice_on(std::move(variants), recording, known));
+  return estimates;
+}
+
+std::vector<std::string> warnings_about_advice(const Recording& recording,
+                                               const Estimates& /*estimates*/) {
+  std::vector<std::string> warnings;
+  const std::uint64_t room =
+      std::uint64_t{recording.source.sm_count} * recording.source.max_warps * warp_lanes;
+  for (const std::vector<Trial>& variants : searches_in(recording)) {
+    if (const std::string why = why_incomparable(variants); !why.empty()) warnings.push_back(why);
+    for (const Trial& v : variants) {
+      const Variant& w = v.experiment;
+      if (v.is_timed() && is_pattern(w.kind) && 2 * volume(w.grid) < room)
+        find_or_add(warnings, "the pattern's " + std::to_string(volume(w.grid)) +
+                                  " threads fill under half of this GPU, so the ranking reflects "
+                                  "latency and not throughput");
+    }
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Estimator estimator() {
+  return {.sweeps = {advise_sweep},
+          .answers = {advise_best, advise_throughput, advise_copy, advise_repay, advise_list,
+                      advise_time},
+          .from_known = estimate_advice,
+          .warnings = warnings_about_advice};
+}
+
+}  // namespace texprobe::advise

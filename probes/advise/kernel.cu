@@ -1,0 +1,277 @@
+// Checks and times one variant of `advise`, from the machine code that its experiment carries.
+
+#include <bit>
+
+#include "probes/advise/device/arguments.hpp"
+#include "probes/advise/difference.cuh"
+#include "probes/advise/patterns.hpp"
+#include "probes/advise/watchdog.cuh"
+#include "probes/cuda/content.hpp"
+#include "probes/cuda/driver.hpp"
+#include "probes/cuda/launch_timer.hpp"
+
+namespace texprobe::advise {
+
+using namespace gpu;
+
+namespace {
+
+constexpr Coord helper_block{128, 1, 1};
+
+/// The random places at which a variant's samples are checked.
+constexpr Coord checked_places{16384, 1, 1};
+
+/// These fill any GPU, and are few enough for each to add its count to one sum.
+constexpr Coord plain_threads{1U << 19U, 1, 1};
+
+/// What the baseline gave, which is kept for all the variants that are held to it.
+struct BaselineResults {
+  /// What one of the two images gave, and how much of that is rounding.
+  struct OnImage {
+    Buffer room;
+    GridResults results{};
+    double rounding_error = 0;
+    /// A checksum of where it read.
+    std::uint32_t places = 0;
+  };
+
+  /// The program that gave them.
+  std::shared_ptr<const std::string> code;
+  OnImage noise;
+  OnImage smooth;
+  bool depends_on_image = false;
+};
+
+/// What the variants of a search reuse.
+struct Checker {
+  BaselineResults baseline;
+  /// The samples in a pass of each plain program that has run.
+  std::map<std::shared_ptr<const std::string>, std::uint64_t> samples_of;
+  Buffer verdict;
+  Watchdog watchdog;
+};
+
+void unload(CUmodule module) {
+  // After a fault there is nothing left to unload.
+  if (cudaDeviceSynchronize() == cudaSuccess)
+    call_driver<decltype(cuModuleUnload)>("cuModuleUnload", module);
+}
+
+/// The runtime can load machine code only from CUDA 12.8 on, so the driver is called instead.
+class Module {
+ public:
+  explicit Module(const std::string& code) {
+    call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", module_.put(), code.data());
+  }
+
+  [[nodiscard]] CUfunction kernel(const char* name) const {
+    CUfunction function = nullptr;
+    call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function, module_.get(),
+                                               name);
+    return function;
+  }
+
+  /// In the result of each thread.
+  [[nodiscard]] std::uint32_t result_floats() const {
+    CUdeviceptr address = 0;
+    call_driver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2", &address, nullptr,
+                                             module_.get(), "texprobe_result_floats");
+    return download(std::bit_cast<const unsigned*>(address), 1).front();
+  }
+
+ private:
+  Owner<CUmodule, unload> module_;
+};
+
+void queue(CUfunction kernel, const Coord& threads, const Coord& block, VariantArguments a) {
+  const auto blocks = [&](std::size_t axis) {
+    return (threads[axis] + block[axis] - 1) / block[axis];
+  };
+  void* first = &a;
+  call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", kernel, blocks(0), blocks(1), blocks(2),
+                                        block[0], block[1], block[2], 0U, nullptr, &first, nullptr);
+}
+
+/// The coordinates of `w` in device memory, or null if it has none.
+const std::uint32_t* upload_list(LaunchTimer& timer, const Variant& w) {
+  if (w.list_threads == 0) return nullptr;
+  const std::uint64_t words = std::uint64_t{w.list_threads} * w.reads * axes_in(with_layers(w));
+  demand(w.program.list && w.program.list->size() == words,
+         "the experiment lacks its list of coordinates, which a recording does not keep");
+  auto* const list = timer.inputs.hold<std::uint32_t>(words);
+  copy(list, w.program.list->data(), words);
+  return list;
+}
+
+/// Makes the image of `e`, fills it as `a` says, and enters it in `a`.
+void make_image(LaunchTimer& timer, const Variant& e, const Module& module, VariantArguments& a) {
+  const Coord sides = with_layers(e);
+  const ImageShape shape{e.path,
+                         e.texel_bytes,
+                         extent_on_path(e),
+                         e.filter == Filter::linear ? Sampling::filtered : Sampling::nearest,
+                         e.format,
+                         is_image_texture(e.path) ? e.address : Address::clamp};
+  const ImageView image = timer.images->get(shape);
+  const auto texels = static_cast<std::uint32_t>(volume(sides));
+  const bool pitched = image.kind == Memory::pitched;
+  a.object = is_texture(e.path) ? image.texture : image.surface;
+  a.memory = image.is_array()
+                 ? timer.second_images->get({Path::global, e.texel_bytes, {texels, 1, 1}}).memory
+                 : image.memory;
+  a.pitch = pitched ? static_cast<unsigned>(image.pitch_bytes / e.texel_bytes) : sides[0];
+  a.slice = pitched ? sides[1] + 1 : sides[1];
+  if (pitched) check(cudaMemsetAsync(a.memory, 0, shape.bytes()), "cudaMemsetAsync");
+  queue(module.kernel("texprobe_fill"), {texels, 1, 1}, helper_block, a);
+  if (image.is_array()) upload(a.memory, image.array, shape);
+}
+
+std::string kernel_name(const Variant& e, const std::string& defines) {
+  return "the kernel, on " + name_of(e.path) + " with " + name_of(e.format) +
+         (defines.empty() ? "" : " and " + defines) + ",";
+}
+
+struct PlainPass {
+  GridResults results;
+  Tally tally;
+};
+
+/// Runs `program`, which has `defines`, on the image of `e` in the baseline's precision. It leaves
+/// the results in `room`.
+PlainPass run_plain(LaunchTimer& timer, Variant e, const PlainProgram& program,
+                    const std::string& defines, VariantArguments a, Buffer& room) {
+  e.path = Path::global;
+  e.texel_bytes = channels_of(e.format) * channel_bytes_of(e.baseline_format);
+  const Module module{*program.code};
+  CUfunction pattern = module.kernel("texprobe_pattern");
+  const std::uint32_t floats = module.result_floats();
+  make_image(timer, e, module, a);
+  a.results = room.hold<float>(volume(program.grid) * floats);
+  a.tally = zeroed<Tally>(timer.kept<Checker>().verdict, 1);
+  timer.kept<Checker>().watchdog.run(kernel_name(e, defines),
+                                     [&] { queue(pattern, plain_threads, helper_block, a); });
+  return {{a.results, program.grid, program.items, floats}, download(a.tally, 1).front()};
+}
+
+/// Has `timer` keep what the baseline of `e` gives.
+void run_baseline(LaunchTimer& timer, const Variant& e, VariantArguments a) {
+  BaselineResults& kept = timer.kept<Checker>().baseline;
+  if (kept.code == e.program.baseline.code) return;
+  kept.code.reset();
+  for (BaselineResults::OnImage* const image : {&kept.noise, &kept.smooth}) {
+    a.smooth = image == &kept.smooth;
+    a.nudged = false;
+    const auto [results, tally] =
+        run_plain(timer, e, e.program.baseline, e.baseline_defines, a, image->room);
+    image->results = results;
+    image->places = tally.places;
+    a.nudged = true;
+    image->rounding_error = largest_difference(
+        run_plain(timer, e, e.program.baseline, e.baseline_defines, a, timer.results).results,
+        results, timer.kept<Checker>().verdict);
+  }
+  kept.depends_on_image = largest_difference(kept.smooth.results, kept.noise.results,
+                                             timer.kept<Checker>().verdict) > 0;
+  kept.code = e.program.baseline.code;
+}
+
+/// What rounding, a narrower format and the hardware's 8-bit weights can add to a sample.
+double most_sample_error(const Variant& w) {
+  if (has_full_precision(w)) return 1e-6;
+  const double rounding = channel_bytes_of(w.format) == 1 ? 1.0 / 255 : 1.0 / 2048;
+  // A normalized coordinate is a float, and so a coarse one in a long image.
+  const double weight = (1.0 / 128) + (std::ranges::max(with_layers(w)) * 0x1p-22);
+  return rounding + (w.filter == Filter::linear ? 3 * weight : 0);
+}
+
+/// The largest error of a sample from the noise in `a`. Throws RunError if texprobe's own reading
+/// of the image must be at fault.
+double checked_sample_error(LaunchTimer& timer, const Variant& e, const Module& variant,
+                            VariantArguments a) {
+  a.tally = zeroed<Tally>(timer.kept<Checker>().verdict, 1);
+  queue(variant.kernel("texprobe_check_samples"), checked_places, helper_block, a);
+  const double error = error_from(download(a.tally, 1).front().sample_error);
+  if (error <= most_sample_error(e)) return error;
+  throw RunError("a sample on " + name_of(e.path) + " with " + name_of(e.format) +
+                 " and the filter " + name_of(e.filter) + " is off by " + std::to_string(error));
+}
+
+}  // namespace
+
+Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
+  demand(e.program.code != nullptr,
+         "the experiment lacks its machine code, which a recording does not keep");
+  const Module variant{*e.program.code};
+  CUfunction pattern = variant.kernel("texprobe_pattern");
+  int most_threads = 0;
+  call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", &most_threads,
+                                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, pattern);
+  if (std::cmp_greater(volume(e.block), most_threads))
+    throw CannotRun("its registers allow blocks of at most " + std::to_string(most_threads) +
+                    " threads");
+
+  VariantArguments a{};
+  a.list = upload_list(timer, e);
+  const std::uint32_t floats = variant.result_floats();
+  const auto time = [&](std::uint64_t samples) {
+    const auto launch = [&](std::uint32_t passes) {
+      for (std::uint32_t i = 0; i < passes; ++i) queue(pattern, e.grid, e.block, a);
+    };
+    return timer.time(samples, launch, UINT32_MAX, {}, true);
+  };
+  if (e.kind == Pattern::coordinates) {
+    a.results = timer.results.hold<float>(volume(e.grid) * floats);
+    return time(samples_in_pass(e));
+  }
+
+  run_baseline(timer, e, a);
+  if (!timer.kept<Checker>().samples_of.contains(e.program.plain.code)) {
+    const PlainPass pass = run_plain(timer, e, e.program.plain, e.defines, a, timer.results);
+    timer.kept<Checker>().samples_of[e.program.plain.code] = pass.tally.samples;
+  }
+  const std::uint64_t samples = timer.kept<Checker>().samples_of.at(e.program.plain.code);
+  const BaselineResults& baseline = timer.kept<Checker>().baseline;
+  if (samples == 0 || !baseline.depends_on_image)
+    throw CannotRun(
+        "the kernel gives the same results for different images with values from 0 to 1, so its "
+        "variants cannot be checked");
+
+  a.results = timer.results.hold<float>(volume(e.grid) * floats);
+  const auto error_on = [&](const BaselineResults::OnImage& image) {
+    a.smooth = &image == &baseline.smooth;
+    make_image(timer, e, variant, a);
+    timer.kept<Checker>().watchdog.run(kernel_name(e, e.defines),
+                                       [&] { queue(pattern, e.grid, e.block, a); });
+    return largest_difference({a.results, e.grid, e.program.plain.items, floats}, image.results,
+                              timer.kept<Checker>().verdict);
+  };
+  const double smooth_error = error_on(baseline.smooth);
+  const Measurement on_smooth =
+      baseline.smooth.places == baseline.noise.places ? Measurement{} : time(samples);
+  const double noise_error = error_on(baseline.noise);
+  const double sample_error = checked_sample_error(timer, e, variant, a);
+
+  Measurement m = time(samples);
+  m.readings = {{reading::error.name, noise_error},
+                {reading::smooth_error.name, smooth_error},
+                {reading::sample_error.name, sample_error},
+                {reading::rounding_error.name, baseline.noise.rounding_error},
+                {reading::smooth_rounding_error.name, baseline.smooth.rounding_error}};
+  if (on_smooth.passes > 0)
+    m.readings[reading::smooth_pass_us.name] =
+        std::ranges::min(on_smooth.launch_ns) / 1000.0 / on_smooth.passes;
+  return m;
+}
+
+Measurement time_on_gpu(LaunchTimer& timer, const Upload& e) {
+  const ImageShape shape{e.path, e.texel_bytes, e.extent, Sampling::nearest};
+  const auto texels = static_cast<std::uint32_t>(volume(shape.extent));
+  const ImageView from = filled(*timer.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}},
+                                Content::numbered);
+  const ImageView to = timer.images->get(shape);
+  return timer.time(texels, [&](std::uint32_t passes) {
+    for (std::uint32_t i = 0; i < passes; ++i) upload(from.memory, to.array, shape);
+  });
+}
+
+}  // namespace texprobe::advise

@@ -1,0 +1,189 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "probes/core/experiment/texel_formats.hpp"
+#include "probes/core/experiment/whole_gpu.hpp"
+
+namespace texprobe::advise {
+
+/// What the threads do. In one of texprobe's own patterns, each stores the mean of its samples.
+enum class Pattern : std::uint8_t {
+  stencil2d,
+  stencil3d,
+  rotate,
+  raymarch,
+  gather,
+  trace,
+  /// Reads the list of a `gather` or a `trace`, and fetches nothing.
+  coordinates,
+  /// The kernel of `--source`.
+  user_kernel
+};
+constexpr auto names_of(Pattern /*tag*/) {
+  return named("kernel", "stencil2d", "stencil3d", "rotate", "raymarch", "gather", "trace",
+               "coordinates", "source");
+}
+
+constexpr bool is_pattern(Pattern kind) { return kind < Pattern::coordinates; }
+
+inline constexpr std::uint32_t max_pattern_reads = 4096;
+inline constexpr std::uint32_t max_stencil_radius = 64;
+/// The slowest path takes about a second over a dozen passes of this many.
+inline constexpr std::uint64_t max_pattern_samples = std::uint64_t{1} << 30U;
+/// A grid has at most this many blocks along y and z.
+inline constexpr std::uint32_t max_pattern_side = 65535;
+
+/// A kernel as it is compiled to check results: with one set of macros, and with plain loads.
+struct PlainProgram {
+  std::shared_ptr<const std::string> code;
+  Coord grid{};
+  /// What the macros divide each side of the grid by, and so how many items a thread takes.
+  Coord items{1, 1, 1};
+};
+
+/// What a GPU needs to run a variant. A recording keeps none of it, so nothing in one can ever be
+/// run, and it makes no difference between two experiments.
+struct Program {
+  /// The machine code of this variant.
+  std::shared_ptr<const std::string> code;
+  /// With its own macros, to count its samples, and with those of the baseline.
+  PlainProgram plain;
+  PlainProgram baseline;
+  /// What `gather` and `trace` read: for each warp, read and axis in turn, its 32 lanes'
+  /// coordinates. Each is a whole number, or the bits of a float if the variant interpolates.
+  std::shared_ptr<const std::vector<std::uint32_t>> list;
+
+  bool operator==(const Program& /*other*/) const { return true; }
+};
+
+/// One way to feed a kernel: a path, a filter, a format, a block and a set of macros.
+struct Variant : WholeGpu {
+  static const Kernel& kernel();
+
+  Pattern kind = Pattern::user_kernel;
+  Filter filter = Filter::point;
+  /// Each thread's angles, steps or listed reads.
+  std::uint32_t reads = 1;
+  /// A stencil's radius, or how far a gather's neighbours lie.
+  std::uint32_t reach = 0;
+  /// The threads of its list of coordinates, and checksums of that list and of a user's kernel.
+  std::uint32_t list_threads = 0;
+  std::uint32_t list_digest = 0;
+  std::uint32_t source_digest = 0;
+
+  /// For a pattern: the sectors that a warp's fetch touches, on average, and the median box around
+  /// its lanes. They follow from its coordinates and the measured sector; 0 if that is unknown.
+  double warp_sectors = 0;
+  Coord warp_span{};
+
+  Format format = Format::f32;
+  Address address = Address::clamp;
+  /// With 0, the image takes no layer.
+  std::uint32_t layers = 0;
+  /// The threads in all, and in a block.
+  Coord grid{};
+  Coord block{};
+  /// Its macros, as "A=1 B=2".
+  std::string defines{};
+  /// The passes after which the image changes, and an array must be filled again; 0 for never.
+  std::uint32_t refill_every = 0;
+  /// The baseline gives the results that every variant is held to. It has these macros, and filters
+  /// by hand. The image's values are those that this format can hold.
+  Format baseline_format = Format::f32;
+  std::string baseline_defines{};
+
+  Program program{};
+
+  bool operator==(const Variant&) const = default;
+};
+
+/// What a variant measures beside its time. One that is missing counts as 0.
+struct Reading {
+  const char* name;
+
+  [[nodiscard]] bool is_in(const Measurement& m) const { return m.readings.contains(name); }
+  [[nodiscard]] double of(const Measurement& m) const {
+    return is_in(m) ? m.readings.find(name)->second : 0;
+  }
+};
+
+namespace reading {
+/// The largest difference of its results from the baseline's, as a share of the largest result: on
+/// an image of noise, and on a smooth one if that was tried.
+inline constexpr Reading error{"error"};
+inline constexpr Reading smooth_error{"smooth_error"};
+/// The same two, for the baseline with the last bit of its coordinates and samples changed.
+inline constexpr Reading rounding_error{"rounding_error"};
+inline constexpr Reading smooth_rounding_error{"smooth_rounding_error"};
+/// One sample's largest error, on values from 0 to 1.
+inline constexpr Reading sample_error{"sample_error"};
+/// The launches read noise. If the values decide where a variant reads, this is its fastest pass on
+/// the smooth image.
+inline constexpr Reading smooth_pass_us{"smooth_pass_us"};
+}  // namespace reading
+
+/// The first of `formats` with the most bits in a channel, and then with the most channels.
+inline Format widest_of(const std::vector<Format>& formats) {
+  return std::ranges::max(formats, {}, [](Format format) {
+    return std::pair{channel_bytes_of(format), channels_of(format)};
+  });
+}
+
+/// Whether a variant stores its channels as the baseline does, and leaves no filtering to the
+/// hardware. Its samples are then the baseline's, up to rounding.
+constexpr bool has_full_precision(const Variant& w) {
+  return traits_of(w.format).channel == traits_of(w.baseline_format).channel &&
+         w.filter != Filter::linear;
+}
+
+/// Neither a texture nor a surface.
+constexpr bool is_plain_load(Path path) { return is_linear(path) && !is_texture(path); }
+
+/// The image's sides, with its layers, if any, as the third.
+constexpr Coord with_layers(const Variant& w) {
+  return {w.extent[0], w.extent[1], std::max(w.extent[2], w.layers)};
+}
+
+/// The block that every variant is timed with first.
+constexpr Coord usual_block(const Coord& grid) {
+  return grid[1] > 1 || grid[2] > 1 ? Coord{32, 8, 1} : Coord{256, 1, 1};
+}
+
+/// Whether it differs from the baseline at most in its path, block and macros.
+constexpr bool reads_as_baseline(const Variant& e) {
+  return e.format == e.baseline_format && has_full_precision(e);
+}
+
+/// The image as `e`'s path sees it: a linear path has all the rows end to end.
+constexpr Coord extent_on_path(const Variant& e) {
+  const Coord extent = with_layers(e);
+  // In a stack of layers, a row of zeros lies between each and the next.
+  if (axes_of(e.path) == 2 && e.layers > 0)
+    return {extent[0], ((extent[1] + 1) * extent[2]) - 1, 1};
+  if (axes_of(e.path) == 1) return {static_cast<std::uint32_t>(volume(extent)), 1, 1};
+  return {extent[0], extent[1], axes_of(e.path) == 3 ? extent[2] : 1};
+}
+
+/// Whether the hardware can interpolate the image of `w` on `path`. It never mixes layers.
+constexpr bool filters_in_hardware(Path path, const Variant& w) {
+  return w.layers > 0 ? is_image_texture(path) : can_filter(path);
+}
+
+/// What one of texprobe's own patterns needs on any path.
+void check_pattern(const Variant& e);
+
+void validate(const Variant& e);
+UserInput input_of(const Variant& e);
+Measurement time_on_gpu(gpu::LaunchTimer& timer, const Variant& e);
+
+/// Copies linear memory into an array.
+struct Upload : WholeGpu {
+  static const Kernel& kernel();
+};
+
+void validate(const Upload& e);
+Measurement time_on_gpu(gpu::LaunchTimer& timer, const Upload& e);
+
+}  // namespace texprobe::advise

@@ -1,0 +1,36 @@
+#include "probes/advise/advise.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+namespace texprobe::advise {
+
+std::string variant_name(const Estimate& estimate) {
+  const Filter filter = key::filter.of(estimate);
+  return name_of(key::path.of(estimate)) +
+         (filter == Filter::point ? "" : " (" + name_of(filter) + ")");
+}
+
+std::string full_variant_name(const Estimate& time) {
+  return joined(std::array{variant_name(time), name_of(key::format.of(time)),
+                           "blocks of " + short_shape(block_key.of(time)), defines_key.of(time)});
+}
+
+std::string short_shape(const Coord& shape) {
+  std::string text = format_shape(shape);
+  while (text.ends_with("x1")) text.resize(text.size() - 2);
+  return text;
+}
+
+std::string decimal_text(double error) {
+  std::ostringstream stream;
+  stream << std::fixed << std::setprecision(9) << error;
+  std::string text = stream.str();
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string percent_text(double error) { return decimal_text(100 * error) + "%"; }
+
+}  // namespace texprobe::advise

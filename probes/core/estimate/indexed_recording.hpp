@@ -1,0 +1,69 @@
+#pragma once
+
+#include <any>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <span>
+#include <typeindex>
+#include <vector>
+
+#include "probes/core/experiment/run.hpp"
+
+namespace texprobe {
+
+/// A recording, and where each sweep lies among its runs. Estimators build on each
+/// other, so one analysis looks for sweeps thousands of times. The recording must not grow
+/// meanwhile.
+struct IndexedRecording {
+  /// Runs of one sweep on one subject that follow each other.
+  struct Stretch {
+    Subject subject;
+    Sweep sweep;
+    std::size_t first;
+    std::size_t end;
+  };
+
+  /// Not explicit, so that a study can ask about its recording as it stands.
+  IndexedRecording(const Recording& recording) : IndexedRecording{recording, recording.options} {}
+
+  IndexedRecording(const Recording& recording, const AnalysisOptions& chosen)
+      : whole{recording}, source{recording.source}, runs{recording.runs}, options{chosen} {
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const Subject subject = subject_of(runs[i]);
+      if (i == 0 || stretches.back().subject != subject || stretches.back().sweep != runs[i].sweep)
+        stretches.push_back({subject, runs[i].sweep, i, i});
+      ++stretches.back().end;
+    }
+  }
+
+  /// `find(*this, subject)`, which only the first call works out. Threads may call it together.
+  template <auto find>
+  [[nodiscard]] auto once(const Subject& subject) const {
+    using Result = decltype(find(*this, subject));
+    std::unique_lock lock{mutex_};
+    std::any& known = known_[{typeid(std::integral_constant<decltype(find), find>), subject}];
+    if (!known.has_value()) {
+      lock.unlock();
+      Result result = find(*this, subject);
+      lock.lock();
+      known = std::move(result);
+    }
+    return std::any_cast<Result>(known);
+  }
+
+  const Recording& whole;
+  const Source& source;
+  std::span<const Run> runs;
+  /// Those of this analysis, which may differ from the recording's own.
+  AnalysisOptions options;
+  std::vector<Stretch> stretches;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<std::type_index, Subject>, std::any> known_;
+};
+
+}  // namespace texprobe

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <set>
+
+#include "probes/core/estimate/doubts.hpp"
+#include "probes/core/probe.hpp"
+
+namespace texprobe {
+
+namespace {
+
+std::vector<Subject> chased_subjects(const IndexedRecording& recording) {
+  std::set<Subject> subjects;
+  for (const Run& run : recording.runs)
+    if (is_chase(run.experiment)) subjects.insert(subject_of(run));
+  return {subjects.begin(), subjects.end()};
+}
+
+/// If the user chose the SM for all the chases on `subject`, says so among the conditions.
+void name_sm(Estimates& estimates, const IndexedRecording& recording, const Subject& subject) {
+  std::set<std::optional<std::uint32_t>> sms;
+  for (const Run& run : recording.runs)
+    if (subject_of(run) == subject && is_chase(run.experiment)) sms.insert(run.chase().sm);
+  if (sms.size() != 1 || !*sms.begin()) return;
+  for (Estimate& e : estimates)
+    if (!key::sm.is_in(e)) e.given.push_back(key::sm(sms.begin()->value_or(0)));
+}
+
+Estimates estimates_on(const Subject& subject, const IndexedRecording& recording) {
+  std::vector<Conclusion> conclusions;
+  for (const Probe& probe : all_probes()) {
+    const Estimator& e = probe.estimator;
+    if (e.from_chases == nullptr) continue;
+    const std::string obstacle = e.obstacle == nullptr ? "" : e.obstacle(recording, subject);
+    for (Estimate& estimate : e.from_chases(recording, subject)) {
+      if (!obstacle.empty()) {
+        estimate.details.clear();
+        conclusions.push_back({undetermined(estimate, obstacle), {}});
+        continue;
+      }
+      const bool bound = estimate.status == Status::lower_bound && e.premises_of_bounds;
+      conclusions.push_back({std::move(estimate), bound ? *e.premises_of_bounds : e.premises});
+    }
+  }
+  Estimates estimates = held_to_premises(std::move(conclusions));
+  name_sm(estimates, recording, subject);
+  return estimates;
+}
+
+Estimates estimate_all(const IndexedRecording& recording, ForEach for_each) {
+  const std::vector<Subject> subjects = chased_subjects(recording);
+  std::vector<Estimates> by_subject(subjects.size());
+  for_each(subjects.size(),
+           [&](std::size_t i) { by_subject[i] = estimates_on(subjects[i], recording); });
+  Estimates all;
+  for (const Estimates& estimates : by_subject) append(all, estimates);
+  for (const Probe& probe : all_probes())
+    if (probe.estimator.from_recording != nullptr)
+      append(all, probe.estimator.from_recording(recording));
+  hold_to_steady_gpu(all, recording.whole);
+  for (const Probe& probe : all_probes()) {
+    if (probe.estimator.from_known == nullptr) continue;
+    Estimates more = probe.estimator.from_known(recording, all);
+    hold_to_steady_gpu(more, recording.whole);
+    append(all, more);
+  }
+  return all;
+}
+
+}  // namespace
+
+Findings findings_of(const IndexedRecording& recording, ForEach for_each) {
+  Findings findings{recording.source, {}, {}};
+  if (const auto& unfinished = recording.whole.unfinished) {
+    // A search that was cut short has found a bound or a part, which would pass for the answer.
+    Recording settled = recording.whole;
+    settled.runs.resize(std::min<std::size_t>(settled.runs.size(), unfinished->settled_runs));
+    findings.estimates = estimate_all({settled, recording.options}, for_each);
+  } else {
+    findings.estimates = estimate_all(recording, for_each);
+  }
+  findings.warnings = warnings_about(recording.whole, findings.estimates);
+  return findings;
+}
+
+Results results_of(const Recording& recording, const AnalysisOptions& options, ForEach for_each) {
+  const auto indexed = std::make_shared<IndexedRecording>(recording, options);
+  return {recording, indexed, findings_of(*indexed, for_each), tabulate(recording)};
+}
+
+}  // namespace texprobe

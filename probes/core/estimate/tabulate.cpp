@@ -1,0 +1,47 @@
+#include <map>
+#include <numeric>
+
+#include "probes/core/estimate/results.hpp"
+
+namespace texprobe {
+
+std::vector<Point> tabulate(const Recording& recording) {
+  std::vector<Point> points;
+  for (const CurvePoint& row : recording.curve) {
+    Point& point = points.emplace_back();
+    point.index = points.size() - 1;
+    point.footprint_bytes = row.footprint_bytes;
+    point.fetches = row.cycles.size();
+    point.median_cycles = median(row.cycles);
+    point.mean_cycles = std::accumulate(row.cycles.begin(), row.cycles.end(), 0.0) /
+                        static_cast<double>(row.cycles.size());
+  }
+
+  std::map<Subject, std::optional<std::uint32_t>> thresholds;
+  for (const Run& run : recording.runs) {
+    const Histogram fetches = pooled(run.measurement);
+    Point& point = points.emplace_back();
+    point.index = points.size() - 1;
+    point.footprint_bytes = run.experiment->footprint_bytes;
+    point.fetches = total(fetches);
+    point.cost_cycles = cost_of(run.measurement);
+    point.disturbed = !is_quiet(run);
+    if (!run.measurement.launch_ns.empty()) point.launch_ns = median(clean_launches(run));
+    if (point.fetches == 0) continue;
+    point.median_cycles = quantile(fetches, 0.5) - run.measurement.timer_cycles;
+    point.mean_cycles = trimmed_mean(fetches, 0) - run.measurement.timer_cycles;
+
+    // A whole warp's hit can queue for longer than one lane's miss takes.
+    if (run.chase().spread != 0 || run.chase().broken_timer) continue;
+    const Subject subject = subject_of(run);
+    const auto [known, is_new] = thresholds.try_emplace(subject);
+    if (is_new) known->second = split_after(recording, subject).cycles;
+    if (const std::optional<std::uint32_t> threshold = known->second) {
+      point.miss_share = static_cast<double>(count_above(fetches, *threshold)) /
+                         static_cast<double>(point.fetches);
+    }
+  }
+  return points;
+}
+
+}  // namespace texprobe

@@ -1,0 +1,192 @@
+#include "probes/core/study/campaign.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "probes/core/estimate/runs.hpp"
+
+namespace texprobe {
+namespace {
+
+/// A short launch mostly fits into one time slice, so five in a row seldom all fail.
+constexpr int most_attempts = 5;
+
+/// A device gets this many experiments at a time: two launches' worth, with progress in between.
+constexpr std::size_t batch_size = 256;
+
+/// Of those, this many may need a launch of their own, so that a stop is heeded within a second.
+constexpr std::size_t most_alone = 32;
+
+constexpr std::chrono::seconds progress_interval{2};
+
+/// Copying all the runs takes longer than the shortest studies do.
+constexpr std::chrono::seconds save_interval{1};
+
+std::span<const Experiment> next_batch(std::span<const Experiment> rest) {
+  std::size_t count = 0;
+  for (std::size_t alone = 0; count < std::min(batch_size, rest.size()) && alone < most_alone;
+       ++count) {
+    if (!is_chase(rest[count]) || rest[count]->level != Level::l1) ++alone;
+  }
+  return rest.first(count);
+}
+
+bool turns_to_another_subject(const Experiment& last, const Experiment& next) {
+  return is_chase(next) && (!is_chase(last) || subject_of(*next) != subject_of(*last));
+}
+
+/// Tells whether a run is an attempt at `wanted`. It may have been pooled since.
+auto attempts_at(Sweep sweep, const Experiment& wanted) {
+  Experiment summed = wanted;
+  if (is_chase(wanted) && wanted.as<Chase>().keep == Keep::per_warp)
+    summed.edit<Chase>().keep = Keep::pooled;
+  return [sweep, &wanted, summed](const Run& run) {
+    return run.sweep == sweep && (run.experiment == wanted || run.experiment == summed);
+  };
+}
+
+bool is_worth_repeating(const Run& run) {
+  using enum Disturbance;
+  const Disturbance disturbance = disturbance_of(run);
+  return disturbance != none && disturbance != skipped;
+}
+
+}  // namespace
+
+Campaign::Campaign(Device& device, Recording& recording, std::function<void()> checkpoint)
+    : device_{&device}, recording_{&recording}, checkpoint_{std::move(checkpoint)} {
+  std::ranges::move(recording.runs, std::back_inserter(earlier_));
+  recording.runs.clear();
+  // The studies note again those that still hold.
+  recording.limitations.clear();
+  // What was skipped may fit now.
+  earlier_.remove_if([](const Run& run) { return !run.measurement.unanswered.empty(); });
+}
+
+Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }
+
+bool Campaign::measure_new(Sweep sweep, const std::vector<Experiment>& experiments) {
+  std::map<Subject, std::vector<std::reference_wrapper<const Run>>> alike;
+  for (const Experiment& experiment : experiments) alike[subject_of(*experiment)];
+  for (const Run& run : recording_->runs)
+    if (run.sweep == sweep && alike.contains(subject_of(run)))
+      alike[subject_of(run)].emplace_back(run);
+  std::vector<Experiment> pending;
+  for (const Experiment& experiment : experiments) {
+    experiment.check(device_);
+    const bool tried =
+        std::ranges::any_of(alike[subject_of(*experiment)], attempts_at(sweep, experiment));
+    if (!tried && std::ranges::find(pending, experiment) == pending.end())
+      pending.push_back(experiment);
+  }
+  if (pending.empty()) return false;
+  if (!recording_->runs.empty() &&
+      turns_to_another_subject(recording_->runs.back().experiment, pending.front()))
+    settle();
+  for (int i = 0; i < most_attempts && !pending.empty(); ++i) pending = attempt(sweep, pending);
+  return true;
+}
+
+bool Campaign::optionally(const std::function<void()>& part) {
+  try {
+    part();
+    return true;
+  } catch (const NotRecorded&) {
+    return false;
+  }
+}
+
+void Campaign::note_lack(const std::string& what) {
+  note_limitation("left out: " + what + ", which " +
+                  (device_->measures_anew() ? "this device" : "the recording") + " lacks");
+}
+
+void Campaign::pool(std::size_t position) {
+  Run& run = recording_->runs[position];
+  run.experiment.edit<Chase>().keep = Keep::pooled;
+  if (!run.measurement.histograms.empty()) run.measurement.histograms = {pooled(run.measurement)};
+}
+
+void Campaign::end_study() {
+  settle();
+  const auto now = std::chrono::steady_clock::now();
+  if (!save_ || now < next_save_ || !std::exchange(unsaved_, false)) return;
+  next_save_ = now + save_interval;
+  Recording so_far = *recording_;
+  so_far.runs.insert(so_far.runs.end(), earlier_.begin(), earlier_.end());
+  save_(std::move(so_far));
+}
+
+Chase Campaign::on(const Subject& subject) const {
+  Chase experiment;
+  experiment.path = subject.path;
+  experiment.texel_bytes = subject.texel_bytes;
+  experiment.stride[0] = link_texels(subject.texel_bytes);
+  experiment.carveout_bytes =
+      is_uncached(subject.path) ? source().carveouts.back() : source().carveouts.front();
+  experiment.sm = sm_;
+  experiment.seed = recording_->seed;
+  return experiment;
+}
+
+std::vector<Experiment> Campaign::attempt(Sweep sweep, const std::vector<Experiment>& experiments) {
+  std::vector<Experiment> disturbed;
+  for (std::span rest{experiments}; !rest.empty();) {
+    const std::span<const Experiment> batch = next_batch(rest);
+    rest = rest.subspan(batch.size());
+    add_runs(sweep, batch);
+    for (const Run& run : std::span{recording_->runs}.last(batch.size()))
+      if (is_worth_repeating(run)) disturbed.push_back(run.experiment);
+    if (const auto now = std::chrono::steady_clock::now();
+        now - last_progress_ >= progress_interval) {
+      log(Severity::progress, fmt::format("  {} on {}: {} experiments run so far", sweep.name,
+                                          name_of(batch.back()->path), recording_->runs.size()));
+      last_progress_ = now;
+    }
+  }
+  return disturbed;
+}
+
+void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
+  std::vector<Experiment> missing;
+  for (const Experiment& experiment : batch) {
+    const auto known = std::ranges::find_if(earlier_, attempts_at(sweep, experiment));
+    if (known == earlier_.end()) {
+      const auto ruling = std::ranges::find_if(
+          ruled_out_, [&](const auto& rule) { return rule.first(experiment); });
+      if (ruling == ruled_out_.end()) {
+        missing.push_back(experiment);
+        continue;
+      }
+      Measurement& m = recording_->runs.emplace_back(Run{sweep, experiment, {}}).measurement;
+      m.unanswered = ruling->second;
+      m.failed_check = true;
+      continue;
+    }
+    recording_->runs.push_back(std::move(*known));
+    earlier_.erase(known);
+  }
+  if (missing.empty()) return;
+  checkpoint_();
+  unsaved_ = true;
+  std::vector<Measurement> measurements = device_->run(missing);
+  for (std::size_t i = 0; i < missing.size(); ++i)
+    recording_->runs.push_back({sweep, missing[i], std::move(measurements[i])});
+}
+
+std::vector<ImageLimit> limits_for(const std::vector<Run>& runs, const Device& device) {
+  std::set<Subject> subjects;
+  for (const Run& run : runs) subjects.insert(subject_of(run));
+  std::vector<ImageLimit> limits;
+  limits.reserve(subjects.size());
+  for (const auto& [path, texel_bytes] : subjects)
+    limits.push_back({path, texel_bytes, device.max_extent(path, texel_bytes)});
+  return limits;
+}
+
+}  // namespace texprobe

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "probes/core/view/chart.hpp"
+
+/// What the charts of each warp's fetches share.
+namespace texprobe {
+
+/// Bins that hold the bulk of some fetches.
+struct Bins {
+  std::uint32_t from;
+  std::uint32_t to;
+  std::uint32_t width;
+
+  // Above 255 cycles the recorder's own bins are a 32nd of an octave, and finer ones would be
+  // combed.
+  Bins(const Histogram& all, std::uint32_t count)
+      : from{quantile(all, 0.005)},
+        to{quantile(all, 0.995)},
+        width{std::max(1 + ((to - from) / count), to < 256 ? 1 : std::bit_floor(to) / 32)} {}
+
+  /// Adds a row for each bin of each warp, which ends with `more`.
+  void add_rows(Rows& rows, const Measurement& m, const std::vector<Value>& more = {}) const {
+    for (std::size_t warp = 0; warp < m.histograms.size(); ++warp) {
+      Histogram bins;
+      for (const auto& [cycles, count] : m.histograms[warp])
+        bins[std::clamp(cycles, from, to) / width] += count;
+      for (const auto& [bin, count] : bins) {
+        const double start = rounded((1.0 * bin * width) - m.timer_cycles, 0);
+        rows.push_back(
+            {static_cast<double>(warp), start, start + width, static_cast<double>(count)});
+        append(rows.back(), more);
+      }
+    }
+  }
+};
+
+/// Empties the panels that do not fit the page, and says so.
+inline void keep_to_size(Chart& chart) {
+  // About 1.5 MB of the page. The experiments beyond it are still in the recording.
+  constexpr std::size_t most_histogram_rows = 75'000;
+  std::size_t rows = 0;
+  std::size_t dropped = 0;
+  for (Panel& panel : chart.panels) {
+    rows += panel.data.size();
+    if (rows <= most_histogram_rows) continue;
+    panel.data.clear();
+    ++dropped;
+  }
+  if (dropped > 0)
+    chart.note = fmt::format("To keep this file small, {} of {} experiments are not offered here.",
+                             dropped, chart.panels.size());
+}
+
+}  // namespace texprobe

@@ -1,0 +1,106 @@
+#include "probes/cuda/launch_timer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/value_text.hpp"
+
+namespace texprobe::gpu {
+namespace {
+
+/// Starting and ending a launch then cost under 1% of it, and it fits into a time slice.
+constexpr double launch_ns = 600'000;
+
+/// Some kernels start slowly, so launches of very different lengths would give different rates.
+constexpr double long_enough = 0.85;
+
+constexpr std::size_t pilot_launches = 3;
+
+/// If the pilots agree this well, more launches would not narrow an estimate's interval, which is
+/// widened by at least twice as much on each side.
+constexpr double same_time = 1.01;
+
+/// Launches this long agree so well that the pilots will do.
+constexpr double long_launch_ns = 2'000'000;
+
+/// The launch before the timed ones needs only this fraction of their passes.
+constexpr std::uint32_t lead_fraction = 4;
+
+constexpr unsigned checked_threads = 5;
+
+}  // namespace
+
+Measurement LaunchTimer::time(std::uint64_t operations,
+                              const std::function<void(std::uint32_t)>& launch,
+                              std::uint32_t most_passes,
+                              const std::function<void(std::uint32_t)>& rearrange, bool brief) {
+  Measurement m;
+  m.passes = 1;
+  m.clock_before_mhz = clock_->wake();
+  // Short pilots, which also warm the caches, lead up to the real thing. An interruption only adds
+  // time, so the fastest launch decides, and the real thing must bear the pilots out.
+  for (;;) {
+    append(m.launch_ns,
+           time_launches(m.launch_ns.empty() ? pilot_launches : timed_launches - pilot_launches,
+                         launch, m.passes, 1 + (m.passes / lead_fraction)));
+    const double fastest_ns = std::ranges::min(m.launch_ns);
+    if (fastest_ns < long_enough * launch_ns && m.passes < most_passes) {
+      m.passes = static_cast<std::uint32_t>(
+          std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
+      m.launch_ns.clear();
+    } else if (m.launch_ns.size() == timed_launches || rearrange ||
+               (brief && fastest_ns > long_launch_ns) ||
+               std::ranges::max(m.launch_ns) < same_time * fastest_ns) {
+      break;
+    }
+  }
+  if (rearrange) m.launch_ns.clear();
+  for (std::uint32_t i = 0; rearrange && i < timed_launches; ++i) {
+    rearrange(i);
+    append(m.launch_ns, time_launches(1, launch, m.passes, m.passes));
+  }
+  m.operations = operations * m.passes;
+  m.launch_us = std::ranges::max(m.launch_ns) / 1000;
+  // If the GPU cannot be had for as long as a launch takes, every launch was stretched alike.
+  const ClockReading clock = clock_->read(std::ranges::min(m.launch_ns));
+  m.clock_mhz = clock.mhz;
+  m.stall_cycles = clock.longest_gap_cycles;
+  return m;
+}
+
+void LaunchTimer::check_sums(const Experiment& e, const Launch& plan,
+                             const std::function<std::uint32_t(unsigned)>& expected) {
+  const std::vector<std::uint32_t> left = download(sums(), plan.threads());
+  for (unsigned i = 0; i < checked_threads; ++i) {
+    const unsigned thread = i * (plan.threads() - 1) / (checked_threads - 1);
+    if (left[thread] == expected(thread)) continue;
+    throw RunError("the kernel " + value_text(e.value_of("kernel")) + " on " + name_of(e->path) +
+                   " read wrong values in thread " + std::to_string(thread));
+  }
+}
+
+std::vector<std::uint32_t> LaunchTimer::time_launches(
+    std::size_t count, const std::function<void(std::uint32_t)>& launch, std::uint32_t passes,
+    std::uint32_t lead_passes) {
+  while (events_.size() <= count)
+    check(cudaEventCreate(events_.emplace_back().put()), "cudaEventCreate");
+  for (std::size_t i = 0; i <= count; ++i) {
+    // The first launch is not timed. It keeps the GPU busy while the host queues the next.
+    launch(i == 0 ? lead_passes : passes);
+    check(cudaEventRecord(events_[i].get()), "cudaEventRecord");
+  }
+  finish();
+  std::vector<std::uint32_t> times_ns;
+  for (std::size_t i = 0; i < count; ++i) {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, events_[i].get(), events_[i + 1].get()),
+          "cudaEventElapsedTime");
+    times_ns.push_back(
+        static_cast<std::uint32_t>(std::clamp<double>(1e6 * milliseconds, 1000, UINT32_MAX)));
+  }
+  return times_ns;
+}
+
+}  // namespace texprobe::gpu

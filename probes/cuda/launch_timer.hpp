@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <typeindex>
+#include <vector>
+
+#include "probes/cuda/clock.hpp"
+
+#include "probes/core/experiment/experiment.hpp"
+#include "probes/cuda/images.hpp"
+#include "probes/cuda/launch.hpp"
+
+namespace texprobe::gpu {
+
+/// Most kernels run one block of this size on each SM.
+inline constexpr unsigned block_threads = max_block_threads;
+
+/// Of nine, the second fastest and the second slowest bound the median at 96%.
+inline constexpr std::uint32_t timed_launches = 9;
+
+/// Times whole-GPU kernels, and owns what they reuse.
+class LaunchTimer {
+ public:
+  LaunchTimer(Gpu of, Clock& clock, Images& first, Images& second)
+      : gpu{std::move(of)}, images{&first}, second_images{&second}, clock_{&clock} {}
+
+  /// Finds how many passes make a launch long enough to time, and then times several. `launch`
+  /// queues that many passes, each of `operations`, and never more than `most_passes`.
+  /// Some rates depend on where the data happen to lie. So that one process sees what many would,
+  /// `rearrange` is called with the number of each timed launch, which is then warmed up afresh.
+  /// With `brief`, launches of several milliseconds are timed only three times.
+  Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
+                   std::uint32_t most_passes = UINT32_MAX,
+                   const std::function<void(std::uint32_t)>& rearrange = {}, bool brief = false);
+
+  /// Room for each thread to leave the sum of what it read.
+  std::uint32_t* sums() {
+    return results.hold<std::uint32_t>(std::uint64_t{gpu.sm_count} * block_threads);
+  }
+
+  /// Throws RunError unless a few threads, spread over the grid, left what `expected` gives for
+  /// their number.
+  void check_sums(const Experiment& e, const Launch& plan,
+                  const std::function<std::uint32_t(unsigned)>& expected);
+
+  /// The one `T` that a kernel keeps from one experiment to the next, unless memory runs short.
+  template <class T>
+  T& kept() {
+    std::shared_ptr<void>& held = kept_[typeid(T)];
+    if (!held) held = std::make_shared<T>();
+    return *static_cast<T*>(held.get());
+  }
+
+  void release_memory() {
+    results = {};
+    inputs = {};
+    kept_.clear();
+  }
+
+  Gpu gpu;
+  Images* images;
+  Images* second_images;
+  Buffer results;
+  Buffer inputs;
+
+ private:
+  std::vector<std::uint32_t> time_launches(std::size_t count,
+                                           const std::function<void(std::uint32_t)>& launch,
+                                           std::uint32_t passes, std::uint32_t lead_passes);
+
+  std::map<std::type_index, std::shared_ptr<void>> kept_;
+  std::vector<Event> events_;
+  Clock* clock_;
+};
+
+}  // namespace texprobe::gpu

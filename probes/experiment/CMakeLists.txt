@@ -1,2 +1,0 @@
-texprobe_add_library(texprobe_experiment HOT)
-target_link_libraries(texprobe_experiment PUBLIC texprobe_vocabulary)

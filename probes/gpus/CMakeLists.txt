@@ -1,2 +1,0 @@
-texprobe_add_library(texprobe_gpus)
-target_link_libraries(texprobe_gpus PUBLIC texprobe_experiment)

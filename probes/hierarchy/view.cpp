@@ -1,0 +1,47 @@
+#include "probes/hierarchy/hierarchy.hpp"
+
+namespace texprobe::hierarchy {
+namespace {
+
+std::string hierarchy_answer(const Findings& findings) {
+  return sentence(pick(findings, quantity::l2_capacity), "The size of L2",
+                  "One SM reaches {} of L2 at its best speed");
+}
+
+std::vector<Sheet> hierarchy_sheets(const Results& results) {
+  return drawn(results, plots_of(results, hierarchy_sweep, walk_title), latency_plot);
+}
+
+Chart hierarchy_chart(const Results& results) {
+  return latency_chart("hierarchy", results, hierarchy_sweep,
+                       {{"L1 ", quantity::l1_capacity}, {"L2 ", quantity::l2_capacity}});
+}
+
+Highlight hierarchy_highlight(const Findings& findings) {
+  const Estimate* const l2 = typical(pick(findings, quantity::l2_capacity));
+  if (l2 == nullptr) return {};
+  Highlight highlight{brief(*l2) + (l2->value == Value{} ? "" : " of L2")};
+  if (const std::string interval = interval_text(*l2);
+      l2->status == Status::ok && !interval.empty())
+    highlight.remarks.push_back("Its interval is " + interval + ".");
+  if (findings.source.l2_bytes > 0)
+    highlight.remarks.push_back("The nominal L2 is " + format_bytes(findings.source.l2_bytes) +
+                                ".");
+  if (is_one_half(*l2, findings.source))
+    highlight.remarks.emplace_back(
+        "About half is what to expect of an L2 that is built in two halves: an SM is close to only "
+        "one, and reaches the other more slowly.");
+  return highlight;
+}
+
+}  // namespace
+
+View view() {
+  return {.section = "Hierarchy",
+          .answer = hierarchy_answer,
+          .sheets = hierarchy_sheets,
+          .charts = {hierarchy_chart},
+          .highlight = hierarchy_highlight};
+}
+
+}  // namespace texprobe::hierarchy

@@ -1,3 +1,0 @@
-texprobe_add_library(texprobe_model HOT)
-target_include_directories(texprobe_model PUBLIC public)
-target_link_libraries(texprobe_model PUBLIC texprobe_gpus PRIVATE Threads::Threads)

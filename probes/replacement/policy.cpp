@@ -1,0 +1,32 @@
+// Picks the runs that draw their fetches from one set, and names the policy that predicts them.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "probes/replacement/replacement.hpp"
+#include "probes/sets/sets.hpp"
+
+namespace texprobe::replacement {
+FoundPolicy find_policy(const IndexedRecording& recording, const Subject& subject,
+                        const sets::FoundSets& sets) {
+  FoundPolicy f{new_estimate(l1_policy, subject)};
+  const Runs runs = sets::lists_in(recording, subject, policy_sweep, sets.map.base);
+  cite(f.estimate, runs);
+  if (sets.ways.status != Status::ok) return {inherit_failure(f.estimate, sets.ways)};
+  if (!runs.lost.empty()) return {disturbed(f.estimate, runs.lost)};
+  const std::uint32_t ways = sets.map.ways();
+  if (ways == 1) return {undetermined(f.estimate, "a cache with one way has no choice to make")};
+  if (runs.empty())
+    return {undetermined(f.estimate, "the recording lacks the fetches from one set")};
+  std::vector<Fetches> fetches;
+
+  for (const RunRef& ref : runs.quiet) {
+    fetches.push_back({fetches_of(ref.chase()), slow_fetches(ref.chase(), ref.measurement())});
+  }
+  return fit_policy(f.estimate, fetches, ways, split_after(recording, subject).strays);
+}
+
+}  // namespace texprobe::replacement

@@ -1,3 +1,0 @@
-texprobe_add_library(texprobe_replay)
-target_include_directories(texprobe_replay PUBLIC public)
-target_link_libraries(texprobe_replay PUBLIC texprobe_vocabulary PRIVATE texprobe_analysis texprobe_model)

@@ -1,0 +1,222 @@
+#include <map>
+#include <numbers>
+#include <set>
+
+#include "probes/core/view/histograms.hpp"
+#include "probes/spread/spread.hpp"
+
+namespace texprobe::spread {
+namespace {
+
+/// Two histograms share the chart of an edge, and a report has a hundred of those.
+constexpr std::uint32_t edge_bins = 24;
+
+/// The locality windows of aligned warps, and then those of misaligned ones.
+Picked all_windows(const Findings& findings) {
+  Picked windows = pick(findings, locality_window);
+  append(windows, pick(findings, locality_offset_window));
+  return windows;
+}
+
+/// The quiet runs with a cost that `window` rests on, by their spread along its axis.
+std::map<std::uint32_t, Point> points_along(const Results& results, const Estimate& window) {
+  std::map<std::uint32_t, Point> points;
+  for (const std::size_t i : window.evidence) {
+    const Chase& e = results.recording.runs[i].chase();
+    const Point& point = results.points[i];
+    if (e.axis == key::axis.of(window) && (e.offset != 0) == key::offset.is_in(window) &&
+        !point.disturbed && point.cost_cycles)
+      points.try_emplace(e.spread, point);
+  }
+  return points;
+}
+
+std::string spread_answer(const Findings& findings) {
+  const Estimate* const shown = typical(all_windows(findings), usual_occupancy());
+  if (shown == nullptr) return "";
+  const Labels along{key::axis(key::axis.of(*shown))};
+  const std::string limit =
+      fmt::format("spread over {{}} along {} before a fetch costs {} times as much",
+                  given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
+  std::string answer = sentence(pick(findings, locality_window, along), "The locality window",
+                                "A warp can " + limit, shown->given);
+  const Labels like = without(shown->given, key::offset.name);
+  const Picked misaligned = pick(findings, locality_offset_window, like);
+  if (misaligned.size() > 1)
+    return answer + range_sentence(misaligned, "The window of a misaligned warp");
+  for (const Estimate* const window : misaligned) {
+    const std::string offset = given_text(*window, key::offset);
+    const std::string warp =
+        offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
+    answer += sentence({window}, "The window of a " + warp,
+                       "A " + warp + " can " + (answer.empty() ? limit : "spread over {}"));
+  }
+  return answer;
+}
+
+std::string window_title(const Run& run) {
+  const Chase& e = run.chase();
+  return (is_uncached(e.path) ? subject_title(run) : placement_title(run)) + ", " +
+         conditions_text({key::warps(e.warps)}) +
+         (e.offset == 0 ? "" : ", offset " + value_text(run.experiment.value_of(key::offset.name)));
+}
+
+std::vector<Sheet> spread_sheets(const Results& results) {
+  std::vector<Plot> aligned = plots_of(results, spread_sweep, window_title);
+  // A lone contiguous warp beside longer sweeps is only their yardstick.
+  const auto lone = [](const Plot& plot) { return plot.points.size() == 1; };
+  if (!std::ranges::all_of(aligned, lone)) std::erase_if(aligned, lone);
+  std::vector<Sheet> sheets = drawn(results, aligned, cost_plot);
+  append(sheets, drawn(results, plots_of(results, offset_sweep, window_title), cost_plot));
+  return sheets;
+}
+
+std::vector<Sheet> measurements(const Results& results) {
+  // A lone warp costs the SM so much that, on its scale, the bars of many warps would all be alike.
+  std::map<std::uint32_t, std::vector<Point>> by_warps;
+  for (const Point& point : quiet_points(results, {spread_sweep, offset_sweep}))
+    by_warps[results.recording.runs[point.index].chase().warps].push_back(point);
+  if (by_warps.empty()) return {run_table(results, {})};
+  std::vector<Sheet> sheets;
+  for (const auto& [warps, points] : by_warps) {
+    // One contiguous warp always runs, to show which level answers.
+    if (warps > 1 || points.size() >= by_warps.rbegin()->second.size())
+      sheets.push_back(run_table(results, points));
+  }
+  return sheets;
+}
+
+Highlight spread_highlight(const Findings& findings) {
+  const Estimate* const shown = typical(all_windows(findings), usual_occupancy());
+  if (shown == nullptr) return {};
+  if (shown->value == Value{}) return {brief(*shown)};
+  return {value_with_unit(*shown),
+          {fmt::format(
+              "That is {}, with {} on {}.{}", stated_with_interval(*shown),
+              conditions_text({key::warps(key::warps.of(*shown))}), placement_text(*shown),
+              key::offset.is_in(*shown) ? "" : " Each warp starts at a multiple of its spread.")}};
+}
+
+std::string arrays_or_pitched(const Findings& findings) {
+  const Estimate* const array = ok_estimate(
+      findings, locality_window,
+      {key::path(Path::array2d), key::axis(Axis::y), key::level(Level::l2), key::warps(32)});
+  if (array == nullptr) return "";
+  Labels like = array->given;
+  like.front() = key::path(Path::pitch2d);
+  const Estimate* const pitched = ok_estimate(findings, locality_window, like);
+  if (pitched == nullptr || !is_worthwhile(*array, *pitched)) return "";
+  return fmt::format(
+      "Use an array if warps read across rows. It tolerates {} rows, and pitched memory {}.",
+      brief(*array), brief(*pitched));
+}
+
+/// For each locality window, the runs on both sides of its edge, under the curve of their costs.
+Chart edge_chart(const Results& results) {
+  Chart chart{"edge",
+              {"warp", "from_cycles", "to_cycles", "fetches", "spread_texels"},
+              {"spread_texels", "cost_cycles", "limit_cycles", "side"},
+              usual_occupancy(),
+              placement_controls()};
+  for (const Estimate* const window : all_windows(results.findings)) {
+    if (window->high == Value{}) continue;
+    const std::map<std::uint32_t, Point> points = points_along(results, *window);
+    const auto inside = points.find(static_cast<std::uint32_t>(number_in(window->value)));
+    const auto beyond = points.upper_bound(static_cast<std::uint32_t>(
+        number_in(window->status == Status::ok ? window->value : window->high)));
+    if (inside == points.end() || beyond == points.end()) continue;
+    const auto measured = [&](const Point& p) -> const Measurement& {
+      return results.recording.runs[p.index].measurement;
+    };
+    Histogram both = pooled(measured(inside->second));
+    add_to(both, pooled(measured(beyond->second)));
+    if (both.empty()) continue;
+    const Bins bins{both, edge_bins};
+    const double limit = number_in(label(window->details, "tolerance")) *
+                         number_in(label(window->details, "contiguous_cost_cycles"));
+    Panel& panel = chart.panel(conditions_text(window->given), window->given);
+    for (const auto& [spread, point] : points) {
+      std::string side;
+      if (spread == inside->first) side = fmt::format("spread {}, inside", spread);
+      if (spread == beyond->first) side = fmt::format("spread {}, beyond", spread);
+      if (!side.empty()) bins.add_rows(panel.data, measured(point), {1.0 * spread});
+      panel.marks.push_back(
+          {1.0 * spread, rounded(*point.cost_cycles, 2), rounded(limit, 2), side});
+    }
+  }
+  keep_to_size(chart);
+  return chart;
+}
+
+Sheet spread_summary(const Findings& findings) {
+  std::set<std::uint32_t> occupancies;
+  for (const Estimate* const e : pick(findings, locality_window))
+    occupancies.insert(key::warps.of(*e));
+  // The two highest occupancies are the ones at which kernels run.
+  while (occupancies.size() > 2) occupancies.erase(occupancies.begin());
+  Table table{{"path", "axis"}};
+  std::vector<Labels> columns;
+  for (const Level level : all_of<Level>()) {
+    for (const std::uint32_t warps : occupancies) {
+      table.front().push_back(fmt::format("{}, {}", level_text(level), warps));
+      columns.push_back({key::level(level), key::warps(warps), key::texel_bytes(4)});
+    }
+  }
+  table.front().emplace_back("L2, any start");
+  for (const Path path : all_of<Path>()) {
+    for (const Axis axis : all_of<Axis>()) {
+      std::vector<std::pair<std::string_view, Labels>> wanted;
+      for (const Labels& column : columns)
+        append(wanted.emplace_back(locality_window, column).second,
+               {key::path(path), key::axis(axis)});
+      wanted.emplace_back(locality_offset_window,
+                          Labels{key::path(path), key::axis(axis), key::level(Level::l2)});
+      add_summary_row(table, {name_of(path), name_of(axis)}, findings, wanted);
+    }
+  }
+  return {"", "The widest spread of a warp that stays cheap, in texels, by level and warps", table};
+}
+
+Chart spread_chart(const Results& results) {
+  Chart chart{"spread",
+              {"warps", "spread_texels", "cost_cycles", "times_contiguous", "cell_from", "cell_to"},
+              {"warps", "spread_texels", "label"},
+              usual_occupancy(),
+              placement_controls()};
+  std::erase(chart.controls, key::warps.name);
+  for (const Estimate* const window : all_windows(results.findings)) {
+    const double contiguous = number_in(label(window->details, "contiguous_cost_cycles"));
+    if (contiguous <= 0) continue;
+    Panel& panel = chart.panel(placement_text(*window), window->given);
+    const Value warps = label(window->given, key::warps.name);
+    const std::map<std::uint32_t, Point> costs = points_along(results, *window);
+    double from = costs.empty() ? 0 : costs.begin()->first / std::numbers::sqrt2;
+    for (auto cost = costs.begin(); cost != costs.end(); ++cost) {
+      // A cell reaches halfway to its neighbours, on the chart's logarithmic scale.
+      const auto next = std::next(cost);
+      const double to =
+          std::sqrt(1.0 * cost->first * (next == costs.end() ? 2.0 * cost->first : next->first));
+      panel.data.push_back({warps, 1.0 * cost->first, rounded(*cost->second.cost_cycles, 2),
+                            rounded(*cost->second.cost_cycles / contiguous, 2), rounded(from, 1),
+                            rounded(to, 1)});
+      from = to;
+    }
+    if (window->value != Value{}) panel.marks.push_back({warps, window->value, brief(*window)});
+  }
+  return chart;
+}
+
+}  // namespace
+
+View view() {
+  return {.section = "Locality",
+          .answer = spread_answer,
+          .sheets = spread_sheets,
+          .charts = {edge_chart, spread_chart},
+          .summary = spread_summary,
+          .highlight = spread_highlight,
+          .recommendation = arrays_or_pitched,
+          .measurements = measurements};
+}
+
+}  // namespace texprobe::spread

@@ -1,3 +1,0 @@
-texprobe_add_library(texprobe_twin)
-target_include_directories(texprobe_twin PUBLIC public)
-target_link_libraries(texprobe_twin PUBLIC texprobe_model PRIVATE texprobe_analysis)
