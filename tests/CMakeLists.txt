@@ -111,6 +111,7 @@ endforeach()
 # This only gives the linter its compile command. The tests above build it as a user would.
 add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/cache_size.cpp install/consumer/capacities.cpp)
 target_link_libraries(consumer PRIVATE texprobe_library)
+set_target_properties(consumer PROPERTIES UNITY_BUILD OFF)
 
 # Optimizing the tests' own code would double the time to build them, and gain nothing.
 foreach(tests host_tests gpu_tests refusal_tests kernel_fault_test plan_tests slow_host_test)

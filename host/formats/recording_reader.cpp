@@ -169,12 +169,12 @@ std::size_t values_in(const Run& run) {
 }
 
 /// The kernel that `fields` name, or else the `usual` one.
-const Kernel& kernel_in(const Json& fields, const Kernel& usual) {
+const Kernel* kernel_in(const Json& fields, const Kernel* usual) {
   std::optional<std::string> name;
   reader_of(fields)("kernel", name);
   if (!name) return usual;
-  return *within("kernel",
-                 [&] { return from_later_release([&] { return &kernel_called(*name); }); });
+  return within("kernel",
+                [&] { return from_later_release([&] { return &kernel_called(*name); }); });
 }
 
 /// Fills in those fields of `run` that its kernel has, and that `fields` give.
@@ -201,7 +201,7 @@ void read_run(const Json& fields, Run& run, bool names_its_kernel = true) {
 void read_series(const Json& series, bool of_version_1, std::vector<Run>& runs,
                  std::size_t& copy_allowance) {
   const Json& common = member(series, "common");
-  const Kernel& usual = *within("common", [&] { return &kernel_in(common, Chase::kernel()); });
+  const Kernel& usual = *within("common", [&] { return kernel_in(common, &Chase::kernel()); });
   // A series may hold runs of several kernels, each of which takes its own fields from `common`.
   std::map<const Kernel*, Run> starts;
   const auto start_for = [&](const Kernel& kernel) -> const Run& {
@@ -215,7 +215,7 @@ void read_series(const Json& series, bool of_version_1, std::vector<Run>& runs,
   demand(copied <= copy_allowance, "common: it holds too many times to copy into every run");
   copy_allowance -= copied;
   for_each_in(series, "runs", [&](const Json& fields) {
-    read_run(fields, runs.emplace_back(start_for(kernel_in(fields, usual))));
+    read_run(fields, runs.emplace_back(start_for(*kernel_in(fields, &usual))));
     if (of_version_1) recording_1::add_launch(runs.back().experiment);
     check_run(runs.back());
   });

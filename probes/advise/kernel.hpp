@@ -172,7 +172,7 @@ constexpr bool filters_in_hardware(Path path, const Variant& w) {
 }
 
 /// What one of texprobe's own patterns needs on any path.
-void check_pattern(const Variant& e);
+void check_pattern(const Variant& w);
 
 void validate(const Variant& e);
 UserInput input_of(const Variant& e);

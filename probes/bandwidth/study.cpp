@@ -9,7 +9,7 @@ namespace texprobe::bandwidth {
 namespace {
 
 Stream stream(const Campaign& campaign, const Subject& subject, Transfer transfer, Level level) {
-  Stream e = kernel_on<Stream>(campaign, subject);
+  auto e = kernel_on<Stream>(campaign, subject);
   if (transfer == Transfer::write) e.kind = Stream::Kind::write;
   if (transfer == Transfer::copy) e.kind = Stream::Kind::copy;
   if (transfer == Transfer::mixed) e.rival = Path::global;

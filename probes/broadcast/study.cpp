@@ -12,7 +12,7 @@ void study_broadcast(Campaign& campaign, const Axes& axes) {
                                  : std::vector{warp_lanes};
   std::vector<Broadcast> batch;
   for (const Subject& subject : subjects_of(chosen, with_tables, {4, 8})) {
-    Broadcast e = kernel_on<Broadcast>(campaign, subject);
+    auto e = kernel_on<Broadcast>(campaign, subject);
     for (const std::uint32_t spread : axes.of(setting::spread, usual_spreads)) {
       e.spread = spread;
       for (const std::uint32_t stride : strides_of(axes, subject.texel_bytes, {1}))

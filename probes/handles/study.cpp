@@ -9,7 +9,7 @@ constexpr int bisections = 2;
 void add_counts(const Campaign& campaign, const Subject& subject, const Axes& axes,
                 const std::vector<std::uint32_t>& counts, std::vector<Handles>& batch) {
   for (const Binding binding : axes.of(binding_option, all_of<Binding>())) {
-    Handles e = kernel_on<Handles>(campaign, subject);
+    auto e = kernel_on<Handles>(campaign, subject);
     e.binding = binding;
     e.extent = object_extent;
     for (const std::uint32_t objects : counts) {

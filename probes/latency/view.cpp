@@ -49,6 +49,7 @@ void add_bins(Table& table, std::vector<Bar>& bars, const Results& results, cons
   }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): other plots sort their points.
 Sheet histogram_plot(const Results& results, std::vector<Point> points) {
   Sheet sheet{"", "", {{"level", "cycles with timer", "fetches"}}};
   for (const Point& point : points) add_bins(sheet.table, sheet.bars, results, point);

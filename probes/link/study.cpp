@@ -13,7 +13,7 @@ HostCopy square_copy(const Campaign& campaign, const Subject& subject,
                      std::uint64_t footprint_bytes) {
   demand(footprint_bytes >= subject.texel_bytes && footprint_bytes <= max_workload_bytes,
          "--footprint must be from one texel to " + format_bytes(max_workload_bytes) + " here");
-  HostCopy e = kernel_on<HostCopy>(campaign, subject);
+  auto e = kernel_on<HostCopy>(campaign, subject);
   const auto side = static_cast<std::uint32_t>(std::sqrt(footprint_bytes / subject.texel_bytes));
   e.extent = {side, side, 1};
   e.footprint_bytes = volume(e.extent) * e.texel_bytes;

@@ -30,7 +30,7 @@ void study_rate(Campaign& campaign, const Axes& axes) {
   std::vector<Fetches> batch;
   for (const Subject& subject : subjects_of(axes, paths_where(is_texture), {1, 2, 4, 8, 16})) {
     for (const Filter filter : axes.of(setting::filter, {Filter::point, Filter::linear})) {
-      Fetches e = kernel_on<Fetches>(campaign, subject);
+      auto e = kernel_on<Fetches>(campaign, subject);
       e.filter = filter;
       batch.push_back(e);
       // Three floats side by side, to set against one padded float4.

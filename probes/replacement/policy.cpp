@@ -22,7 +22,7 @@ FoundPolicy find_policy(const IndexedRecording& recording, const Subject& subjec
   if (runs.empty())
     return {undetermined(f.estimate, "the recording lacks the fetches from one set")};
   std::vector<Fetches> fetches;
-
+  fetches.reserve(runs.quiet.size());
   for (const RunRef& ref : runs.quiet) {
     fetches.push_back({fetches_of(ref.chase()), slow_fetches(ref.chase(), ref.measurement())});
   }

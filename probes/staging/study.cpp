@@ -17,7 +17,7 @@ void add_tiles(const Campaign& campaign, const Axes& axes, Method method, Level 
   const std::vector<std::uint32_t> widths =
       method == Method::tensor ? std::vector{16U} : std::vector{4U, 8U, 16U};
   for (const Subject& subject : subjects_of(axes, {path_of(method)}, widths)) {
-    Staging e = kernel_on<Staging>(campaign, subject);
+    auto e = kernel_on<Staging>(campaign, subject);
     e.method = method;
     e.level = level;
     e.footprint_bytes = std::min(whole_gpu_footprint(level, campaign.source()),

@@ -18,7 +18,7 @@ std::uint64_t store_footprint(Level level, const Source& source) {
 }
 
 Stores store_to(const Campaign& campaign, const Subject& subject, Stores::Kind kind, Level level) {
-  Stores e = kernel_on<Stores>(campaign, subject);
+  auto e = kernel_on<Stores>(campaign, subject);
   e.kind = kind;
   e.level = level;
   e.footprint_bytes = store_footprint(level, campaign.source());

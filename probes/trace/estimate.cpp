@@ -187,7 +187,7 @@ std::vector<ListedFetch> traced_fetches(const Recording& recording) {
   for (std::size_t i = 0; i < recording.runs.size(); ++i) {
     const auto& [sweep, experiment, m] = recording.runs[i];
     if ((sweep != trace_sweep && sweep != trace_part_sweep) || !is_chase(experiment)) continue;
-    const Chase& e = experiment.as<Chase>();
+    const auto& e = experiment.as<Chase>();
     if (!is_listed(e) || m.samples.size() != e.timed_fetches || !is_quiet(recording.runs[i]))
       continue;
     const std::optional<std::uint32_t> threshold = split_after(recording, subject_of(e)).cycles;

@@ -33,7 +33,7 @@ struct Texels {
 /// The nearest texel of each row of `trace`.
 Texels texels_in(const Trace& trace);
 
-void measure(Campaign& campaign, const Axes& axes, const Texels& texels);
+void measure(Campaign& campaign, const Axes& axes, const Texels& given);
 
 /// One fetch of a user's trace.
 struct ListedFetch {

@@ -42,7 +42,7 @@ struct Document {
 };
 
 /// The command that measures the rows of `panel` again. `probe` is that of its chart.
-std::string repeat_command(const Results& results, const Probe& probe, const Panel& panel);
+std::string repeat_command(const Results& results, const Probe& of_chart, const Panel& panel);
 
 /// The paragraphs of assets/method.json that have these names. An empty name is passed over.
 Section method_section(std::initializer_list<std::string_view> topics);
