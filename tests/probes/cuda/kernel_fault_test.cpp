@@ -18,11 +18,15 @@ namespace {
 using namespace texprobe::testing;
 
 TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
+  bool checked = false;
+  const auto wreck = [&](const Experiment& e, Measurement&) {
+    // The self-check comes first, and none of its chains is as short as the first study's.
+    checked = checked || e->footprint_bytes < kib;
+    if (checked && is_chase(e) && e.as<Chase>().partner != Coord{}) wreck_the_context();
+  };
   NamedDevice gpu;
   try {
-    gpu = {"0", std::make_unique<AlteredDevice>(open_gpu(0), [](const Experiment& e, Measurement&) {
-             if (is_chase(e) && e.as<Chase>().partner != Coord{}) wreck_the_context();
-           })};
+    gpu = {"0", std::make_unique<AlteredDevice>(open_gpu(0), wreck)};
   } catch (const NoGpuError& error) {
     GTEST_SKIP() << error.what();
   }
