@@ -5,6 +5,7 @@
 #include <boost/crc.hpp>
 #include <cctype>
 #include <cmath>
+#include <utility>
 
 #include "host/report/document/document.hpp"
 #include "host/report/document/mustache.hpp"
@@ -63,7 +64,11 @@ Json json_of(const std::vector<Sheet>& sheets) {
     for (const std::string& reason : sheet.reasons)
       notes.push_back("[" + std::to_string(notes.size() + 1) + "] " + reason);
     const std::string gap = sheet.name.empty() || sheet.title.empty() ? "" : ": ";
-    list.push_back({{"heading", sheet.name + gap + sheet.title},
+    std::string heading = sheet.name + gap + sheet.title;
+    // A title with nothing below it is a sentence.
+    if (sheet.table.empty() && sheet.verbatim.empty() && notes.empty())
+      notes.push_back(std::exchange(heading, ""));
+    list.push_back({{"heading", heading},
                     {"table", json_of(sheet.table)},
                     {"verbatim", sheet.verbatim},
                     {"notes", std::move(notes)}});

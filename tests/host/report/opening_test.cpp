@@ -41,6 +41,10 @@ TEST_F(program, the_report_of_the_labs_has_their_capacity_and_that_of_the_h100_e
               AllOf(HasSubstr("A data sheet gives more"), HasSubstr("built in two halves")));
 }
 
+TEST_F(program, a_reports_sentences_are_not_headings) {
+  EXPECT_THAT(markdown_from("report builtin:labs"), HasSubstr("\n\nThe winner reads plain memory"));
+}
+
 TEST_F(program, a_comparison_takes_the_tolerance_of_its_first_recording) {
   const std::string probe = "probe spread --warps 48 --device twin:builtin:h100 --record ";
   texprobe(probe + "a.json --tolerance 2.5");

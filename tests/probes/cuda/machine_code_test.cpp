@@ -58,6 +58,7 @@ std::vector<Kernel> kernels_in(const std::string& binary) {
     if (line.starts_with("Function : ")) {
       std::string name = boost::erase_all_copy(
           boost::core::demangle(line.substr(line.rfind(' ') + 1).c_str()), "texprobe::gpu::");
+      boost::erase_all(name, "texprobe::bandwidth::");
       boost::erase_all(name, "(anonymous namespace)::");
       const std::size_t start = name.find('<') + 1;
       wanted = !contains(name, "NoFetch");
