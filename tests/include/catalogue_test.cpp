@@ -20,6 +20,29 @@ namespace {
 
 using SchemaJson = nlohmann::json;
 
+/// Holds the `entry` of `schema` to the type of `field`, its names, and its `usual` value.
+void expect_entry(const SchemaJson& schema, const SchemaJson& entry, const Field& field,
+                  const Stored& usual) {
+  const std::string ref = entry.value("$ref", "");
+  if (const auto* const flag = std::get_if<bool>(&usual)) {
+    EXPECT_EQ(entry.value("type", ""), "boolean");
+    EXPECT_EQ(entry.value("default", false), *flag);
+  } else if (const auto* const number = std::get_if<std::uint64_t>(&usual)) {
+    EXPECT_TRUE(ref == "#/$defs/whole" || field.name == "texel_bytes");
+    EXPECT_EQ(entry.value("default", std::uint64_t{0}), *number);
+  } else if (const auto* const shape = std::get_if<Coord>(&usual)) {
+    EXPECT_EQ(ref, "#/$defs/shape");
+    EXPECT_EQ(entry.value("default", Coord{}), *shape);
+  } else if (const auto* const text = std::get_if<std::string>(&usual);
+             text != nullptr && field.name != "kernel") {
+    EXPECT_EQ(entry.value("default", ""), *text);
+    const SchemaJson& named =
+        ref.empty() ? entry : schema.at(SchemaJson::json_pointer{ref.substr(1)});
+    for (const char* const name : field.names)
+      EXPECT_THAT(named.at("enum"), ::testing::Contains(name));
+  }
+}
+
 TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
   const auto schema =
       SchemaJson::parse(formats::read_file(TEXPROBE_ROOT "/schemas/recording-2.schema.json"));
@@ -43,7 +66,13 @@ TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
     for (const char* const name : kernel->readings) has(run)(name, 0);
     for (const char* const name : kernel->names)
       EXPECT_THAT(run["properties"]["kernel"]["enum"], ::testing::Contains(name));
-    for (const Field& field : kernel->fields) has(run)(formats::recorded_name(field).c_str(), 0);
+    const Experiment usual{*kernel};
+    for (const Field& field : kernel->fields) {
+      const std::string name = formats::recorded_name(field);
+      SCOPED_TRACE(std::string{kernel->names.front()} + " " + name);
+      ASSERT_TRUE(run["properties"].contains(name));
+      expect_entry(schema, run["properties"][name], field, field.get(*usual));
+    }
   }
   const Recording recording;
   formats::visit_source(recording.source, has(schema["$defs"]["source"]));
