@@ -10,8 +10,7 @@ namespace {
 void list_probes(const Invocation& invocation) {
   Table table{{"probe", "question"}};
   for (const Probe& probe : all_probes())
-    if (probe.measures() && probe.study.usage.empty())
-      table.push_back({std::string{probe.name}, probe.study.question});
+    if (probe.is_listed()) table.push_back({std::string{probe.name}, probe.study.question});
   invocation.list("probe NAME [OPTIONS]", table, "probe size --path tex1d");
 }
 

@@ -15,7 +15,7 @@ bool sweeps_sms(const Probe& probe) {
 /// The names of the probes of `texprobe probe` of which `holds` is true.
 std::string names_where(const auto& holds) {
   return joined(all_probes(), [&](const Probe& probe) {
-    return probe.measures() && probe.study.usage.empty() && holds(probe) ? probe.name : "";
+    return probe.is_listed() && holds(probe) ? probe.name : "";
   });
 }
 
@@ -47,14 +47,18 @@ std::vector<Option> Probe::options() const {
   return all;
 }
 
+void Probe::keep_to_chosen_sm(Campaign& campaign, const Axes& axes) const {
+  if (axes.has(setting::sm) && !sweeps_sms(*this))
+    campaign.keep_to_sm(axes.of(setting::sm).front());
+}
+
 Plan Probe::plan_for(const Request& request, const Inputs& inputs) const {
   const Axes axes = axes_from(settings(), request);
   check_paths_and_sms(*this, axes);
   Plan plan = [run = study.run, axes](Campaign& campaign) { run(campaign, axes); };
   if (study.prepare != nullptr) plan = study.prepare(request, axes, inputs);
-  if (!axes.has(setting::sm) || sweeps_sms(*this)) return plan;
-  return [plan, sm = axes.of(setting::sm).front()](Campaign& campaign) {
-    campaign.keep_to_sm(sm);
+  return [this, plan, axes](Campaign& campaign) {
+    keep_to_chosen_sm(campaign, axes);
     plan(campaign);
   };
 }
@@ -71,7 +75,7 @@ const Probe* find_probe(std::string_view name) {
 
 const Probe& probe_called(const std::string& name) {
   const Probe* const probe = find_probe(name);
-  if (probe != nullptr && probe->study.usage.empty()) return *probe;
+  if (probe != nullptr && probe->is_listed()) return *probe;
   throw InputError(
       (name.starts_with('-') ? "a probe's name must come before '" : "unknown probe '") + name +
       "'; choose from " + names_where([](const Probe&) { return true; }));
@@ -90,16 +94,26 @@ Sweep sweep_called(std::string_view name) {
   return {names[position_among(names, name, "sweep")]};
 }
 
-const Kernel& kernel_called(std::string_view name) {
+std::vector<const Kernel*> all_kernels() {
   std::vector kernels{&Chase::kernel()};
   for (const Probe& probe : all_probes()) append(kernels, probe.study.kernels);
-  std::vector<const char*> names;
-  std::vector<const Kernel*> owners;
-  for (const Kernel* const kernel : kernels) {
-    names.insert(names.end(), kernel->names.begin(), kernel->names.end());
-    owners.resize(names.size(), kernel);
-  }
-  return *owners[position_among(names, name, "kernel")];
+  return kernels;
+}
+
+const Kernel& kernel_called(std::string_view name) {
+  struct Index {
+    std::vector<const char*> names;
+    std::vector<const Kernel*> owners;
+  };
+  static const Index known = [] {
+    Index all;
+    for (const Kernel* const kernel : all_kernels()) {
+      all.names.insert(all.names.end(), kernel->names.begin(), kernel->names.end());
+      all.owners.resize(all.names.size(), kernel);
+    }
+    return all;
+  }();
+  return *known.owners[position_among(known.names, name, "kernel")];
 }
 
 Option option_of(const Setting& s) {
@@ -145,8 +159,7 @@ Recording start_recording(const Request& request) {
 
 std::string command_of(const Request& request) {
   const Probe* const probe = find_probe(request.probe);
-  std::string command =
-      probe != nullptr && probe->study.usage.empty() ? "texprobe probe " : "texprobe ";
+  std::string command = probe != nullptr && probe->is_listed() ? "texprobe probe " : "texprobe ";
   command += shell_word(request.probe);
   for (const auto& [name, texts] : request.options) {
     for (const std::string& text : texts) {

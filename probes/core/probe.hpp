@@ -21,6 +21,9 @@ struct Probe {
   /// Whether it measures. One that does not describes what other probes or tools have measured.
   [[nodiscard]] bool measures() const { return study.run != nullptr || study.prepare != nullptr; }
 
+  /// Whether `texprobe probe` offers it. Any other that measures is a command of its own.
+  [[nodiscard]] bool is_listed() const { return measures() && study.usage.empty(); }
+
   /// Whether `estimate` belongs in its section of a report.
   [[nodiscard]] bool has(const Estimate& estimate) const {
     return is_of_table(estimate) ? view.table == key::path.of(estimate)
@@ -32,6 +35,9 @@ struct Probe {
 
   /// All the options that decide what it measures.
   [[nodiscard]] std::vector<Option> options() const;
+
+  /// Keeps `campaign` to the SM in `axes`, if they have one and its study does not sweep SMs.
+  void keep_to_chosen_sm(Campaign& campaign, const Axes& axes) const;
 
   /// What it does for `request`. Throws InputError for an option's value, or a file, that is wrong.
   [[nodiscard]] Plan plan_for(const Request& request, const Inputs& inputs) const;
@@ -45,6 +51,9 @@ const Probe* find_probe(std::string_view name);
 
 /// The same for `texprobe probe NAME`. Throws InputError, listing them, if there is none.
 const Probe& probe_called(const std::string& name);
+
+/// The chase, and each probe's own kernels.
+std::vector<const Kernel*> all_kernels();
 
 /// Each throws InputError for a name that no probe has.
 Sweep sweep_called(std::string_view name);

@@ -56,13 +56,11 @@ TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
   const SchemaJson& run = schema["$defs"]["run"];
   const Measurement measurement;
   formats::visit_measurement(measurement, has(run));
-  std::vector<const Kernel*> kernels{&Chase::kernel()};
   for (const Probe& probe : all_probes()) {
-    append(kernels, probe.study.kernels);
     for (const Sweep sweep : probe.estimator.sweeps)
       EXPECT_THAT(run["properties"]["sweep"]["enum"], ::testing::Contains(std::string{sweep.name}));
   }
-  for (const Kernel* const kernel : kernels) {
+  for (const Kernel* const kernel : all_kernels()) {
     for (const char* const name : kernel->readings) has(run)(name, 0);
     for (const char* const name : kernel->names)
       EXPECT_THAT(run["properties"]["kernel"]["enum"], ::testing::Contains(name));

@@ -23,8 +23,9 @@ Recording record(Device& device, std::string_view study, const Axes& axes) {
   recording.source = device.source();
   recording.study = study;
   Campaign campaign{device, recording};
-  if (axes.has(setting::sm) && study != "l2") campaign.keep_to_sm(axes.of(setting::sm).front());
-  find_probe(study)->study.run(campaign, axes);
+  const Probe& probe = *find_probe(study);
+  probe.keep_to_chosen_sm(campaign, axes);
+  probe.study.run(campaign, axes);
   return recording;
 }
 

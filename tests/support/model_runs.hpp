@@ -27,7 +27,7 @@ Recording record(std::string_view parameters, const trace::Texels& texels);
 inline std::vector<Probe> listed_probes() {
   std::vector<Probe> probes;
   for (const Probe& probe : all_probes())
-    if (probe.measures() && probe.study.usage.empty()) probes.push_back(probe);
+    if (probe.is_listed()) probes.push_back(probe);
   return probes;
 }
 
