@@ -48,8 +48,8 @@ void run_export(const Invocation& invocation) {
   if (!line.parse(invocation, 2)) return;
   demand(line.operands().front() == "accel-sim",
          "unknown target '" + line.operands().front() + "'; choose accel-sim");
-  *invocation.out << formats::findings_to_accel_sim(
-      analyze(formats::load_recording(line.operands().back())));
+  const Recording recording = formats::load_recording(line.operands().back());
+  *invocation.out << formats::findings_to_accel_sim(analyze(recording), recording);
 }
 
 void run_report(const Invocation& invocation) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <cmath>
 
@@ -55,22 +56,26 @@ std::map<std::uint64_t, double> capacities_of(const Findings& findings, const Es
   return capacities;
 }
 
+/// Whether some bit of a set's number is the sum of several bits of the address.
+bool has_hashed_sets(const Findings& findings, const Recording& recording) {
+  return on_global(findings, sets::l1_set_hash) != nullptr &&
+         std::ranges::any_of(sets::map_of_sets(recording, {Path::global, link_bytes}).sums,
+                             [](std::uint32_t bits) { return std::popcount(bits) > 1; });
+}
+
 /// The part of `gpgpu_cache:dl1` after the sizes.
-std::string policies_of(const Findings& findings) {
+std::string policies_of(const Findings& findings, bool hashed) {
   const Estimate* const policy = on_global(findings, replacement::l1_policy);
-  const Estimate* const hash = on_global(findings, sets::l1_set_hash);
-  const bool hashed =
-      hash != nullptr && std::get<std::string>(hash->value).find('^') != std::string::npos;
+  const bool fifo = policy != nullptr && policy->value == Value{name_of(Policy::fifo)};
   const Source& source = findings.source;
   const bool before_volta =
       source.compute_capability.find('.') == 1 && source.compute_capability.front() < '7';
-  return fmt::format(
-      "{}:{}:{},A:{}:{},16:0,32", policy != nullptr && policy->value == Value{"fifo"} ? 'F' : 'L',
-      before_volta ? "L:m:N" : "T:m:L", hashed ? 'X' : 'L', 8 * source.max_warps, source.max_warps);
+  return fmt::format("{}:{}:{},A:{}:{},16:0,32", fifo ? 'F' : 'L', before_volta ? "L:m:N" : "T:m:L",
+                     hashed ? 'X' : 'L', 8 * source.max_warps, source.max_warps);
 }
 
 /// The options of L1's geometry, which hold only together, or a comment on why there are none.
-std::string geometry_lines(const Findings& findings) {
+std::string geometry_lines(const Findings& findings, bool hashed) {
   using namespace quantity;
   const auto left_out = [](const std::string& why) {
     return "# L1's geometry is left out: " + why + ".\n";
@@ -116,7 +121,7 @@ std::string geometry_lines(const Findings& findings) {
                      joined(
                          capacities, [](const auto& c) { return std::to_string(c.first); }, ","),
                      l1->unified_kib(), sectored ? 'S' : 'N', l1->sets, line, l1->ways,
-                     policies_of(findings));
+                     policies_of(findings, hashed));
 }
 
 /// `option` as the cycles by which `level` is slower than `nearer`, if there is a nearer one.
@@ -135,9 +140,9 @@ std::string latency_line(const Findings& findings, const char* option, std::stri
 
 }  // namespace
 
-std::string findings_to_accel_sim(const Findings& findings) {
+std::string findings_to_accel_sim(const Findings& findings, const Recording& recording) {
   using namespace quantity;
-  const std::string lines = geometry_lines(findings) +
+  const std::string lines = geometry_lines(findings, has_hashed_sets(findings, recording)) +
                             latency_line(findings, "gpgpu_l1_latency", l1_latency) +
                             latency_line(findings, "gpgpu_l2_rop_latency", l2_latency, l1_latency) +
                             latency_line(findings, "dram_latency", dram_latency, l2_latency);

@@ -16,9 +16,13 @@ namespace {
 using ::testing::HasSubstr;
 using namespace texprobe::testing;
 
-std::map<std::string, std::string> exported_options(const Findings& findings) {
+std::string accel_sim_text(const Recording& recording) {
+  return findings_to_accel_sim(analyze(recording), recording);
+}
+
+std::map<std::string, std::string> exported_options(const Recording& recording) {
   std::map<std::string, std::string> options;
-  for (const std::string& line : split(findings_to_accel_sim(findings), "\n"))
+  for (const std::string& line : split(accel_sim_text(recording), "\n"))
     if (line.starts_with('-')) options[split(line, " ").at(0)] = split(line, " ").at(1);
   return options;
 }
@@ -43,8 +47,9 @@ std::map<int, int> simulated_capacities(const std::map<std::string, std::string>
 
 TEST(accel_sim, can_evict_a_written_line_and_has_each_measured_carveout) {
   for (const char* card : {"builtin:h100", "builtin:h200"}) {
-    const Findings findings = analyze(load_recording(card));
-    const auto options = exported_options(findings);
+    const Recording recording = load_recording(card);
+    const Findings findings = analyze(recording);
+    const auto options = exported_options(recording);
     EXPECT_EQ(options.at("-gpgpu_l1_cache_write_ratio"), "0");
     EXPECT_EQ(options.at("-gpgpu_shmem_option"), "8,16,32,64,100,132,164,196,228");
     for (const auto& [carveout_kib, bytes] : simulated_capacities(options)) {
@@ -57,7 +62,7 @@ TEST(accel_sim, can_evict_a_written_line_and_has_each_measured_carveout) {
 
 TEST(accel_sim, keeps_the_sets_where_the_simulator_can_have_them) {
   const auto options_of = [](const char* model) {
-    return exported_options(analyze(record(model, "replacement", on({Path::global}))));
+    return exported_options(record(model, "replacement", on({Path::global})));
   };
   EXPECT_THAT(options_of("capacity=64KiB,policy=fifo").at("-gpgpu_cache:dl1"),
               ::testing::StartsWith("S:128:128:4,F:"));
@@ -67,8 +72,16 @@ TEST(accel_sim, keeps_the_sets_where_the_simulator_can_have_them) {
                                      std::pair{24, 24 * 1024}));
 }
 
+TEST(accel_sim, hashes_the_sets_only_if_the_cache_does) {
+  const auto dl1_of = [](const char* model) {
+    return exported_options(record(model, "sets", on({Path::global}))).at("-gpgpu_cache:dl1");
+  };
+  EXPECT_THAT(dl1_of("capacity=64KiB"), HasSubstr(":L,A:"));
+  EXPECT_THAT(dl1_of("capacity=64KiB,hash=1"), HasSubstr(":X,A:"));
+}
+
 TEST(accel_sim, gets_no_sector_that_it_would_abort_on) {
-  EXPECT_THAT(findings_to_accel_sim(analyze(record("sector=64", "sets", on({Path::global})))),
+  EXPECT_THAT(accel_sim_text(record("sector=64", "sets", on({Path::global}))),
               ::testing::AllOf(HasSubstr("no lines of 128 B with sectors of 64 B"),
                                ::testing::Not(HasSubstr("\n-gpgpu_cache:dl1"))));
 }
