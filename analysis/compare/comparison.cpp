@@ -96,7 +96,7 @@ std::set<std::string> swept_by_footprint(std::span<const Findings> all) {
 
 /// Says in `curve` how it was timed.
 void note_timer(Compared& curve) {
-  const detail::CurveFormat& format = detail::curve_format_called(curve.source.device);
+  const CurveTraits format = traits_of(curve.source.curve_format);
   curve.timer_cycles = format.timer_cycles;
   curve.method = "The timers differ: this curve " + std::string{format.timer} + ".";
   if (format.timer_cycles > 0)

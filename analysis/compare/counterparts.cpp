@@ -53,7 +53,7 @@ Path likeliest_path(const Findings& curve, const Findings& recording) {
 
 Counterparts counterparts_of(const Findings& curve, const Findings& recording,
                              std::optional<Path> path) {
-  const detail::CurveFormat& format = detail::curve_format_called(curve.source.device);
+  const CurveTraits format = traits_of(curve.source.curve_format);
   const bool known = path || format.path;
   if (!path) path = format.path ? *format.path : likeliest_path(curve, recording);
   const std::string path_name = name_of(*path);

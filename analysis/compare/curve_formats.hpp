@@ -5,12 +5,13 @@
 #include <string_view>
 
 #include "texprobe/detail/path.hpp"
+#include "texprobe/source.hpp"
 
-namespace texprobe::detail {
+namespace texprobe {
 
 /// What is known of the curves that one tool writes.
-struct CurveFormat {
-  /// An imported recording has it as its `Source::device`.
+struct CurveTraits {
+  /// What readers are shown in place of a device.
   std::string_view name;
   /// Nothing if the tool's files do not say how it read.
   std::optional<Path> path;
@@ -25,18 +26,20 @@ struct CurveFormat {
 /// instructions, of 4 to 6 cycles each.
 inline constexpr double untrimmed_timer_cycles = 30;
 
-inline constexpr CurveFormat gpu_benches_curve{
-    "gpu-benches latency table", Path::global, 8, 0,
-    "was timed as one long chain of fetches, which spreads the timer's cost too thinly to count"};
-inline constexpr CurveFormat mt4g_curve{
-    "MT4G size sweep", std::nullopt, 4, untrimmed_timer_cycles,
-    "was timed fetch by fetch, with the timer's cost and a store to shared memory left in"};
-inline constexpr CurveFormat plain_curve{"plain curve", std::nullopt, 4, untrimmed_timer_cycles,
-                                         "does not say whether its timer's cost was removed"};
-
-constexpr const CurveFormat& curve_format_called(std::string_view name) {
-  if (name == gpu_benches_curve.name) return gpu_benches_curve;
-  return name == mt4g_curve.name ? mt4g_curve : plain_curve;
+constexpr CurveTraits traits_of(CurveFormat format) {
+  switch (format) {
+    case CurveFormat::gpu_benches:
+      return {"gpu-benches latency table", Path::global, 8, 0,
+              "was timed as one long chain of fetches, which spreads the timer's cost too thinly "
+              "to count"};
+    case CurveFormat::mt4g:
+      return {
+          "MT4G size sweep", std::nullopt, 4, untrimmed_timer_cycles,
+          "was timed fetch by fetch, with the timer's cost and a store to shared memory left in"};
+    case CurveFormat::plain: break;
+  }
+  return {"plain curve", std::nullopt, 4, untrimmed_timer_cycles,
+          "does not say whether its timer's cost was removed"};
 }
 
-}  // namespace texprobe::detail
+}  // namespace texprobe

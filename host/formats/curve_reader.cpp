@@ -38,7 +38,7 @@ struct CurveTable {
   Row first{};
   Row header{};
   CurveColumns columns{};
-  std::string_view format = detail::plain_curve.name;
+  CurveFormat format = CurveFormat::plain;
   bool names_cycles = true;
   std::string cycles_unit{};
   /// The numbers of each unit of size are judged apart, since 1.125 MB may follow 768 KB.
@@ -73,18 +73,18 @@ struct CurveTable {
     const std::size_t width = first.cells.size();
     if (starts("clock:") && width > gpu_benches_columns.cycles &&
         std::ranges::all_of(first.cells, is_numeric)) {
-      format = detail::gpu_benches_curve.name;
+      format = CurveFormat::gpu_benches;
       columns = gpu_benches_columns;
     } else if (width >= least_mt4g_cells && header.cells.size() < width) {
-      format = detail::mt4g_curve.name;
+      format = CurveFormat::mt4g;
       columns = {.unit_bytes = 1, .many = true};
     }
-    if (format != detail::plain_curve.name) {
+    if (format != CurveFormat::plain) {
       header = {};
       if (options == CurveOptions{}) return;
       throw InputError(fmt::format(
           "the columns and units of this {} are known; drop --clock, --size-unit and --column",
-          format));
+          traits_of(format).name));
     }
     // lmbench heads a sweep with its stride, and names no units.
     if (starts("stride=") && width == 2 && !names_both_columns(header))
@@ -151,7 +151,7 @@ struct CurveTable {
     const double amount =
         positive_number(row, columns.footprint, unit, most_footprint_bytes / bytes);
     const bool lacking = lacks_latency(row);
-    if (lacking && format == detail::plain_curve.name) {
+    if (lacking && format == CurveFormat::plain) {
       if (gaps++ == 0) first_gap = row.line;
       return;
     }
@@ -270,7 +270,8 @@ Recording recording_from_curve(std::string_view text, const CurveOptions& option
 
   Recording recording;
   recording.source.kind = SourceKind::imported;
-  recording.source.device = curve.format;
+  recording.source.curve_format = curve.format;
+  recording.source.device = traits_of(curve.format).name;
   const bool in_time = options.clock_mhz != 0;
   if (in_time)
     recording.source.device += fmt::format(", in nanoseconds at {} MHz", options.clock_mhz);

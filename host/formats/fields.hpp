@@ -42,6 +42,7 @@ void visit_provenance(auto& recording, auto visit) {
   visit("note", recording.note);
   visit("limitations", recording.limitations);
   visit("twin", recording.source.twin);
+  visit("curve_format", recording.source.curve_format);
 }
 
 void visit_request(auto& request, auto visit) {

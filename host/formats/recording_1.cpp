@@ -97,6 +97,8 @@ std::vector<Request> requests_in(const std::string& command_line) {
 void read_sentences(Recording& recording) {
   Source& source = recording.source;
   source.twin = source.kind == SourceKind::simulated && source.device.starts_with("twin");
+  if (source.device == "MT4G size sweep") source.curve_format = CurveFormat::mt4g;
+  if (source.device == "gpu-benches latency table") source.curve_format = CurveFormat::gpu_benches;
   for (Run& run : recording.runs) {
     Measurement& m = run.measurement;
     m.failed_check = m.unanswered.starts_with("a self-check failed: ");

@@ -76,6 +76,7 @@ std::string recording_to_json(const Recording& recording) {
   visit_provenance(recording, [&](const std::string& name, const auto& field) {
     if (name == "note" && recording.note.empty()) return;
     if (name == "twin" && !recording.source.twin) return;
+    if (name == "curve_format" && recording.curve.empty()) return;
     if (name == "limitations" && recording.limitations.empty()) return;
     text += ",\n\"" + name + "\":" + text_of(json_of(field));
   });

@@ -14,6 +14,12 @@ constexpr auto names_of(SourceKind /*tag*/) {
   return named("kind of source", "measured", "simulated", "imported");
 }
 
+/// The tool whose file an imported curve came from. Any unknown tool's curve is `plain`.
+enum class CurveFormat : std::uint8_t { plain, mt4g, gpu_benches };
+constexpr auto names_of(CurveFormat /*tag*/) {
+  return named("format of a curve", "plain", "mt4g", "gpu-benches");
+}
+
 /// Where data came from. The figures are nominal: studies plan with them and reports show them,
 /// but no estimate rests on them. What a source does not know is empty or zero.
 struct Source {
@@ -50,6 +56,7 @@ struct Source {
   bool sealed = false;
   /// It is simulated from what a recording found.
   bool twin = false;
+  CurveFormat curve_format = CurveFormat::plain;
 
   bool operator==(const Source&) const = default;
 };

@@ -46,6 +46,17 @@ TEST(recording, an_imported_curve_survives_saving) {
   EXPECT_TRUE(recording_from_json(recording_to_json(recording)) == recording);
 }
 
+TEST(recording, keeps_a_curves_format_which_version_1_had_only_as_a_name) {
+  Recording recording = recording_from_curve("clock: 1980\n1000 1980 4 16.2 33\n");
+  recording.source.device = "renamed";
+  EXPECT_EQ(recording_from_json(recording_to_json(recording)).source.curve_format,
+            CurveFormat::gpu_benches);
+  const Recording old = recording_from_json(
+      R"({"schema":"texprobe.recording/1","source":{"kind":"imported","device":"MT4G size sweep"},
+          "series":[],"curve":[{"footprint_bytes":1024,"cycles":[30]}]})");
+  EXPECT_EQ(old.source.curve_format, CurveFormat::mt4g);
+}
+
 TEST(recording, version_1_opens_whole) {
   const Recording recording = recording_from_json(fixture());
   EXPECT_EQ(content_of(recording_to_json(recording)), as_version_2(fixture()));
