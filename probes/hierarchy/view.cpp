@@ -13,7 +13,10 @@ std::vector<Sheet> hierarchy_sheets(const Results& results) {
 }
 
 Chart hierarchy_chart(const Results& results) {
-  return latency_chart("hierarchy", results, hierarchy_sweep,
+  // An imported curve is a sweep over the hierarchy, made by another tool.
+  const bool imported = !results.recording.curve.empty();
+  return latency_chart("hierarchy", results,
+                       imported ? results.points : quiet_points(results, {hierarchy_sweep}),
                        {{"L1 ", quantity::l1_capacity}, {"L2 ", quantity::l2_capacity}});
 }
 

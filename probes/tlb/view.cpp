@@ -43,9 +43,7 @@ std::vector<Sheet> tlb_sheets(const Results& results) {
 }
 
 Chart tlb_chart(const Results& results) {
-  // An imported curve is drawn once, with the hierarchy.
-  if (results.recording.runs.empty()) return {};
-  return latency_chart("tlb", results, tlb_sweep, {{"", tlb_reach}});
+  return latency_chart("tlb", results, quiet_points(results, {tlb_sweep}), {{"", tlb_reach}});
 }
 
 }  // namespace

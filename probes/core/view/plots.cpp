@@ -107,13 +107,12 @@ Sheet latency_plot(const Results& results, std::vector<Point> points) {
   return {"", "", table, {}, bars};
 }
 
-Chart latency_chart(const char* name, const Results& results, Sweep sweep,
+Chart latency_chart(const char* name, const Results& results, const std::vector<Point>& points,
                     const std::vector<std::pair<const char*, Quantity>>& edges) {
   Chart chart{name, {"footprint_kib", "mean_cycles"}, {"footprint_kib", "label"}};
   const Recording& recording = results.recording;
   const std::size_t every = 1 + (recording.curve.size() / most_curve_points);
-  for (const Point& point :
-       recording.runs.empty() ? results.points : quiet_points(results, {sweep})) {
+  for (const Point& point : points) {
     if (point.index % every != 0 || point.mean_cycles <= 0) continue;
     const Labels subject =
         recording.runs.empty() ? Labels{} : labels_of(subject_of(recording.runs[point.index]));

@@ -33,9 +33,9 @@ std::vector<Sheet> drawn(const Results& results, const std::vector<Plot>& plots,
 /// The latency at each footprint, as bars. A capacity that lies on one is marked there.
 Sheet latency_plot(const Results& results, std::vector<Point> points);
 
-/// The same as a chart, with a panel for each subject of `sweep`, or for an imported curve. It
+/// The same as a chart, with a panel for each subject of `points`, or for an imported curve. It
 /// marks each `ok` estimate of the `edges`, after the text that goes with it.
-Chart latency_chart(const char* name, const Results& results, Sweep sweep,
+Chart latency_chart(const char* name, const Results& results, const std::vector<Point>& points,
                     const std::vector<std::pair<const char*, Quantity>>& edges);
 
 /// Whether an estimate called `name`, with `given`, rests on `point` and has the value `place`.
