@@ -16,30 +16,32 @@ namespace {
 std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan,
                              const std::vector<Path>& paths, Recording& recording,
                              const Outputs& outputs) {
-  recording.source = device.device->source();
   recording.requests.back().device = device.name;
   recording.unfinished.reset();
-  Campaign campaign{*device.device, recording, StopSignals::heed};
-  campaign.log = log_message;
-  const auto unfinished = [&](const char* cause) {
-    return Unfinished{cause, campaign.settled_runs(), device.name, paths};
+  std::exception_ptr early_end;
+  const auto watched_plan = [&](Campaign& campaign) {
+    campaign.log = log_message;
+    const auto unfinished = [&](const char* cause) {
+      return Unfinished{cause, campaign.settled_runs(), device.name, paths};
+    };
+    if (device.device->measures_anew()) {
+      campaign.after_each_study([&](Recording so_far) {
+        so_far.unfinished = unfinished("the process was killed, or is still running");
+        outputs.save_progress(std::move(so_far));
+      });
+    }
+    try {
+      plan(campaign);
+    } catch (const InputError&) {
+      // The request is at fault, and a recording of it would only be in the way of the next try.
+      throw;
+    } catch (const std::exception& error) {
+      recording.unfinished = unfinished(error.what());
+      early_end = std::current_exception();
+    }
   };
-  if (device.device->measures_anew()) {
-    campaign.after_each_study([&](Recording so_far) {
-      so_far.unfinished = unfinished("the process was killed, or is still running");
-      outputs.save_progress(std::move(so_far));
-    });
-  }
-  try {
-    plan(campaign);
-    return nullptr;
-  } catch (const InputError&) {
-    // The request is at fault, and a recording of it would only be in the way of the next try.
-    throw;
-  } catch (const std::exception& error) {
-    recording.unfinished = unfinished(error.what());
-    return std::current_exception();
-  }
+  run_campaign(*device.device, recording, watched_plan, StopSignals::heed);
+  return early_end;
 }
 
 }  // namespace
@@ -61,12 +63,10 @@ void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path
   if (outputs.keeps_recording()) signals.emplace();
   std::exception_ptr early_end;
   std::string caveat;
-  std::optional<NamedDevice> stand_in;
   try {
     early_end = carry_out(device, plan, paths, recording, outputs);
   } catch (const NotRecorded& refusal) {
-    stand_in = stand_in_for(device);
-    if (stand_in) {
+    if (const std::optional<NamedDevice> stand_in = stand_in_for(device)) {
       recording.runs.clear();
       early_end = carry_out(*stand_in, plan, paths, recording, outputs);
       caveat = lab::twin_stood_in;
@@ -74,6 +74,7 @@ void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path
       throw;
     } else if (const std::optional<Recording>& recorded = device.made_by_this_command) {
       recording.runs = recorded->runs;
+      recording.limits = recorded->limits;
       recording.unfinished = recorded->unfinished;
       caveat = "this command now asks for experiments that it did not record with texprobe " +
                recorded->version + ", so the recording was analyzed as it is";
@@ -86,7 +87,6 @@ void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path
   if (early_end && (!signals || recording.runs.empty())) std::rethrow_exception(early_end);
 
   // What cannot be measured again is safe before anything else can fail.
-  recording.limits = limits_for(recording.runs, *(stand_in ? *stand_in : device).device);
   const Outputs rest = outputs.save(recording, *invocation.out);
   const AnalysisOptions& options = recording.options;
   if (!early_end) {

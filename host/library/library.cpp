@@ -30,12 +30,7 @@ Recording run_probe(Device& device, const std::string& name,
   }
   const Plan plan = probe.plan_for(request, formats::users_files());
   Recording recording = start_recording(request);
-  recording.source = device.source();
-  {
-    Campaign campaign{device, recording};
-    plan(campaign);
-  }
-  recording.limits = limits_for(recording.runs, device);
+  run_campaign(device, recording, plan);
   return recording;
 }
 

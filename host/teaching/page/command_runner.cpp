@@ -70,11 +70,7 @@ CommandResult CommandRunner::run(const std::string& command,
   const auto on = [&](const std::unique_ptr<Device>& device, bool stood_in = false) {
     CommandResult result{start_recording(request), options.has("raw"), options.has("all"),
                          stood_in};
-    result.recording.source = device->source();
-    {
-      Campaign campaign{*device, result.recording};
-      plan(campaign);
-    }
+    run_campaign(*device, result.recording, plan);
     return result;
   };
   const std::string device = options.text("device").value_or("");

@@ -179,14 +179,18 @@ void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
     recording_->runs.push_back({sweep, missing[i], std::move(measurements[i])});
 }
 
-std::vector<ImageLimit> limits_for(const std::vector<Run>& runs, const Device& device) {
+void run_campaign(Device& device, Recording& recording, const std::function<void(Campaign&)>& plan,
+                  std::function<void()> checkpoint) {
+  recording.source = device.source();
+  {
+    Campaign campaign{device, recording, std::move(checkpoint)};
+    plan(campaign);
+  }
   std::set<Subject> subjects;
-  for (const Run& run : runs) subjects.insert(subject_of(run));
-  std::vector<ImageLimit> limits;
-  limits.reserve(subjects.size());
+  for (const Run& run : recording.runs) subjects.insert(subject_of(run));
+  recording.limits.clear();
   for (const auto& [path, texel_bytes] : subjects)
-    limits.push_back({path, texel_bytes, device.max_extent(path, texel_bytes)});
-  return limits;
+    recording.limits.push_back({path, texel_bytes, device.max_extent(path, texel_bytes)});
 }
 
 }  // namespace texprobe

@@ -103,7 +103,10 @@ class Campaign {
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
 };
 
-/// The largest image of each subject in `runs`, since a replay must plan as `device` did.
-std::vector<ImageLimit> limits_for(const std::vector<Run>& runs, const Device& device);
+/// Runs `plan` as one campaign. `recording` also gets the source of `device`, and the largest image
+/// of each subject that was measured, since a replay must plan as `device` did.
+void run_campaign(
+    Device& device, Recording& recording, const std::function<void(Campaign&)>& plan,
+    std::function<void()> checkpoint = [] {});
 
 }  // namespace texprobe
