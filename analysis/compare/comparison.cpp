@@ -94,6 +94,31 @@ std::set<std::string> swept_by_footprint(std::span<const Findings> all) {
   return names;
 }
 
+/// Warns of each recording whose estimates stand beside an earlier one's for other work. They are
+/// still compared, since a user may well ask what a change to a kernel has gained.
+void warn_of_other_work(Comparison& comparison) {
+  // By the positions of a recording and of the earlier one: what differs in their work.
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::string>> changes;
+  for (const Comparison::Row& row : comparison.rows) {
+    const Labels* first_work = nullptr;
+    for (std::size_t i = 0, first = 0; i < row.cells.size(); ++i) {
+      const std::optional<Estimate>& estimate = row.cells[i].estimate;
+      if (!estimate) continue;
+      if (first_work == nullptr) {
+        first_work = &estimate->workload;
+        first = i;
+      }
+      for (const auto& [name, value] : *first_work)
+        if (label(estimate->workload, name) != value) find_or_add(changes[{i, first}], name);
+    }
+  }
+  for (const auto& [sides, names] : changes)
+    comparison.recordings[sides.first].warnings.push_back(
+        "the work that was timed is not that of recording " + std::to_string(sides.second + 1) +
+        ", so a difference need not come from the GPU; it has another " +
+        joined(names, {}, " and "));
+}
+
 /// Says in `curve` how it was timed.
 void note_timer(Compared& curve) {
   const CurveTraits format = traits_of(curve.source.curve_format);
@@ -148,6 +173,7 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
            }) < 2;
   });
   for (Comparison::Row& row : comparison.rows) mark(row, comparison.recordings, options.margin);
+  warn_of_other_work(comparison);
   return comparison;
 }
 

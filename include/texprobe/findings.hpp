@@ -55,6 +55,9 @@ struct Estimate {
   std::string rests_on{};
   /// If it has no value because a check of the device failed: what was wrong.
   std::string failed_check{};
+  /// The work that was timed, where `given` does not identify it, such as a kernel's checksum. Each
+  /// name is a noun for the reader of a comparison.
+  Labels workload{};
 
   bool operator==(const Estimate&) const = default;
 };

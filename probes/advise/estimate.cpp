@@ -217,6 +217,18 @@ Estimates throughputs_of(const std::vector<Trial>& paths, const Estimates& known
   return speeds;
 }
 
+/// What makes two searches time the same work, on any GPU and with any seed.
+Labels workload_of(const Variant& w) {
+  return {{"pattern", name_of(w.kind)},
+          {"kernel", 1.0 * w.source_digest},
+          {"trace", w.kind == Pattern::trace ? 1.0 * w.list_digest : 0},
+          {"size", with_layers(w)},
+          {"number of reads", 1.0 * w.reads},
+          {"reach", 1.0 * w.reach},
+          {"address mode", name_of(w.address)},
+          {"rate of refills", 1.0 * w.refill_every}};
+}
+
 Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recording,
                     const Estimates& known) {
   for (Trial& v : variants) v.admitted = is_admitted(v, recording.options.max_error);
@@ -241,6 +253,8 @@ Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recordi
     if (w.refill_every > 0 || (list && best.status != Status::ok)) continue;
     if (const auto passes = repayment(v, *v.copy, paths)) estimates.push_back(*passes);
   }
+  for (Estimate& estimate : estimates)
+    if (!matches(estimate, advise_copy)) estimate.workload = workload_of(w);
   return estimates;
 }
 

@@ -59,6 +59,17 @@ TEST(comparison, allows_measured_figures_what_repeats_move_by) {
   EXPECT_THAT(marks(near, {.margin = 0, .only = {}}), ElementsAre(false, true));
 }
 
+TEST(comparison, warns_only_of_the_recording_that_timed_other_work) {
+  std::vector findings(4, with(1.0, 1.0, 1.0));
+  for (Findings& one : findings) one.estimates[0].workload = {{"kernel", 7.0}, {"size", 64.0}};
+  findings[0].estimates.clear();
+  findings[3].estimates[0].workload = {{"kernel", 8.0}, {"size", 32.0}};
+  const Comparison comparison = compare(findings);
+  EXPECT_THAT(comparison.recordings[2].warnings, ::testing::IsEmpty());
+  EXPECT_THAT(comparison.recordings[3].warnings,
+              ElementsAre(::testing::ContainsRegex("recording 2, .* another kernel and size$")));
+}
+
 TEST(comparison, matches_each_devices_own_smallest_carveout_and_footprint) {
   std::vector findings{with(1.0, 1.0, 1.0), with(2.0, 2.0, 2.0)};
   for (const std::uint32_t i : {0U, 1U}) {

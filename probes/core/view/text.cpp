@@ -107,6 +107,7 @@ std::string interval_text(const Estimate& estimate) {
 std::string conditions_text(const Labels& given) {
   return joined(given, [](const Labels::value_type& one) {
     const auto& [name, value] = one;
+    if (value_text(value).empty()) return std::string{};
     if (name == key::texel_bytes.name) return value_text(value) + "-byte texels";
     if (name == key::warps.name)
       return value_text(value) + (value == Value{1.0} ? " warp" : " warps");

@@ -254,6 +254,23 @@ TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
                        HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<float4>(image")));
 }
 
+TEST_F(program, a_comparison_of_two_kernels_says_that_they_differ) {
+  Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h200-laplacian.json");
+  formats::write_file("before.json", formats::recording_to_json(recording));
+  for (texprobe::Run& run : recording.runs)
+    if (run.experiment.is<Variant>()) ++run.experiment.edit<Variant>().source_digest;
+  formats::write_file("after.json", formats::recording_to_json(recording));
+  for (const std::string output : {"", " -o -", " --json -"}) {
+    EXPECT_THAT(unwrapped(texprobe("compare before.json after.json" + output).out),
+                ::testing::ContainsRegex("not that of recording 1, .* it has another kernel"))
+        << output;
+  }
+  EXPECT_THAT(
+      unwrapped(texprobe("compare before.json before.json --all").out),
+      ::testing::AllOf(HasSubstr("advise.time"), ::testing::Not(HasSubstr("another kernel")),
+                       ::testing::Not(HasSubstr("defines"))));
+}
+
 TEST_F(program, a_recording_with_a_format_of_a_later_release_says_to_update) {
   std::string text = formats::read_file(TEXPROBE_FIXTURES "/h100-source.json");
   formats::write_file("later.json", text.replace(text.find("\"unorm8x4\""), 10, "\"fp4\""));
