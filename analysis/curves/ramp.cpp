@@ -189,26 +189,6 @@ Estimate find_onset(Estimate estimate, const Ramp& ramp) {
                    size_of(points[doubtful]));
 }
 
-Estimate find_half_miss(Estimate estimate, const Ramp& ramp) {
-  const std::size_t within =
-      count_through_last(ramp, [](const RampPoint& p) { return p.share() <= 0.5; });
-  if (within == 0) return undetermined(std::move(estimate), first_point_misses);
-  const RampPoint& below = ramp[within - 1];
-  if (within == ramp.size()) {
-    estimate.evidence = below.evidence;
-    return at_least(std::move(estimate), size_of(below), size_of(below), {},
-                    "the largest size tried misses less than half the time");
-  }
-  const RampPoint& above = ramp[within];
-  const Interval interval = crossing_interval(estimate, ramp, within, 0.5);
-  if (size_of(above) > widest_step * size_of(below))
-    return bracketed(std::move(estimate), size_of(below), size_of(above), interval.low,
-                     interval.high);
-  const double part = (0.5 - below.share()) / (above.share() - below.share());
-  return found(std::move(estimate), std::round(std::lerp(size_of(below), size_of(above), part)),
-               interval);
-}
-
 Estimate find_last_within(Estimate estimate, const Ramp& ramp, double share) {
   const std::size_t within =
       count_through_last(ramp, [&](const RampPoint& p) { return p.share() <= share; });
@@ -220,6 +200,18 @@ Estimate find_last_within(Estimate estimate, const Ramp& ramp, double share) {
   }
   const Interval interval = crossing_interval(estimate, ramp, within, share);
   return bracketed(std::move(estimate), value, size_of(ramp[within]), interval.low, interval.high);
+}
+
+Estimate find_half_miss(Estimate estimate, const Ramp& ramp) {
+  Estimate half = find_last_within(std::move(estimate), ramp, 0.5);
+  if (half.status == Status::lower_bound && half.high == Value{})
+    half.reason = "the largest size tried misses less than half the time";
+  if (half.status != Status::ok) return half;
+  const auto below = std::ranges::find(ramp, count_in(half.value), &RampPoint::size);
+  const RampPoint& above = *std::next(below);
+  const double part = (0.5 - below->share()) / (above.share() - below->share());
+  half.value = std::round(std::lerp(size_of(*below), size_of(above), part));
+  return half;
 }
 
 }  // namespace texprobe

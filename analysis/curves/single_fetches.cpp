@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "analysis/curves/imported.hpp"
+#include "analysis/modes.hpp"
 #include "analysis/verdicts.hpp"
 
 namespace texprobe {

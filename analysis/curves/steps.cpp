@@ -163,10 +163,6 @@ Step unless_climbing(const CleanCurve& curve, Step step) {
 Step step_from(const CleanCurve& curve, std::size_t first, std::span<const Step> before) {
   const std::span points{curve.points};
   Step step{follow_plateau(points, first), {}};
-  std::size_t shortest = first;
-  while (first > 0 && shortest + 1 < points.size() &&
-         !is_long_enough(points_of(points, {first, shortest})))
-    ++shortest;
   const double ramp =
       before.empty() ? 1 : points[first].footprint_bytes / onset_of(curve, before.back());
   // A sharp step has no shoulder, and a short first plateau cannot show one.
@@ -174,8 +170,7 @@ Step step_from(const CleanCurve& curve, std::size_t first, std::span<const Step>
                                        : ramp >= least_shoulder_ramp) &&
                        cut_at_jumps(curve, step).size() == 1;
   for (int turn = 0; turn < settling_turns; ++turn) {
-    step.shoulder =
-        shoulder_of(points_of(points, {first, std::max(shortest, step.plateau.last)}), may_lag);
+    step.shoulder = shoulder_of(points_of(points, step.plateau), may_lag);
     if (step.shoulder.lag == 0 && turn == 0) break;
     step.plateau = follow_plateau(levelled(points, step.shoulder), first);
   }
