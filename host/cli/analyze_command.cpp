@@ -14,9 +14,9 @@ Results results_for(const CommandLine& line, const Recording& recording) {
   Results results =
       lab::shown_results(recording, read_analysis_options(line, recording.options), in_parallel);
   results.file = line.operands().front();
-  for (const std::string name : curve_option_names)
-    if (const auto text = line.text(name))
-      results.file_options += " --" + name + " " + shell_word(*text);
+  for (const Option& option : curve_options)
+    if (const auto text = line.text(option.name))
+      results.file_options += " --" + option.name + " " + shell_word(*text);
   return results;
 }
 
@@ -30,7 +30,7 @@ void run_analyze(const Invocation& invocation) {
       "builtin:h200.",
       "analyze builtin:h100 --json findings.json"};
   line.add(analysis_options());
-  add_curve_options(line);
+  line.add(curve_options);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
 
@@ -59,7 +59,7 @@ void run_report(const Invocation& invocation) {
                    "report builtin:h100 -o report.html"};
   Outputs::add_report_option(line, " (default report.html)");
   line.add(analysis_options());
-  add_curve_options(line);
+  line.add(curve_options);
   Outputs::add_force_option(line);
   if (!line.parse(invocation, 1)) return;
 

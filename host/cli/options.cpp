@@ -38,14 +38,6 @@ AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions o
   return options_from(line, options);
 }
 
-void add_curve_options(CommandLine& line) {
-  line.add("first-level", "LEVEL",
-           "the cache that a curve's first plateau shows. Choose from l1, l2.");
-  line.add("clock", "MHZ", "a curve's latencies are in nanoseconds, on a clock of this rate");
-  line.add("size-unit", "UNIT", "the unit of a curve's sizes, such as KiB or MiB");
-  line.add("column", "NAME", "the heading of a curve's latencies");
-}
-
 Recording load_input(const CommandLine& line, const std::string& file) {
   formats::CurveOptions options{.column = line.text("column").value_or("")};
   line.read_into(options.clock_mhz, "clock", parse_clock);
@@ -54,8 +46,9 @@ Recording load_input(const CommandLine& line, const std::string& file) {
 }
 
 void refuse_curve_options(const CommandLine& line) {
-  for (const std::string name : curve_option_names)
-    demand(!line.has(name), "--" + name + " is for another tool's curve, and not for a recording");
+  for (const Option& option : curve_options)
+    demand(!line.has(option.name),
+           "--" + option.name + " is for another tool's curve, and not for a recording");
 }
 
 void add_note(CommandLine& line) {

@@ -1,4 +1,3 @@
-#include <fstream>
 #include <string_view>
 
 #include "host/formats/encoding.hpp"
@@ -33,14 +32,6 @@ Recording recording_from(std::string_view text, const CurveOptions& options) {
   return is_json(text) ? recording_from_json(text) : recording_from_curve(text, options);
 }
 
-/// Up to `bytes` from the start of `file`.
-std::string start_of(const std::string& file, std::size_t bytes) {
-  std::string start(bytes, '\0');
-  std::ifstream stream{file, std::ios::binary};
-  start.resize(static_cast<std::size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
-  return start;
-}
-
 }  // namespace
 
 std::string recording_file(const std::string& name) {
@@ -50,9 +41,8 @@ std::string recording_file(const std::string& name) {
 }
 
 bool holds_recording(const std::string& name) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(name, ignored) &&
-         looks_like_recording(start_of(name, 256));
+  const std::optional<FileView> view = peek_file(name);
+  return view && looks_like_recording(view->bytes.substr(0, 256));
 }
 
 Recording load_recording(const std::string& name, const CurveOptions& options) {
