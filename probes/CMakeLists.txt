@@ -11,6 +11,7 @@ set(probes
     sets
     replacement
     trace
+    warp
     spread
     occupancy
     classic

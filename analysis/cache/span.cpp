@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "analysis/cache/span.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe {
 
@@ -27,6 +28,17 @@ std::vector<std::uint32_t> Span::sums_that_vanish(std::uint32_t bits) const {
       if ((vector & bit) != 0) sum |= std::bit_floor(vector);
   }
   return sums;
+}
+
+std::string sums_text(const std::vector<Coord>& sums) {
+  if (sums.empty()) return "none";
+  return joined(sums, [](const Coord& bits) {
+    std::vector<std::string> terms;
+    for (const Axis axis : all_of<Axis>())
+      for (std::uint32_t rest = bits[index_of(axis)]; rest != 0; rest &= rest - 1)
+        terms.push_back(name_of(axis) + std::to_string(std::countr_zero(rest)));
+    return joined(terms, {}, "^");
+  });
 }
 
 }  // namespace texprobe

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
+
+#include "texprobe/detail/path.hpp"
 
 namespace texprobe {
 
@@ -18,5 +21,19 @@ class Span {
  private:
   std::vector<std::uint32_t> basis_;
 };
+
+/// A hash has, for each bit of its value, the bits of x, y and z that it sums modulo 2.
+inline std::uint32_t hash_of(const std::vector<Coord>& sums, const Coord& texel) {
+  std::uint32_t value = 0;
+  for (std::size_t bit = 0; bit < sums.size(); ++bit) {
+    const Coord& sum = sums[bit];
+    const std::uint32_t terms = (texel[0] & sum[0]) ^ (texel[1] & sum[1]) ^ (texel[2] & sum[2]);
+    value |= static_cast<std::uint32_t>(__builtin_parity(terms)) << bit;
+  }
+  return value;
+}
+
+/// "x3^y3, y2", or "none".
+std::string sums_text(const std::vector<Coord>& sums);
 
 }  // namespace texprobe

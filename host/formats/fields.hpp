@@ -90,6 +90,7 @@ void visit_measurement(auto& m, auto visit) {
   visit("passes", m.passes);
   visit("operations", m.operations);
   visit("launch_ns", m.launch_ns);
+  visit("costs", m.costs);
   visit("unanswered", m.unanswered);
   visit("failed_check", m.failed_check);
   visit("assumed", m.assumed);

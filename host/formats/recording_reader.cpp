@@ -133,7 +133,8 @@ void check_timed_run(const Run& run) {
   const Measurement& m = run.measurement;
   const bool timed = !m.launch_ns.empty() && std::ranges::min(m.launch_ns) > 0 && m.passes > 0 &&
                      m.operations > 0 && m.clock_mhz > 0;
-  if (!timed && m.unanswered.empty())
+  demand(std::ranges::count(m.costs, 0U) == 0, "costs must all be above 0");
+  if (!timed && m.costs.empty() && m.unanswered.empty())
     throw InputError("launch_ns, passes, operations and clock_mhz must all be above 0");
 }
 
@@ -162,7 +163,7 @@ void check_run(const Run& run) {
 
 std::size_t values_in(const Run& run) {
   const Measurement& m = run.measurement;
-  std::size_t values = m.samples.size() + m.launch_ns.size() +
+  std::size_t values = m.samples.size() + m.launch_ns.size() + m.costs.size() +
                        ((m.unanswered.size() + m.slow.size() + m.assumed.size()) / 8);
   for (const Histogram& histogram : m.histograms) values += 1 + histogram.size();
   return values + (is_chase(run.experiment) ? run.chase().listed.size() / 8 : 0);

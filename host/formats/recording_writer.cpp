@@ -54,6 +54,7 @@ std::string series_text(std::span<const Run> runs) {
   common.measurement.histograms.clear();
   common.measurement.samples.clear();
   common.measurement.slow.clear();
+  common.measurement.costs.clear();
   if (is_chase(common.experiment)) common.experiment.edit<Chase>().listed.clear();
   OrderedJson stated{{"sweep", common.sweep.name},
                      {"path", name_of(common.experiment->path)},

@@ -10,22 +10,24 @@
 /// before it has finished, and neither the compiler nor the GPU can overlap them.
 namespace texprobe::gpu {
 
-/// Completes a link of which narrow texels hold one piece each. The other pieces lie beside the
-/// first, in the sector that it has just brought in.
+/// Completes a link of which narrow texels hold one piece each, `Route::piece` apart. Each fetch
+/// waits for the one before it.
 template <class Fetch>
-__device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from,
-                                    std::uint32_t first) {
+__device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from, std::uint32_t first,
+                                    std::uint32_t piece_step) {
   constexpr std::uint32_t texel_bytes = sizeof(typename Fetch::Texel);
 #pragma unroll 1
   for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i)
-    first |= fold(Fetch::load(image, Fetch::locate(image, from + i))) << (8 * texel_bytes * i);
+    first |= fold(Fetch::load(image, Fetch::locate(image, from + (i * piece_step))))
+             << (8 * texel_bytes * i);
   return first;
 }
 
 /// Fetches from `link` once, and returns the cycles that this took. In a chain, it then `Follows`.
 template <class Fetch, bool Follows = true>
 __device__ std::uint32_t timed_fetch(const ImageView& image, std::uint32_t& link,
-                                     std::uint32_t& zero, GapWatch& gaps) {
+                                     std::uint32_t& zero, GapWatch& gaps,
+                                     std::uint32_t piece_step = 1) {
   const auto place = Fetch::locate(image, link);
   await_place(place, zero);
   const auto start = sm_timer();
@@ -33,7 +35,7 @@ __device__ std::uint32_t timed_fetch(const ImageView& image, std::uint32_t& link
   if constexpr (!requires { Fetch::skips_wait; }) await_texel(texel, zero);
   const auto stop = sm_timer();
   if constexpr (Follows)
-    link = whole_link<Fetch>(image, link, fold(texel));
+    link = whole_link<Fetch>(image, link, fold(texel), piece_step);
   else
     link |= zero & fold(texel);  // Or the compiler could move the fetch out of its caller's loop.
   gaps.saw(static_cast<std::uint32_t>(stop));
@@ -52,7 +54,8 @@ __device__ Recorder timed_chase(const ImageView& image, const Task& task, bool a
     // This runs once in each active lane. As an `if`, it would become predicated instructions,
     // and the compiler would put a vote among them, inside the timed interval.
 #pragma unroll 1
-    for (bool go = active; go; go = zero != 0) cycles = timed_fetch<Fetch>(image, link, zero, gaps);
+    for (bool go = active; go; go = zero != 0)
+      cycles = timed_fetch<Fetch>(image, link, zero, gaps, task.piece_step);
     cycles = __shfl_sync(all_lanes, cycles, 0);
     if (lane_id() == i % warp_lanes) held = cycles;
     if ((i + 1) % warp_lanes != 0 && i + 1 != task.timed_fetches) continue;
@@ -65,23 +68,27 @@ __device__ Recorder timed_chase(const ImageView& image, const Task& task, bool a
 }
 
 template <class Fetch>
-__device__ std::uint32_t follow(const ImageView& image, std::uint32_t link) {
-  return whole_link<Fetch>(image, link, fold(Fetch::load(image, Fetch::locate(image, link))));
+__device__ std::uint32_t follow(const ImageView& image, std::uint32_t link,
+                                std::uint32_t piece_step = 1) {
+  return whole_link<Fetch>(image, link, fold(Fetch::load(image, Fetch::locate(image, link))),
+                           piece_step);
 }
 
-/// Chases with no timer in the way until `window_cycles` after `start`. Each round reads the clock
-/// once, while its first fetch is under way, so the bookkeeping hides behind the other fetches.
+/// Chases with no timer in the way until the task's window ends after `start`. Each round reads the
+/// clock once, while its first fetch is under way, so the bookkeeping hides behind the other
+/// fetches.
 template <class Fetch>
-__device__ Rounds untimed_chase(const ImageView& image, std::uint32_t& link, std::uint32_t start,
-                                std::uint32_t window_cycles, GapWatch& gaps) {
+__device__ Rounds untimed_chase(const ImageView& image, const Task& task, std::uint32_t& link,
+                                std::uint32_t start, GapWatch& gaps) {
   Rounds rounds{};
 #pragma unroll 1
-  while (rounds.last_began < window_cycles) {
-    link = follow<Fetch>(image, link);
+  while (rounds.last_began < task.window_cycles) {
+    link = follow<Fetch>(image, link, task.piece_step);
     gaps.saw(sm_clock());
     rounds = {rounds.count + 1, rounds.last_began, gaps.last - start};
 #pragma unroll
-    for (std::uint32_t i = 1; i < fetches_per_round; ++i) link = follow<Fetch>(image, link);
+    for (std::uint32_t i = 1; i < fetches_per_round; ++i)
+      link = follow<Fetch>(image, link, task.piece_step);
   }
   return rounds;
 }
@@ -118,7 +125,7 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
   if (active) {
 #pragma unroll 1
     for (std::uint32_t i = 0; i < task.warm_fetches; ++i) {
-      link = follow<Fetch>(image, link);
+      link = follow<Fetch>(image, link, task.piece_step);
       gaps.saw(sm_clock());
     }
   }
@@ -130,7 +137,7 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
   if (!synchronize_warps(&arguments.jobs[task.job], task.warps, start))
     result().went_on_alone = true;
   if (active && task.window_cycles != 0)
-    result().rounds = untimed_chase<Fetch>(image, link, start, task.window_cycles, gaps);
+    result().rounds = untimed_chase<Fetch>(image, task, link, start, gaps);
   __syncwarp();
 
   const Recorder recorder = timed_chase<Fetch>(image, task, active, link, zero, gaps);

@@ -53,6 +53,8 @@ struct Task {
   std::uint32_t spread = 0;
   /// What one texel along the spread's axis adds to a link.
   std::uint32_t link_step = 0;
+  /// The same for the step from one piece of a link to the next.
+  std::uint32_t piece_step = 0;
   std::uint32_t warm_fetches = 0;
   std::uint32_t rival_bytes = 0;
   std::uint32_t window_cycles = 0;

@@ -123,6 +123,7 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
                                       .first_result = stage.warps,
                                       .spread = e.spread,
                                       .link_step = image.packing.link_to(one_texel),
+                                      .piece_step = image.packing.link_to(job.route.piece({}, 1)),
                                       .warm_fetches = e.warm_fetches,
                                       .rival_bytes = e.rival_bytes,
                                       .window_cycles = e.window_cycles,

@@ -11,15 +11,17 @@ namespace texprobe::gpu {
 namespace {
 
 template <class T>
-__device__ void write_pieces(const ImageView& image, Coord at, std::uint32_t link) {
-  for (std::uint32_t bit = 0; bit < 8 * link_bytes; bit += 8 * sizeof(T), ++at[0])
-    write(image, at, static_cast<T>(link >> bit));
+__device__ void write_pieces(const ImageView& image, const Route& route, const Coord& at,
+                             std::uint32_t link) {
+  for (std::uint32_t i = 0; i < link_texels(sizeof(T)); ++i)
+    write(image, route.piece(at, i), static_cast<T>(link >> (8 * sizeof(T) * i)));
 }
 
-__device__ void write_link(const ImageView& image, const Coord& at, std::uint32_t link) {
+__device__ void write_link(const ImageView& image, const Route& route, const Coord& at,
+                           std::uint32_t link) {
   switch (image.texel_bytes) {
-    case 1: write_pieces<std::uint8_t>(image, at, link); break;
-    case 2: write_pieces<std::uint16_t>(image, at, link); break;
+    case 1: write_pieces<std::uint8_t>(image, route, at, link); break;
+    case 2: write_pieces<std::uint16_t>(image, route, at, link); break;
     case 4: write(image, at, link); break;
     case 8: write(image, at, uint2{link, 0}); break;
     default: write(image, at, uint4{link, 0, 0, 0});
@@ -44,7 +46,8 @@ __global__ void lay(const ImageView image, const Job* jobs) {
   const Coord from = job.in_image(route.at(position));
   const Coord to = job.in_image(route.at((position + 1) % route.length()));
   for (std::uint32_t lane = 0; lane < route.lanes(); ++lane)
-    write_link(image, route.for_lane(from, lane), image.packing.link_to(route.for_lane(to, lane)));
+    write_link(image, route, route.for_lane(from, lane),
+               image.packing.link_to(route.for_lane(to, lane)));
 }
 
 __global__ void gate(const volatile std::uint32_t* written, std::uint32_t ticket) {
@@ -69,8 +72,9 @@ __global__ void prime(const ImageView image, Job* jobs, unsigned job_count,
   for (std::uint32_t first = 0; first < route.length(); first += blockDim.x) {
     const bool inside = first + threadIdx.x < route.length();
     const Coord texel = job->in_image(route.at(inside ? first + threadIdx.x : first));
-    for (std::uint32_t lane = 0; lane < route.lanes(); ++lane)
-      seen |= read_first_byte(image, route.for_lane(texel, lane));
+    for (std::uint32_t i = 0; i < route.lanes() * route.pieces(); ++i)
+      seen |= read_first_byte(image,
+                              route.for_lane(route.piece(texel, i / warp_lanes), i % warp_lanes));
     __syncthreads();  // No warp runs ahead, so the lines age in the order of the chain.
     gaps.saw(static_cast<std::uint32_t>(nanoseconds()));
   }

@@ -34,7 +34,8 @@ Measurement summarize(const Chase& experiment, const Job& job, std::span<const W
       std::ranges::min(warps, {}, &WarpResult::longest_gap_cycles).longest_gap_cycles;
   for (const WarpResult& warp : warps) {
     if (warp.ended_on == 1 + job.sm && !warp.went_on_alone) ++measurement.resident_warps;
-    measurement.window_fetches += fetches_within(warp.rounds, experiment.window_cycles);
+    measurement.window_fetches +=
+        fetches_within(warp.rounds, experiment.window_cycles) * pieces_of(experiment);
     if (experiment.keep == Keep::ordered)
       measurement.samples.assign(warp.cells.begin(), warp.cells.begin() + experiment.timed_fetches);
     else if (experiment.keep == Keep::pooled && !measurement.histograms.empty())

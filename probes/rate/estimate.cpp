@@ -8,7 +8,8 @@ Estimates estimate_fetch_rates(const IndexedRecording& recording) {
   Estimates rates;
   for (const auto& [e, runs] : launches_in<Fetches>(recording, rate_sweep)) {
     rates.push_back(from_launches(
-        new_estimate(fetch_rate, subject_of(e), e.filter, e.level_zero ? "lod0" : "plain", e.reads),
+        new_estimate(fetch_rate, subject_of(e), e.filter, e.level_zero ? Call::lod0 : Call::plain,
+                     e.reads),
         runs, [&](const Run& run, double ns) { return warp_lanes / cycles(run, ns); }));
     if (e.kind == Fetches::Kind::format_rate) rates.back().given.push_back(key::format(e.format));
   }

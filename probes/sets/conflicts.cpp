@@ -80,15 +80,4 @@ Intrusion intrusion_in(const Run& run, std::uint32_t ways, const StrayShare& str
   return {.clear = true, .line = laps.lines.front()};
 }
 
-std::string sums_text(const std::vector<std::uint32_t>& sums, const Chase& base) {
-  return joined(sums, [&](std::uint32_t sum) {
-    const Coord bits = texel_of(base, sum);
-    std::vector<std::string> terms;
-    for (const Axis axis : all_of<Axis>())
-      for (std::uint32_t rest = bits[index_of(axis)]; rest != 0; rest &= rest - 1)
-        terms.push_back(name_of(axis) + std::to_string(std::countr_zero(rest)));
-    return joined(terms, {}, "^");
-  });
-}
-
 }  // namespace texprobe::sets

@@ -129,7 +129,10 @@ std::optional<FoundSets> work_out_sets(const IndexedRecording& recording, const 
                                       std::to_string(f.map.modulus));
   } else {
     f.hash.status = Status::ok;
-    f.hash.value = f.map.sums.empty() ? "none" : sums_text(f.map.sums, f.map.base);
+    std::vector<Coord> sums(f.map.sums.size());
+    std::ranges::transform(f.map.sums, sums.begin(),
+                           [&](std::uint32_t sum) { return texel_of(f.map.base, sum); });
+    f.hash.value = sums_text(sums);
   }
   f.sets = found(f.sets, sets, {sets, sets});
   return f;

@@ -93,9 +93,6 @@ Runs lists_in(const IndexedRecording& recording, const Subject& subject, Sweep s
 /// The lines of a list, each as often as it is listed or taken.
 Lines lap_of(const Run& run);
 
-/// "x5^x14, y2", for `sums` of the bits of the lines' numbers in `base`.
-std::string sums_text(const std::vector<std::uint32_t>& sums, const Chase& base);
-
 /// What the search for sets has found, as far as fresh groups bore it out.
 SetMap measure(Campaign& campaign, const Subject& subject);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "probes/core/experiment/route.hpp"
 #include "probes/size/size.hpp"
 #include "probes/spread/spread.hpp"
 
@@ -53,8 +54,10 @@ std::uint64_t usual_footprint(Campaign& campaign, const Subject& subject, Level 
   if (level != Level::l1) return outer_footprint(campaign, subject, level);
   const std::uint64_t capacity =
       size::measure_capacity(campaign, subject).value_or(l1_fraction * most_resident_bytes);
-  return std::clamp(std::bit_floor(capacity / l1_fraction),
-                    std::uint64_t{2} * warp_lanes * subject.texel_bytes, most_resident_bytes);
+  // A column of narrow texels takes as many lines as one of 4-byte texels.
+  return std::max(std::min(std::bit_floor(capacity / l1_fraction), most_resident_bytes) /
+                      link_texels(subject.texel_bytes),
+                  std::uint64_t{2} * warp_lanes * std::max(link_bytes, subject.texel_bytes));
 }
 
 /// The levels and footprints that `axes` ask for.
@@ -88,6 +91,7 @@ std::vector<Chase> placements_of(Campaign& campaign, const Axes& axes,
   for (const Subject& subject : subjects) {
     Chase e = campaign.on(subject);
     e.spread = warp_lanes;
+    e.stride = {1, 1, 1};
     check_lanes(e);
     e.walk = Walk::random;
     for (const auto& [level, footprint] :
@@ -96,8 +100,7 @@ std::vector<Chase> placements_of(Campaign& campaign, const Axes& axes,
       e.footprint_bytes = footprint;
       // Where an SM has two L1s, the warps cannot share out the warming of one.
       const bool own_lap = level == Level::l1 && campaign.source().split_l1;
-      e.warm_fetches =
-          own_lap ? static_cast<std::uint32_t>(footprint / subject.texel_bytes / warp_lanes) : 0;
+      e.warm_fetches = own_lap ? static_cast<std::uint32_t>(places_in_footprint(e)) : 0;
       measure_references(campaign, subject, level == Level::l1 ? Level::l2 : Level::dram);
       if (level == Level::l2) size::capacity_if_known(campaign, subject);
       for (const std::uint32_t carveout : carveouts_of(axes, campaign.source())) {
@@ -123,7 +126,8 @@ Chase spread_out(const Chase& placement, std::uint32_t spread, Axis axis, std::u
   e.timed_fetches = std::max(least_timed_each, timed_in_all / warps);
   if (e.level == Level::l1) {
     // No spread gets more places than the contiguous warp. Between them, the warps warm all.
-    e.places = static_cast<std::uint32_t>(e.footprint_bytes / e.texel_bytes / warp_lanes);
+    e.places =
+        static_cast<std::uint32_t>(e.footprint_bytes / e.texel_bytes / warp_lanes / pieces_of(e));
     e.warm_fetches = std::max(e.warm_fetches, (e.places / warps) + 1);
     e.window_cycles = l1_window_cycles;
   } else {

@@ -13,6 +13,9 @@ target_link_libraries(counter_walks PRIVATE texprobe_library texprobe_logging)
 add_executable(twin_check twin_check.cpp)
 target_link_libraries(twin_check PRIVATE texprobe_library)
 
+add_executable(warp_check warp_check.cpp)
+target_link_libraries(warp_check PRIVATE texprobe_library)
+
 add_executable(stopwatch stopwatch.cpp)
 target_link_libraries(stopwatch PRIVATE texprobe_library texprobe_logging)
 

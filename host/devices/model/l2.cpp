@@ -12,7 +12,7 @@ L2::L2(const Hardware& hardware, std::uint32_t texel_bytes)
 void L2::warm(const Chase& e, const Route& route, const Layout& layout) {
   const bool pairs_share = e.partner != Coord{} && layout.sector_of(e.partner) < sectors_in_line_;
   const std::uint64_t texels =
-      std::uint64_t{route.length()} * route.lanes() / (pairs_share ? 2 : 1);
+      std::uint64_t{route.length()} * route.lanes() * route.pieces() / (pairs_share ? 2 : 1);
   holds_all_ = std::min(e.footprint_bytes, texels * line_bytes_) <=
                static_cast<std::uint64_t>(capacity_) * line_bytes_;
   // A lone walker over more lines than fit has evicted each before it comes round to it. The few
@@ -20,8 +20,8 @@ void L2::warm(const Chase& e, const Route& route, const Layout& layout) {
   const bool lone = e.spread == 0 && e.warps == 1;
   if (holds_all_ || lone) return;
   // What was read last is the youngest, so the chain is read backwards until L2 is full.
-  for (std::uint32_t position = route.length(); position-- > 0;) {
-    const Coord first = route.at(position);
+  for (std::uint32_t fetch = route.length() * route.pieces(); fetch-- > 0;) {
+    const Coord first = route.piece(route.at(fetch / route.pieces()), fetch % route.pieces());
     for (std::uint32_t lane = 0; lane < route.lanes(); ++lane) {
       const std::uint64_t sector = layout.sector_of(route.for_lane(first, lane));
       const auto [line, is_new] =

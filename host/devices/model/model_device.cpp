@@ -5,6 +5,7 @@
 
 #include "host/devices/model/simulation.hpp"
 #include "host/devices/profiles.hpp"
+#include "probes/core/experiment/run.hpp"
 
 namespace texprobe {
 namespace model {
@@ -53,25 +54,6 @@ Coord line_shape(const ModelParameters& p, const Chase& e) {
   return shrink(shape, e.texel_bytes, p.line_bytes / e.texel_bytes);
 }
 
-/// Each bit of the set's number has one of the lowest bits of the line's position to itself, so
-/// that a compact block fills the sets evenly, and takes in half of the higher ones.
-std::vector<Coord> draw_hash(std::uint32_t bits, Coord next, const Chase& e, Random& random) {
-  constexpr std::uint32_t pitched_row_bytes = 1024;
-  std::vector<Coord> hash(bits);
-  for (Coord& sum : hash) {
-    auto axis = static_cast<std::size_t>(
-        std::min_element(next.begin(), next.begin() + axes_of(e.path)) - next.begin());
-    if (memory_of(e.path) == Memory::pitched)
-      axis = next[0] * e.texel_bytes < pitched_row_bytes ? 0 : 1;
-    sum[axis] = next[axis];
-    next[axis] *= 2;
-  }
-  for (Coord& sum : hash)
-    for (std::size_t axis = 0; axis < axes_of(e.path); ++axis)
-      sum[axis] |= static_cast<std::uint32_t>(random.below(UINT32_MAX)) & ~(next[axis] - 1);
-  return hash;
-}
-
 /// The low bits of a set's number are its bank, and the hand takes the others in a random order.
 DataStore draw_store(const ModelParameters& p, std::uint32_t sets, std::uint32_t lines,
                      Random& random) {
@@ -92,12 +74,14 @@ DataStore draw_store(const ModelParameters& p, std::uint32_t sets, std::uint32_t
 Hardware table_hardware(const ModelParameters& p, Path path) {
   constexpr std::uint32_t line_bytes = 64;
   constexpr std::uint32_t ways = 4;
+  const Coord line{line_bytes / link_bytes, 1, 1};
   return {.l1 = {p.constant_bytes / line_bytes / ways, ways, Policy::lru, p.age},
-          .line = {line_bytes / link_bytes, 1, 1},
-          .sector = {line_bytes / link_bytes, 1, 1},
+          .line = line,
+          .sector = line,
           .l2_bytes = mib,
           .banked = is_uncached(path),
           .cycles = {p.hit_cycles / 3, p.miss_cycles / 3, p.dram_cycles},
+          .warp = {.rule = {.stages = {{.unit = line}}}, .sector = line},
           .noise_cycles = p.noise_cycles / 3,
           .outliers = p.outliers,
           .interrupts = p.interrupts};
@@ -119,11 +103,13 @@ Hardware hardware_of(const ModelParameters& p, const Chase& e, std::uint32_t los
       .outliers = p.outliers,
       .interrupts = p.interrupts};
   h.sector = shrink(h.line, e.texel_bytes, p.sector_bytes / e.texel_bytes);
+  if (e.spread > 0) h.warp = warp_hardware_of(p, {subject_of(e)});
   const std::uint32_t lines = (p.capacity_bytes - lost_bytes) / p.line_bytes;
   if (p.hash != 0) {
     h.l1.sets = hashed_sets(p);
     Random random{p.hash};
-    h.hash = draw_hash(static_cast<std::uint32_t>(std::countr_zero(h.l1.sets)), h.line, e, random);
+    h.hash = draw_hash(static_cast<std::uint32_t>(std::countr_zero(h.l1.sets)), h.line,
+                       subject_of(e), &random);
     if (lines < h.l1.sets * p.ways) h.l1.store = draw_store(p, h.l1.sets, lines, random);
   } else if (p.gpu.empty() && p.policy != Policy::plru) {
     h.l1.ways = lines / h.l1.sets;
@@ -131,6 +117,25 @@ Hardware hardware_of(const ModelParameters& p, const Chase& e, std::uint32_t los
     h.l1.sets = std::max(1U, lines / p.ways);
   }
   return h;
+}
+
+std::vector<Coord> draw_hash(std::uint32_t bits, Coord next, const Subject& subject,
+                             Random* random) {
+  constexpr std::uint32_t pitched_row_bytes = 1024;
+  std::vector<Coord> hash(bits);
+  for (Coord& sum : hash) {
+    auto axis = static_cast<std::size_t>(
+        std::min_element(next.begin(), next.begin() + axes_of(subject.path)) - next.begin());
+    if (memory_of(subject.path) == Memory::pitched)
+      axis = next[0] * subject.texel_bytes < pitched_row_bytes ? 0 : 1;
+    sum[axis] = next[axis];
+    next[axis] *= 2;
+  }
+  if (random == nullptr) return hash;
+  for (Coord& sum : hash)
+    for (std::size_t axis = 0; axis < axes_of(subject.path); ++axis)
+      sum[axis] |= static_cast<std::uint32_t>(random->below(UINT32_MAX)) & ~(next[axis] - 1);
+  return hash;
 }
 
 std::uint32_t hashed_sets(const ModelParameters& p) {
@@ -161,7 +166,8 @@ std::unique_ptr<Device> open_model(const ModelParameters& p) {
     hardware.global_skips_l1 = sm.global_skips_l1;
     return hardware;
   };
-  return model::open_simulation(source, gpu.limits, describe, p.seed);
+  const auto warps = [p](const warp::Way& way) { return model::warp_hardware_of(p, way); };
+  return model::open_simulation(source, gpu.limits, {describe, warps}, p.seed);
 }
 
 }  // namespace texprobe

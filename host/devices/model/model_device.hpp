@@ -50,6 +50,15 @@ struct ModelParameters {
   std::uint32_t tlb_bytes = 0;
   double penalty_cycles = 100;
 
+  /// The rule for a whole warp: the lanes that are served together, and the banks that they share.
+  std::uint32_t group = warp_lanes;
+  std::uint32_t tag_banks = 1;
+  std::uint32_t data_banks = 0;
+  std::uint32_t word_bytes = 4;
+  double floor_cycles = 1;
+  /// If not zero, it seeds the banks' hashes, and how the stages work together.
+  std::uint64_t rule = 0;
+
   bool operator==(const ModelParameters&) const = default;
 };
 

@@ -15,10 +15,11 @@
 namespace texprobe {
 namespace {
 
-constexpr std::array keys{"capacity", "line",       "sector",   "ways", "policy", "tile",
-                          "l2",       "warps",      "hit",      "miss", "dram",   "noise",
-                          "outliers", "interrupts", "seed",     "gpu",  "hash",   "banks",
-                          "burst",    "age",        "constant", "far",  "tlb",    "penalty"};
+constexpr std::array keys{"capacity", "line",       "sector",     "ways", "policy", "tile",
+                          "l2",       "warps",      "hit",        "miss", "dram",   "noise",
+                          "outliers", "interrupts", "seed",       "gpu",  "hash",   "banks",
+                          "burst",    "age",        "constant",   "far",  "tlb",    "penalty",
+                          "group",    "tag_banks",  "data_banks", "word", "floor",  "rule"};
 
 /// The histogram's last bin starts near here, so a slower fetch could not be told from it.
 constexpr double slowest_cycles = 20000;
@@ -104,6 +105,14 @@ void model::check_parameters(const ModelParameters& p) {
   require(p.tlb_bytes % model::page_bytes == 0, "tlb must be a multiple of the page, 2 MiB");
   require(p.far_cycles <= slowest_cycles && p.penalty_cycles <= slowest_cycles,
           "far and penalty must be at most " + number_text(slowest_cycles));
+  require(std::has_single_bit(p.group) && p.group <= warp_lanes,
+          "group must be a power of two up to 32");
+  require(std::has_single_bit(p.tag_banks) && std::popcount(p.data_banks) <= 1 &&
+              std::max(p.tag_banks, p.data_banks) <= most_banks,
+          "tag_banks and data_banks must be powers of two up to " + std::to_string(most_banks));
+  require(std::has_single_bit(p.word_bytes) && p.word_bytes >= 4 && p.word_bytes <= 16,
+          "word must be 4, 8 or 16");
+  require(p.floor_cycles >= 1 && p.floor_cycles <= 128, "floor must be from 1 to 128");
   require(p.max_warps >= 1 && p.max_warps <= 64, "warps must be from 1 to 64");
   require(p.hit_cycles >= 1 && p.hit_cycles <= p.miss_cycles && p.miss_cycles <= p.dram_cycles &&
               p.dram_cycles <= slowest_cycles,
@@ -155,13 +164,21 @@ ModelParameters parse_model(std::string_view text) {
   read("interrupts", p.interrupts, parse_number);
   read("seed", p.seed, [](const std::string& seed) { return parse_count(seed, UINT64_MAX); });
   read("hash", p.hash, [](const std::string& seed) { return parse_count(seed, UINT64_MAX); });
-  for (const auto& [key, field] :
-       {std::pair{"banks", &p.banks}, {"burst", &p.burst}, {"age", &p.age}})
+  for (const auto& [key, field] : {std::pair{"banks", &p.banks},
+                                   {"burst", &p.burst},
+                                   {"age", &p.age},
+                                   {"group", &p.group},
+                                   {"tag_banks", &p.tag_banks},
+                                   {"data_banks", &p.data_banks}})
     read(key, *field, [](const std::string& count) { return parse_count(count); });
   read("constant", p.constant_bytes, parse_size);
+  read("word", p.word_bytes, parse_size);
+  read("floor", p.floor_cycles, parse_number);
+  read("rule", p.rule, [](const std::string& seed) { return parse_count(seed, UINT64_MAX); });
   read("far", p.far_cycles, parse_number);
   read("tlb", p.tlb_bytes, parse_size);
   read("penalty", p.penalty_cycles, parse_number);
+  require(!pairs.contains("word") || p.data_banks > 0, "word needs data_banks");
   require(!pairs.contains("penalty") || p.tlb_bytes > 0, "penalty needs a tlb");
   model::check_parameters(p);
   return p;
@@ -178,7 +195,7 @@ std::string format_model(const ModelParameters& p) {
       size(p.l2_bytes),           std::to_string(p.max_warps), number_text(p.hit_cycles),
       number_text(p.miss_cycles), number_text(p.dram_cycles),  number_text(p.noise_cycles),
       number_text(p.outliers),    number_text(p.interrupts),   std::to_string(p.seed)};
-  static_assert(values.size() + 9 == keys.size());
+  static_assert(values.size() + 15 == keys.size());
   std::string text = p.gpu.empty() ? "" : "gpu=" + p.gpu + ",";
   for (std::size_t i = 0; i < values.size(); ++i)
     text += (i == 0 ? "" : ",") + std::string{keys[i]} + "=" + values[i];
@@ -191,6 +208,12 @@ std::string format_model(const ModelParameters& p) {
   if (p.far_cycles > 0) text += ",far=" + number_text(p.far_cycles);
   if (p.tlb_bytes > 0)
     text += ",tlb=" + size(p.tlb_bytes) + ",penalty=" + number_text(p.penalty_cycles);
+  if (p.group != warp_lanes) text += ",group=" + std::to_string(p.group);
+  if (p.tag_banks > 1) text += ",tag_banks=" + std::to_string(p.tag_banks);
+  if (p.data_banks > 0)
+    text += ",data_banks=" + std::to_string(p.data_banks) + ",word=" + size(p.word_bytes);
+  if (p.floor_cycles > 1) text += ",floor=" + number_text(p.floor_cycles);
+  if (p.rule != 0) text += ",rule=" + std::to_string(p.rule);
   return text;
 }
 

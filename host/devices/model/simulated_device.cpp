@@ -28,16 +28,20 @@ class SimulatedDevice final : public Device {
 
  private:
   [[nodiscard]] Measurement answer(const Experiment& experiment, std::size_t turn) const {
+    // The noise depends on the experiment's number alone, not on the thread that runs it.
+    const std::uint64_t seed = scramble(seed_) + (2 * (experiments_run_ + turn));
+    if (experiment.is<warp::Placings>()) {
+      const auto& e = experiment.as<warp::Placings>();
+      return simulate(describe_.warps(way_of(e)), e, seed);
+    }
     if (!is_chase(experiment)) {
       Measurement none;
       none.unanswered = "not modelled: the model has one SM's caches, and no bandwidth";
       return none;
     }
     const auto& chase = experiment.as<Chase>();
-    // The noise depends on the experiment's number alone, not on the thread that runs it.
-    const std::uint64_t seed = scramble(seed_) + (2 * (experiments_run_ + turn));
     const std::uint32_t carveout_bytes = granted_carveout(chase.carveout_bytes, source_);
-    Measurement m = simulate(describe_(chase, carveout_bytes), chase, seed);
+    Measurement m = simulate(describe_.chase(chase, carveout_bytes), chase, seed);
     m.carveout_bytes = carveout_bytes;
     m.sm = chase.sm.value_or(chase.level == Level::l1 ? turn % source_.sm_count : 0);
     return m;

@@ -10,16 +10,34 @@
 #include "host/devices/model/model_device.hpp"
 #include "probes/core/experiment/chase.hpp"
 #include "probes/core/experiment/gpu.hpp"
+#include "probes/warp/kernel.hpp"
 
 /// The simulation behind both the model and a twin.
 namespace texprobe::model {
 
-/// In cycles, for a whole warp's fetch from one level.
-struct WarpCost {
-  /// How long it holds up the fetches of other warps.
-  double service = 0;
-  /// How long a warp that is alone waits for it.
-  double wait = 0;
+/// What whole warps pay for one way to read.
+struct WarpHardware {
+  WarpRule rule{};
+  MissCosts misses{};
+  Coord sector{1, 1, 1};
+  /// A sector from DRAM takes as long as this many from L2.
+  double dram_sectors = 1;
+
+  /// A chain has work of its own, so its fetches cost at least this. A warp waits `wait_cycles`
+  /// longer for one than a lone lane does, and `wait_per_cycle` for each further cycle of its cost.
+  double chain_floor = 0;
+  double wait_cycles = 0;
+  double wait_per_cycle = 1;
+
+  double noise_cycles = 0;
+  double interrupts = 0;
+
+  /// These are for a twin. By Level: why it cannot tell the cost, and how wrong it may be.
+  std::array<std::string, 2> lacks{};
+  std::array<double, 2> errors{};
+  /// The banks are known for the coordinates within this.
+  Coord known_extent{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  std::string assumed{};
 };
 
 /// The simulated hardware, as one path and texel size see it.
@@ -44,8 +62,8 @@ struct Hardware {
 
   /// By Level.
   std::array<double, 3> cycles{};
-  /// Without them, the pipe looks up a line in each cycle, and fills at a fixed rate.
-  std::optional<std::array<WarpCost, 3>> costs{};
+  /// For a chase by whole warps.
+  WarpHardware warp{};
   double noise_cycles = 0;
   double outliers = 0;
   double interrupts = 0;
@@ -56,6 +74,8 @@ struct Hardware {
 
 /// That of the model `p` for `e`, of whose L1 a carve-out has taken `lost_bytes`.
 Hardware hardware_of(const ModelParameters& p, const Chase& e, std::uint32_t lost_bytes = 0);
+
+WarpHardware warp_hardware_of(const ModelParameters& p, const warp::Way& way);
 
 /// What an L1 holds at the end of a chase.
 struct Picture {
@@ -74,8 +94,12 @@ struct Picture {
 /// `e` must be a chain that has passed `check_chase`.
 Picture picture_after(const Hardware& hardware, const Chase& e);
 
-/// That of a chase beside a carve-out that was granted. Several threads may call it at once.
-using Describe = std::function<Hardware(const Chase&, std::uint32_t carveout_bytes)>;
+/// The hardware that each experiment meets. Several threads may call these at once.
+struct Describe {
+  /// Beside a carve-out that was granted.
+  std::function<Hardware(const Chase&, std::uint32_t carveout_bytes)> chase;
+  std::function<WarpHardware(const warp::Way&)> warps;
+};
 
 /// `source` is what it says of itself.
 std::unique_ptr<Device> open_simulation(Source source, const ImageLimits& limits, Describe describe,

@@ -17,15 +17,8 @@ constexpr double timer_cycles = 6;
 /// What a timer sees of a fetch if it does not wait for the value.
 constexpr double issue_cycles = 8;
 
-/// The SM's pipe looks up one line in a cycle, and fills this many bytes in one.
-constexpr double l2_bytes_per_cycle = 64;
-constexpr double dram_bytes_per_cycle = 32;
-
 /// An outlier is held up by as much as this many misses.
 constexpr double outlier_misses = 10;
-
-/// Another process's turn: a millisecond or so.
-constexpr std::uint64_t interrupt_cycles = 2'000'000;
 
 /// The model is periodic, so a window needs only a few fetches by each warp, and this many in all.
 constexpr std::uint32_t least_window_rounds = 3;
@@ -76,12 +69,7 @@ class Caches {
  private:
   bool touch(const Coord& texel, std::uint64_t sector, std::size_t warp) {
     const auto line = static_cast<std::uint32_t>(sector >> line_shift);
-    std::uint32_t set = h_->hash.empty() ? line % h_->l1.sets : 0;
-    for (std::size_t bit = 0; bit < h_->hash.size(); ++bit) {
-      const Coord& sum = h_->hash[bit];
-      const std::uint32_t terms = (texel[0] & sum[0]) ^ (texel[1] & sum[1]) ^ (texel[2] & sum[2]);
-      set |= static_cast<std::uint32_t>(__builtin_parity(terms)) << bit;
-    }
+    const std::uint32_t set = h_->hash.empty() ? line % h_->l1.sets : hash_of(h_->hash, texel);
     const bool hit = l1s_[l1s_.size() == 1 ? 0 : warp % l1s_.size()].access(
         set, line, static_cast<std::uint32_t>(sector & ((1U << line_shift) - 1)));
     if (!hit) ++misses_[set];
@@ -124,7 +112,7 @@ class Sm {
         sector_bytes_{static_cast<double>(volume(h.sector) * e.texel_bytes)},
         ready_at_(e.warps) {
     for (std::uint32_t warp = 0; warp < e.warps; ++warp)
-      positions_.push_back(route_.start(warp, e.warps));
+      positions_.push_back(route_.start(warp, e.warps) * route_.pieces());
     if (e.level != Level::dram) caches_.l2.warm(e, route_, caches_.layout);
     // Warming L2 leaves the last pages of the chain in the TLB.
     const std::uint32_t last = std::min(route_.length(), 8 * (h.tlb_bytes / page_bytes));
@@ -134,8 +122,10 @@ class Sm {
 
   /// Makes `warp`'s next fetch, and returns how long the warp waited for it.
   double fetch(std::size_t warp) {
-    const Coord first = route_.at(positions_[warp]);
-    positions_[warp] = (positions_[warp] + 1) % route_.length();
+    const std::uint32_t pieces = route_.pieces();
+    const Coord first =
+        route_.piece(route_.at(positions_[warp] / pieces), positions_[warp] % pieces);
+    positions_[warp] = (positions_[warp] + 1) % (route_.length() * pieces);
     const auto [service, latency] = h_->banked ? bank_cost(first) : cache_cost(first, warp);
     const double issued_at = ready_at_[warp];
     pipe_free_at_ = std::max(pipe_free_at_, issued_at) + service;
@@ -181,22 +171,26 @@ class Sm {
   }
 
   std::pair<double, double> cache_cost(const Coord& first, std::size_t warp) {
-    double lines = 0;
-    std::array<double, 3> sectors{};
+    LaneSet missing = 0;
+    double from_dram = 0;
     Level slowest = Level::l1;
     std::uint64_t previous = UINT64_MAX;
     for (std::uint32_t lane = 0; lane < route_.lanes(); ++lane) {
-      const Coord texel = route_.for_lane(first, lane);
+      const Coord& texel = placing_[lane].texel = route_.for_lane(first, lane);
       const std::uint64_t sector = caches_.layout.sector_of(texel);
-      if (sector == previous) continue;
-      if (sector >> caches_.line_shift != previous >> caches_.line_shift) ++lines;
-      previous = sector;
+      if (std::exchange(previous, sector) == sector) continue;
       const Level level = caches_.fetch(texel, sector, warp);
-      ++sectors[static_cast<std::size_t>(level)];
+      if (level != Level::l1) missing |= 1U << lane;
+      if (level == Level::dram) ++from_dram;
       slowest = std::max(slowest, level);
     }
-    const auto [service, latency] = cost_of(lines, sectors, slowest);
-    return {service, latency + (slowest == Level::l1 ? 0 : translation_cycles(first))};
+    const double latency =
+        cycles_from(slowest, *h_) + (slowest == Level::l1 ? 0 : translation_cycles(first));
+    if (route_.lanes() == 1) return {1, latency};
+    const WarpHardware& w = h_->warp;
+    const double service = cost_of(missing, from_dram);
+    const double busy = std::max(service, w.chain_floor);
+    return {busy, latency + w.wait_cycles + (w.wait_per_cycle * (service - 1)) - (busy - 1)};
   }
 
   /// The TLB is fully associative, and its least recently used page makes room.
@@ -210,20 +204,12 @@ class Sm {
     return known ? 0 : h_->penalty_cycles;
   }
 
-  [[nodiscard]] std::pair<double, double> cost_of(double lines,
-                                                  const std::array<double, 3>& sectors,
-                                                  Level slowest) const {
-    if (route_.lanes() == 1) return {1, cycles_from(slowest, *h_)};
-    const auto [hits, from_l2, from_dram] = sectors;
-    if (!h_->costs) {
-      const double fill =
-          sector_bytes_ * ((from_l2 / l2_bytes_per_cycle) + (from_dram / dram_bytes_per_cycle));
-      return {std::max(lines, fill), cycles_from(slowest, *h_)};
-    }
-    double service = 0;
-    for (std::size_t level = 0; level < sectors.size(); ++level)
-      service += (*h_->costs)[level].service * sectors[level] / (hits + from_l2 + from_dram);
-    return {service, (*h_->costs)[static_cast<std::size_t>(slowest)].wait - service + 1};
+  [[nodiscard]] double cost_of(LaneSet missing, double from_dram) const {
+    const WarpHardware& w = h_->warp;
+    if (missing == 0) return hit_cost(w.rule, placing_);
+    Demand demand = demand_of(w.rule, w.sector, placing_, missing);
+    demand.sectors += (w.dram_sectors - 1) * from_dram;
+    return miss_cost(w.misses, demand);
   }
 
   const Hardware* h_;
@@ -231,6 +217,8 @@ class Sm {
   Caches caches_;
   Random random_;
   double sector_bytes_;
+  Placing placing_{};
+  /// Counted in fetches, of which a link may take several.
   std::vector<std::uint32_t> positions_;
   std::vector<double> ready_at_;
   std::vector<std::uint64_t> pages_;
@@ -285,13 +273,17 @@ Measurement simulate(const Hardware& hardware, const Chase& experiment, std::uin
   measurement.resident_warps = experiment.warps;
   measurement.assumed = hardware.assumed;
   measurement.assumed_sets = hardware.assumed_sets;
+  if (experiment.spread > 0) {
+    const std::string& lack = hardware.warp.lacks.at(experiment.level == Level::l1 ? 0 : 1);
+    if (!lack.empty()) return {.histograms = {}, .samples = {}, .unanswered = lack};
+  }
   if (is_listed(experiment)) {
     follow_list(hardware, experiment, seed, measurement);
     return measurement;
   }
   Sm sm{hardware, experiment, seed};
 
-  sm.run_rounds(experiment.warm_fetches);
+  sm.run_rounds(experiment.warm_fetches * Route{experiment}.pieces());
   if (!hardware.global_skips_l1 || experiment.rival != Path::global)
     sm.caches().intrude(experiment.rival_bytes);
   if (sm.interrupted()) measurement.stall_cycles = interrupt_cycles;

@@ -16,6 +16,15 @@ void check_parameters(const ModelParameters& parameters);
 
 inline constexpr std::uint32_t page_bytes = 2 * mib;
 
+/// Another process's turn: a millisecond or so.
+inline constexpr std::uint64_t interrupt_cycles = 2'000'000;
+
+/// A hash to `bits` bits for units whose shape is `next`. Each bit has one of the lowest bits of
+/// the unit's position to itself, so that a compact block spreads evenly. With `random`, it also
+/// takes in half of the higher ones.
+std::vector<Coord> draw_hash(std::uint32_t bits, Coord next, const Subject& subject,
+                             Random* random);
+
 /// The sets of a model that has a hash.
 std::uint32_t hashed_sets(const ModelParameters& p);
 
@@ -66,5 +75,7 @@ class L2 {
 
 /// Runs `experiment` on one simulated SM.
 Measurement simulate(const Hardware& hardware, const Chase& experiment, std::uint64_t seed);
+Measurement simulate(const WarpHardware& hardware, const warp::Placings& experiment,
+                     std::uint64_t seed);
 
 }  // namespace texprobe::model

@@ -126,8 +126,8 @@ class Builder {
     h_.l2_bytes = static_cast<std::uint64_t>(
         std::max<double>(mib, number(quantity::l2_capacity, static_cast<double>(h_.l2_bytes))));
     if (e_.spread == 0) return;
-    h_.costs = costs.of(e_);
-    if (!h_.costs) assumed_.emplace_back("the model's cost of a warp's fetch");
+    h_.warp = costs.of_chains(subject_of(e_), h_.cycles[0]);
+    assumed_.push_back(h_.warp.assumed);
   }
 
   [[nodiscard]] double line_bytes() const {
@@ -248,10 +248,12 @@ Twin::Twin(const Recording& recording) : seed_{recording.seed} {
              .memory_bytes = original.memory_bytes,
              .carveouts = original.carveouts,
              .twin = true};
-  describe_ = [known = std::move(known), designs, costs = twin::WarpCosts{recording}](
-                  const Chase& e, std::uint32_t carveout_bytes) {
-    return twin::Builder{known, designs, e}.build(carveout_bytes, costs);
+  const auto costs = std::make_shared<const twin::WarpCosts>(indexed);
+  describe_.chase = [known = std::move(known), designs, costs](const Chase& e,
+                                                               std::uint32_t carveout_bytes) {
+    return twin::Builder{known, designs, e}.build(carveout_bytes, *costs);
   };
+  describe_.warps = [costs](const warp::Way& way) { return costs->of(way); };
 }
 
 }  // namespace texprobe

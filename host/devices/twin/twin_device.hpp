@@ -21,7 +21,7 @@ class Twin {
   /// What its L1 holds after `run`, a chain that it has run.
   [[nodiscard]] model::Picture picture_after(const Run& run) const {
     const Chase& e = run.chase();
-    return model::picture_after(describe_(e, run.measurement.carveout_bytes), e);
+    return model::picture_after(describe_.chase(e, run.measurement.carveout_bytes), e);
   }
 
  private:

@@ -1,50 +1,76 @@
-#include "host/devices/twin/warp_costs.hpp"
+#include <algorithm>
 
-#include "probes/core/probe.hpp"
+#include "host/devices/twin/warp_costs.hpp"
 #include "probes/spread/spread.hpp"
 
 namespace texprobe::twin {
-namespace {
 
-double between(const std::map<std::uint32_t, double>& curve, std::uint32_t spread) {
-  const auto above = curve.lower_bound(spread);
-  if (above == curve.end()) return curve.rbegin()->second;
-  if (above == curve.begin()) return above->second;
-  const auto& [from, cost] = *std::prev(above);
-  return cost + ((above->second - cost) * (spread - from) / (above->first - from));
-}
-
-}  // namespace
-
-WarpCosts::WarpCosts(const Recording& recording) {
+WarpCosts::WarpCosts(const IndexedRecording& recording) : rules_{warp::found_rules(recording)} {
   for (const Run& run : recording.runs) {
     if (run.sweep != spread::spread_sweep || !is_chase(run.experiment)) continue;
     const Chase& e = run.chase();
     const std::optional<double> cost = cost_of(run.measurement);
-    if (e.texel_bytes != link_bytes || !cost || !is_quiet(run)) continue;
-    if (e.warps == 1) curves_[{e.path, e.level, e.axis, true}].try_emplace(e.spread, *cost);
-    // The pipe takes no longer over a fetch than the least that any number of warps paid for one.
-    if (e.warps < recording.source.max_warps / 2) continue;
-    double& least =
-        curves_[{e.path, e.level, e.axis, false}].try_emplace(e.spread, *cost).first->second;
-    least = std::min(least, *cost);
+    if (e.level != Level::l1 || e.axis != Axis::x || !cost || !is_quiet(run)) continue;
+    Pace& pace = paces_[subject_of(e)][e.spread];
+    if (e.warps == 1) pace.alone = *cost;
+    if (e.warps >= recording.source.max_warps / 2)
+      pace.crowded = pace.crowded == 0 ? *cost : std::min(pace.crowded, *cost);
   }
 }
 
-std::optional<std::array<model::WarpCost, 3>> WarpCosts::of(const Chase& e) const {
-  // Wider texels take up as much of a row as a wider spread does.
-  const std::uint64_t spread =
-      std::uint64_t{e.spread} * (e.axis == Axis::x ? e.texel_bytes / link_bytes : 1);
-  const auto at = static_cast<std::uint32_t>(std::min<std::uint64_t>(spread, UINT32_MAX));
-  std::array<model::WarpCost, 3> costs{};
-  for (const Level level : all_of<Level>()) {
-    const auto alone = curves_.find({e.path, level, e.axis, true});
-    const auto crowded = curves_.find({e.path, level, e.axis, false});
-    if (alone == curves_.end() || crowded == curves_.end()) return std::nullopt;
-    costs[static_cast<std::size_t>(level)] = {between(crowded->second, at),
-                                              between(alone->second, at)};
+model::WarpHardware WarpCosts::of(const warp::Way& way) const {
+  const auto [path, texel_bytes] = way.subject;
+  model::WarpHardware h;
+  auto known = rules_.find(way);
+  // A narrower texel lies within one word, so it needs no more of L1. A wider one may.
+  if (known == rules_.end() && texel_bytes < link_bytes) {
+    known = rules_.find({{path, link_bytes}, way.filter, way.call});
+    h.assumed = "that the banks take the same bytes as with 4-byte texels";
   }
-  return costs;
+  const std::string lack = "the twin's recording has no rule for this warp's cost";
+  if (known == rules_.end()) {
+    h.lacks.fill(lack + "; `characterize` finds those of 4-byte texels, and `probe warp` any");
+    return h;
+  }
+  const warp::FoundRule& found = known->second;
+  for (const Level level : {Level::l1, Level::l2}) {
+    if (!found.holds(level))
+      h.lacks.at(static_cast<std::size_t>(level)) =
+          lack + " from " + level_text(level) + (found.failure ? ": " + found.failure->reason : "");
+  }
+  if (!found.holds()) return h;
+  const std::uint32_t found_bytes = known->first.subject.texel_bytes;
+  h.rule = for_texel_size(found.hits->rule, found_bytes, texel_bytes);
+  h.errors[0] = rounded(found.hits->score.wide_error, 3);
+  h.known_extent = found.extent;
+  h.known_extent[0] *= found_bytes / texel_bytes;
+  if (!found.holds(Level::l2)) return h;
+  h.misses = found.misses->costs;
+  h.sector = found.misses->sector;
+  h.sector[0] *= found_bytes / texel_bytes;
+  h.errors[1] = rounded(found.misses->score.wide_error, 3);
+  return h;
+}
+
+model::WarpHardware WarpCosts::of_chains(const Subject& subject, double hit_cycles) const {
+  model::WarpHardware h = of({subject});
+  const auto known =
+      paces_.find(paces_.contains(subject) ? subject : Subject{subject.path, link_bytes});
+  std::vector<Pace> paces;
+  if (known != paces_.end())
+    for (const auto& [spread, pace] : known->second)
+      if (pace.alone > 0 && pace.crowded > 0) paces.push_back(pace);
+  if (paces.empty()) {
+    h.assumed = joined(std::array{h.assumed, std::string{"that following a chain takes no time"}},
+                       {}, "; ");
+    return h;
+  }
+  const auto [cheapest, dearest] = std::ranges::minmax(paces, {}, &Pace::crowded);
+  h.chain_floor = cheapest.crowded;
+  if (dearest.crowded > cheapest.crowded + 1)
+    h.wait_per_cycle = (dearest.alone - cheapest.alone) / (dearest.crowded - cheapest.crowded);
+  h.wait_cycles = cheapest.alone - hit_cycles - (h.wait_per_cycle * (h.rule.floor - 1));
+  return h;
 }
 
 }  // namespace texprobe::twin

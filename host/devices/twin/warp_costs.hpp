@@ -3,21 +3,30 @@
 #include <map>
 
 #include "host/devices/model/simulated_device.hpp"
-#include "probes/core/experiment/run.hpp"
+#include "probes/warp/warp.hpp"
 
 namespace texprobe::twin {
 
-/// What a whole warp's fetch costs, between the spreads at which a recording measured it.
+/// What whole warps pay on a GPU, by the rules that its recording found.
 class WarpCosts {
  public:
-  explicit WarpCosts(const Recording& recording);
+  explicit WarpCosts(const IndexedRecording& recording);
 
-  /// For each level; nothing unless the recording has them all, for a lone warp and a full SM.
-  [[nodiscard]] std::optional<std::array<model::WarpCost, 3>> of(const Chase& e) const;
+  [[nodiscard]] model::WarpHardware of(const warp::Way& way) const;
+
+  /// The same for the chains of a chase, where one lane's hit takes `hit_cycles`.
+  [[nodiscard]] model::WarpHardware of_chains(const Subject& subject, double hit_cycles) const;
 
  private:
-  /// By path, level, axis and whether the warp was alone; then by spread.
-  std::map<std::tuple<Path, Level, Axis, bool>, std::map<std::uint32_t, double>> curves_;
+  /// The cycles of a chain's fetch from L1, for a warp that is alone and on an SM that is full.
+  struct Pace {
+    double alone = 0;
+    double crowded = 0;
+  };
+
+  warp::FoundRules rules_;
+  /// By the spread along x.
+  std::map<Subject, std::map<std::uint32_t, Pace>> paces_;
 };
 
 }  // namespace texprobe::twin

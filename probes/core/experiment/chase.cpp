@@ -32,7 +32,7 @@ bool has_one_lane(const Chase& e) { return e.spread == 0; }
 bool is_misaligned(const Chase& e) { return e.offset != 0; }
 
 void check_places(const Chase& e) {
-  const std::uint32_t link = link_texels(e.texel_bytes);
+  const std::uint32_t link = link_texels(e.texel_bytes) / pieces_of(e);
   for (std::size_t axis = 0; axis < e.stride.size(); ++axis) {
     const std::uint64_t most = axis < axes_of(e.path) ? max_image_bytes / 4 : 1;
     demand(e.stride[axis] > 0 && e.stride[axis] <= most, [&] {
@@ -70,10 +70,10 @@ void check_work(const Chase& e) {
   if (e.warps == 0) throw InputError("--warps must be at least 1");
   if (e.keep == Keep::ordered && e.warps != 1) throw InputError("ordered samples need one warp");
   const Route route{e};
-  const std::uint64_t chained = std::uint64_t{e.warm_fetches} + e.timed_fetches;
+  const std::uint64_t chained = (std::uint64_t{e.warm_fetches} + e.timed_fetches) * route.pieces();
   demand(chained <= max_chained_fetches && e.window_cycles <= max_window_cycles &&
              chained * route.lanes() <= max_lane_fetches / e.warps &&
-             std::uint64_t{route.length()} * route.lanes() <= max_chain_texels,
+             std::uint64_t{route.length()} * route.lanes() * route.pieces() <= max_chain_texels,
          [&] {
            return "a walk over --footprint " + format_bytes(e.footprint_bytes) +
                   " could hold the GPU for over 200 ms; lower it or raise --stride";
@@ -159,11 +159,6 @@ void check_lanes(const Chase& e) {
   if (e.spread == 0) return;
   demand(e.spread <= max_image_bytes / link_bytes,
          [&] { return "--spread " + std::to_string(e.spread) + " is wider than any image"; });
-  demand(e.texel_bytes >= link_bytes, [&] {
-    return "--texel-bytes " + std::to_string(e.texel_bytes) +
-           " is too small for a whole warp, where each lane's texel must hold its next "
-           "coordinate; use 4, 8 or 16";
-  });
   if (e.stride != Coord{1, 1, 1}) throw InputError("--stride applies to one lane, not to a spread");
 }
 

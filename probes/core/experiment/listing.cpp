@@ -21,11 +21,11 @@ struct Stretch {
 };
 
 /// Ends with one whose `before` counts them all.
-std::vector<Stretch> stretches_of(const Chase& e) {
+std::vector<Stretch> stretches_of(std::string_view list, std::uint64_t places) {
   std::vector<Stretch> stretches;
   std::uint64_t count = 0;
-  const char* const end = e.listed.data() + e.listed.size();
-  for (const char* at = e.listed.data(); at != end;) {
+  const char* const end = list.data() + list.size();
+  for (const char* at = list.data(); at != end;) {
     std::array<std::uint32_t, 3> parts{0, 0, 1};
     std::size_t given = 0;
     bool sound = true;
@@ -37,7 +37,7 @@ std::vector<Stretch> stretches_of(const Chase& e) {
               (after == ',' || (after == ':' && at != end && given + 1 < parts.size()));
     }
     const auto [first, last, step] = std::tuple{parts[0], parts[given > 1 ? 1 : 0], parts[2]};
-    if (!sound || last < first || last >= volume(e.image) || step == 0)
+    if (!sound || last < first || last >= places || step == 0)
       throw InputError("a list holds what is not PLACE or FIRST:LAST[:STEP] within its image");
     stretches.push_back({count, first, step});
     count += 1 + ((last - first) / step);
@@ -67,10 +67,23 @@ std::string list_text(std::span<const std::uint32_t> places) {
   return text;
 }
 
-std::uint64_t listed_count(const Chase& e) { return stretches_of(e).back().before; }
+std::vector<std::uint32_t> places_in(std::string_view list, std::uint64_t places,
+                                     std::uint32_t most) {
+  const std::vector<Stretch> stretches = stretches_of(list, places);
+  demand(stretches.back().before <= most, "a list has over " + std::to_string(most) + " entries");
+  std::vector<std::uint32_t> all;
+  for (auto s = stretches.begin(); s + 1 != stretches.end(); ++s)
+    for (std::uint32_t place = s->first; all.size() < (s + 1)->before; place += s->step)
+      all.push_back(place);
+  return all;
+}
+
+std::uint64_t listed_count(const Chase& e) {
+  return stretches_of(e.listed, volume(e.image)).back().before;
+}
 
 std::vector<std::uint32_t> fetches_of(const Chase& e) {
-  const std::vector<Stretch> stretches = stretches_of(e);
+  const std::vector<Stretch> stretches = stretches_of(e.listed, volume(e.image));
   const auto all = static_cast<std::uint32_t>(stretches.back().before);
   const Permutation order{all, e.seed};
   Random random{e.seed};

@@ -26,6 +26,10 @@ inline bool is_listed(const Chase& e) { return !e.listed.empty(); }
 /// The text of `Chase::listed` for `places`, which are more than none.
 std::string list_text(std::span<const std::uint32_t> places);
 
+/// The places of such a text. Throws InputError for more than `most`, or for one from `places` up.
+std::vector<std::uint32_t> places_in(std::string_view list, std::uint64_t places,
+                                     std::uint32_t most);
+
 /// How many places the list of `e` has. Throws InputError unless all lie within its image.
 std::uint64_t listed_count(const Chase& e);
 

@@ -45,6 +45,8 @@ struct Measurement {
   /// How often a launch repeats its work, and the lanes' fetches, stores or samples in all of it.
   std::uint32_t passes = 0;
   std::uint64_t operations = 0;
+  /// For warps that are timed one by one: each one's cost, in hundredths of a cycle.
+  std::vector<std::uint32_t> costs{};
   /// What a kernel measures beside its time, under the names of its `Kernel::readings`.
   std::map<std::string, double, std::less<>> readings{};
   /// Why nothing was measured, such as "not modelled", or too little free memory.

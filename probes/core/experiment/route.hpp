@@ -15,13 +15,19 @@ constexpr std::uint32_t shifts_for(std::uint32_t spread) {
   return std::bit_floor(std::max(1U, spread / warp_lanes));
 }
 
-/// How many places the footprint of `experiment` holds. For a whole warp, a place is one fetch, and
+/// The fetches with which a whole warp reads one link. Narrow texels hold a piece of it each, and
+/// the pieces lie in as many copies of the image, so that each is a fetch like any other.
+constexpr std::uint32_t pieces_of(const Chase& experiment) {
+  return experiment.spread == 0 ? 1 : link_texels(experiment.texel_bytes);
+}
+
+/// How many places the footprint of `experiment` holds. For a whole warp, a place is one link, and
 /// the footprint takes in the texels that a spread short of a power of two leaves out.
 constexpr std::uint64_t places_in_footprint(const Chase& experiment) {
   const std::uint64_t texels =
       experiment.spread == 0 ? volume(experiment.stride)
                              : std::bit_ceil(experiment.spread) / shifts_for(experiment.spread);
-  return experiment.footprint_bytes / experiment.texel_bytes / texels;
+  return experiment.footprint_bytes / experiment.texel_bytes / texels / pieces_of(experiment);
 }
 
 /// The texel that an experiment's chain fetches at each position.
@@ -44,7 +50,9 @@ class Route {
         paired_{partner_ != Coord{} || box_ != Coord{}},
         spread_{experiment.spread},
         axis_{index_of(experiment.axis)},
-        offset_{experiment.offset} {
+        offset_{experiment.offset},
+        pieces_{pieces_of(experiment)},
+        last_axis_{axes_of(experiment.path) - 1} {
     if (spread_ != 0) {
       stride_[axis_] = std::bit_ceil(spread_);
       shifts_ = shifts_for(spread_);
@@ -56,18 +64,32 @@ class Route {
       stride_[0] += shifts_;
       offset_ = 0;
     }
+    // The copies are as far apart as the longest line, or a multiple, so that all are aligned
+    // alike.
+    const std::uint32_t unit = last_axis_ == 0 ? most_line_texels : most_line_rows;
+    piece_distance_ =
+        static_cast<std::uint32_t>((copy_extent(last_axis_) + unit - 1) / unit * unit);
     if (experiment.places != 0) places_ = std::min(places_, experiment.places);
   }
 
-  /// The fetches in one lap.
+  /// The links in one lap.
   [[nodiscard]] constexpr std::uint32_t length() const { return paired_ ? 2 * places_ : places_; }
 
   [[nodiscard]] constexpr std::uint32_t lanes() const { return spread_ == 0 ? 1 : warp_lanes; }
 
   /// The texels along `axis` of the box that holds the whole footprint.
   [[nodiscard]] constexpr std::uint64_t extent(std::size_t axis) const {
-    if (axis != axis_) return aligned_extent(axis);
-    return aligned_extent(axis) + (offset_ == any_offset ? offset_choices() : offset_);
+    return copy_extent(axis) +
+           (axis == last_axis_ ? std::uint64_t{pieces_ - 1} * piece_distance_ : 0);
+  }
+
+  [[nodiscard]] constexpr std::uint32_t pieces() const { return pieces_; }
+
+  /// The texel with the `i`-th piece of the link that starts at `first`. A lone lane finds them
+  /// side by side, in the sector that it has just brought in.
+  [[nodiscard]] constexpr Coord piece(Coord first, std::uint32_t i) const {
+    first[spread_ == 0 ? 0 : last_axis_] += spread_ == 0 ? i : i * piece_distance_;
+    return first;
   }
 
   /// Where `warp` of `warps` starts.
@@ -109,6 +131,14 @@ class Route {
 
   /// No line or tile is longer than this along any axis, so larger offsets would show nothing new.
   static constexpr std::uint32_t most_offset_choices = 128;
+
+  static constexpr std::uint32_t most_line_texels = 512;
+  static constexpr std::uint32_t most_line_rows = 4;
+
+  [[nodiscard]] constexpr std::uint64_t copy_extent(std::size_t axis) const {
+    if (axis != axis_) return aligned_extent(axis);
+    return aligned_extent(axis) + (offset_ == any_offset ? offset_choices() : offset_);
+  }
 
   [[nodiscard]] constexpr std::uint32_t offset_choices() const {
     return std::min(stride_[axis_], std::uint32_t{most_offset_choices});
@@ -177,6 +207,9 @@ class Route {
   std::uint32_t spread_;
   std::size_t axis_;
   std::uint32_t offset_;
+  std::uint32_t pieces_;
+  std::size_t last_axis_;
+  std::uint32_t piece_distance_ = 0;
   std::uint32_t shifts_ = 1;
   Coord masks_{};
 };

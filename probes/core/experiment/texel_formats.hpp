@@ -17,6 +17,10 @@ constexpr auto names_of(Filter /*tag*/) {
   return named("filter", "point", "linear", "manual", "gather");
 }
 
+/// How a kernel names the mipmap level: not at all, as `tex2D` does, or as `tex2DLod(..., 0)`.
+enum class Call : std::uint8_t { plain, lod0 };
+constexpr auto names_of(Call /*tag*/) { return named("call", "plain", "lod0"); }
+
 /// What lies outside an image: its nearest texel, zero, a copy of it, or its mirror image.
 enum class Address : std::uint8_t { clamp, border, wrap, mirror };
 constexpr auto names_of(Address /*tag*/) {
@@ -51,6 +55,7 @@ constexpr auto names_of(Format /*tag*/) {
 
 namespace key {
 inline constexpr Key<Filter> filter{"filter"};
+inline constexpr Key<Call> call{"call"};
 inline constexpr Key<Format> format{"format"};
 }  // namespace key
 

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "probes/warp/warp.hpp"
+
+namespace texprobe::warp {
+
+namespace {
+
+void study_rules(Campaign& campaign, const Axes& axes) {
+  std::vector<Way> ways = ways_of(campaign, axes, Path::array2d, Filter::point);
+  if (axes.characterizing) {
+    // Kernels read images through a filter and with a level as often as without.
+    for (const Way& way : std::vector<Way>(ways))
+      if (can_filter(way.subject.path))
+        append(ways, {{way.subject, Filter::point, Call::lod0},
+                      {way.subject, Filter::linear, Call::plain},
+                      {way.subject, Filter::linear, Call::lod0}});
+    std::ranges::sort(ways);
+  }
+  const Level furthest = std::ranges::max(axes.of(setting::level, {Level::l2}));
+  for (const Way& way : ways) measure_rule(campaign, way, furthest);
+}
+
+Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
+  demand(std::ranges::count(axes.of(setting::level), Level::dram) == 0,
+         "`probe warp` takes --level l1 or l2");
+  if (request.has("trace")) return plan_for_trace(request, axes, inputs);
+  demand(!request.has("size"), "--size is that of a trace's image, so it needs --trace");
+  return [axes](Campaign& campaign) { study_rules(campaign, axes); };
+}
+
+}  // namespace
+
+std::vector<Way> ways_of(Campaign& campaign, const Axes& axes, Path usual_path,
+                         Filter usual_filter) {
+  demand(campaign.may_search(), "`probe warp` searches, which would give a sealed cache away");
+  std::vector<Way> ways;
+  std::vector<std::string> faults;
+  for (const Subject& subject : subjects_of(axes, {usual_path})) {
+    const Filter usual = is_image_texture(subject.path) ? usual_filter : Filter::point;
+    for (const Filter filter : axes.of(setting::filter, {usual})) {
+      for (const Call call : axes.of(call_setting, {Call::plain})) {
+        Placings e = placings_on({subject, filter, call}, campaign.recording());
+        e.count = 1;
+        try {
+          validate(e);
+          ways.push_back(way_of(e));
+        } catch (const InputError& error) {
+          find_or_add(faults, error.what());
+        }
+      }
+    }
+  }
+  if (ways.empty()) throw InputError(faults.front());
+  for (const std::string& fault : faults) campaign.note_limitation("left out: " + fault);
+  return ways;
+}
+
+Study study() {
+  return {.question = "Which lanes must read close together, and what does my warp's fetch cost?",
+          .example = "--path array2d --trace tile.csv --size 1024x1024",
+          .settings = {setting::filter, call_setting, setting::level},
+          .run = study_rules,
+          .characterized_paths = all_of<Path>(),
+          .kernels = {&Placings::kernel()},
+          .options = {{"trace", "FILE",
+                       "your own x[,y[,z]] coordinates, as CSV or .npy; each 32 rows are the lanes "
+                       "of one warp's fetch"},
+                      {"size", "W[xH[xD]]",
+                       "the image, in texels (default: the least that holds the trace)"}},
+          .prepare = prepare};
+}
+
+}  // namespace texprobe::warp

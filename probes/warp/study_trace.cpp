@@ -1,0 +1,156 @@
+// Times a user's warps, and then the order of lanes and the pitch that the rule finds cheapest.
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "analysis/random.hpp"
+#include "probes/warp/warp.hpp"
+
+namespace texprobe::warp {
+
+namespace {
+
+/// Each has an estimate of its own, and a recording keeps the trace up to three times.
+constexpr std::size_t most_warps = 16384;
+
+/// Changes are ranked on this many of the warps.
+constexpr std::size_t sampled_warps = 48;
+
+/// Paddings go up to this, beyond which the pattern of a linear image's banks repeats or is random.
+constexpr std::uint32_t most_padding_bytes = 512;
+
+/// A filter reads around each coordinate along its axes. Otherwise a lane reads the nearest texel.
+std::vector<Placing> warps_in(const Trace& trace, std::size_t axes_filtered) {
+  std::vector<Placing> warps(trace.rows.size() / warp_lanes);
+  for (std::size_t i = 0; i < trace.rows.size(); ++i) {
+    Spot& spot = warps[i / warp_lanes][i % warp_lanes];
+    for (std::size_t axis = 0; axis < spot.texel.size(); ++axis) {
+      const std::uint64_t steps = axis < axes_filtered ? weight_steps : 1;
+      const double at = std::clamp(trace.rows[i][axis], 0.0, trace.extent[axis] - 1.0);
+      const auto whole = static_cast<std::uint64_t>(std::llround(at * static_cast<double>(steps)));
+      spot.texel[axis] = static_cast<std::uint32_t>(whole / steps);
+      spot.beyond[axis] = static_cast<std::uint32_t>(whole % steps);
+    }
+  }
+  return warps;
+}
+
+void measure_warps(Campaign& campaign, const Placings& base, std::span<const Placing> warps) {
+  std::vector<Placings> batch;
+  for (std::uint32_t first = 0; first < warps.size(); first += most_traced_warps) {
+    Placings& e = batch.emplace_back(base);
+    e.first = first;
+    list_trace(
+        e, warps.subspan(first, std::min<std::size_t>(most_traced_warps, warps.size() - first)));
+  }
+  campaign.measure(traced_sweep, batch);
+}
+
+/// The first of `changes` to `given` that none after it beats by far, if it beats `given`.
+std::optional<Placings> cheapest_of(const std::vector<Placings>& changes, const Placings& given,
+                                    const std::vector<Placing>& warps, const FoundRule& found) {
+  const Permutation order{static_cast<std::uint32_t>(warps.size()), given.seed};
+  const auto cost_with = [&](const Placings& e) {
+    double sum = 0;
+    for (std::uint32_t i = 0; i < std::min(sampled_warps, warps.size()); ++i)
+      sum += prediction_for(found, e, reordered(warps[order(i)], {e.bit_order, e.sorting})).cycles;
+    return sum;
+  };
+  std::optional<Placings> best;
+  double least = cost_with(given);
+  for (const Placings& e : changes) {
+    // Sorting is work for the kernel, so it must save more.
+    const double saving = e.sorting == Sorting::none || !best ? notable_saving : 4 * notable_saving;
+    if (const double cost = cost_with(e); cost < (1 - saving) * least) {
+      least = cost;
+      best = e;
+    }
+  }
+  return best;
+}
+
+std::vector<Placings> with_other_orders(const Placings& given) {
+  std::vector<Placings> changes;
+  for (const auto& [bit_order, sorting] : other_lane_orders()) {
+    changes.emplace_back(given).bit_order = bit_order;
+    changes.back().sorting = sorting;
+  }
+  return changes;
+}
+
+/// Only on a linear path do the banks follow the pitch.
+std::vector<Placings> with_other_pitches(const Placings& given, const Device& device) {
+  std::vector<Placings> changes;
+  if (!is_linear(given.path) || axes_in(given.extent) == 1) return changes;
+  const std::uint64_t most_texels = std::min<std::uint64_t>(
+      device.max_extent(given.path, given.texel_bytes)[0], max_workload_bytes / given.texel_bytes);
+  for (Placings e = given; e.padding < most_padding_bytes / e.texel_bytes;) {
+    ++e.padding;
+    ++e.extent[0];
+    if (volume(e.extent) <= most_texels) changes.push_back(e);
+  }
+  return changes;
+}
+
+void note_doubts(Campaign& campaign, const Trace& trace, const Way& way) {
+  for (const std::string& doubt : trace.doubts) campaign.note_limitation(doubt);
+  if (way.filter == Filter::point && trace.fractional)
+    campaign.note_limitation(
+        "without a filter, each lane reads the texel nearest to its coordinates");
+  if (way.filter == Filter::linear && !trace.fractional)
+    campaign.note_limitation(
+        "whole coordinates are the centres of texels, where a filter may read just one; give the "
+        "trace its fractions");
+}
+
+void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace) {
+  const Path usual =
+      std::array{Path::tex1d, Path::array2d, Path::array3d}.at(axes_in(trace.extent) - 1);
+  for (const Way& way :
+       ways_of(campaign, axes, usual, trace.fractional ? Filter::linear : Filter::point)) {
+    const std::vector<Placing> warps = warps_in(trace, filtered_axes(way));
+    note_doubts(campaign, trace, way);
+    for (const Level level : axes.of(setting::level, {Level::l1})) {
+      Placings trial = placings_on(way, campaign.recording());
+      trial.extent = trace.extent;
+      check_size(trace.extent, way.subject.texel_bytes);
+      list_trace(trial, std::span{warps}.first(1));
+      Experiment{trial}.check(&campaign.device());
+
+      const FoundRule found = measure_rule(campaign, way, level);
+      Placings e = placings_on(way, campaign.recording(), level, found);
+      e.extent = trace.extent;
+      measure_warps(campaign, e, warps);
+      if (!found.holds(level)) continue;
+      for (const auto& changes : {with_other_orders(e), with_other_pitches(e, campaign.device())})
+        if (const auto best = cheapest_of(changes, e, warps, found))
+          measure_warps(campaign, *best, warps);
+    }
+  }
+}
+
+}  // namespace
+
+Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inputs) {
+  std::optional<Coord> size;
+  request.read_into(size, "size", parse_size);
+  const std::string name = *request.text("trace");
+  const auto trace = std::make_shared<Trace>(inputs.trace(name, {size}));
+  const std::size_t rows = trace->rows.size();
+  demand(
+      rows % warp_lanes == 0,
+      fmt::format("{} has {} rows, but each warp needs 32; for a lane that does not read, repeat "
+                  "its neighbour's row",
+                  name, rows));
+  demand(rows / warp_lanes <= most_warps,
+         fmt::format("{} has {} warps, and at most {} are timed; keep a sample of them", name,
+                     rows / warp_lanes, most_warps));
+  // A linear path's banks follow the pitch, which the trace cannot tell.
+  demand(size || axes_in(trace->extent) == 1 ||
+             std::ranges::none_of(axes.of(setting::path), is_linear),
+         "on " + linear_paths_text() + " the cost depends on the width of a row, so give --size");
+  return [axes, trace](Campaign& campaign) { study_trace(campaign, axes, *trace); };
+}
+
+}  // namespace texprobe::warp

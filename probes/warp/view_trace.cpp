@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "probes/warp/warp.hpp"
+
+namespace texprobe::warp {
+
+namespace {
+
+/// The table lists, and the chart draws, this many of the dearest warps.
+constexpr std::size_t most_shown_warps = 8;
+
+std::string change_text(const Estimate& changed) {
+  const auto detail = [&](const char* name) { return label(changed.details, name); };
+  if (detail("pitch_texels") != Value{})
+    return "With rows " + value_text(detail("pitch_texels")) + " texels apart";
+  if (const Value sorting = detail("sorting"); sorting != Value{}) {
+    return sorting == Value{name_of(Sorting::morton)}
+               ? "With each warp's reads sorted into Morton order"
+               : "With each warp's reads sorted by " + value_text(sorting);
+  }
+  const Value tile = detail("morton_tile");
+  return fmt::format("With the lanes in the order {}{}", value_text(detail("lanes")),
+                     tile == Value{}
+                         ? ""
+                         : fmt::format(", which is Morton order for a tile of {}x{} threads,",
+                                       std::get<Coord>(tile)[0], std::get<Coord>(tile)[1]));
+}
+
+std::string paragraph_on(const Estimate& mean, const Findings& findings) {
+  const std::string where =
+      fmt::format("From {} on {}", level_text(key::level.of(mean)), way_text(mean));
+  if (mean.status != Status::ok) return fmt::format("{}, the cost is {}.", where, stated(mean));
+  const Picked costs = pick(findings, warp_cost, mean.given);
+  const auto [low, high] =
+      std::ranges::minmax(costs, {}, [](const Estimate* e) { return number_in(e->value); });
+  std::string text =
+      costs.size() == 1 ? fmt::format("{}, the warp's fetch takes {}", where, stated(mean))
+                        : fmt::format("{}, the {} warps take {} a fetch on average, from {} to {}",
+                                      where, costs.size(), stated(mean), brief(*low), brief(*high));
+  const Labels way = without(mean.given, key::level.name);
+  const Estimate* const floor = ok_estimate(findings, warp_floor, way);
+  text += floor == nullptr ? ". " : ", where " + brief(*floor) + " is the least. ";
+  if (high->details.empty()) {
+    const Estimate* const lack =
+        typical(pick(findings, floor == nullptr ? warp_group : warp_l2_error, way));
+    return text + "No rule explains that" +
+           (lack == nullptr || lack->reason.empty() ? "." : ", because " + lack->reason + ".");
+  }
+  Picked cheaper = pick(findings, warp_reordered_cost, mean.given);
+  append(cheaper, pick(findings, warp_padded_cost, mean.given));
+  for (const Estimate* const changed : cheaper) {
+    text += fmt::format("{} a fetch takes {}, which saves {:.0f}%. ", change_text(*changed),
+                        stated(*changed), 100 * number_in(label(changed->details, "saving")));
+  }
+  if (cheaper.empty() && floor != nullptr && number_in(mean.low) > number_in(floor->high) + 0.5)
+    text += "No other order of the lanes that was tried is cheaper.";
+  return text;
+}
+
+/// The numbers of the dearest warps that have a cost.
+std::vector<std::size_t> dearest_in(const TimedTrace& trace) {
+  std::vector<std::size_t> numbers(trace.warps.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::erase_if(numbers, [&](std::size_t i) { return trace.costs[i].status != Status::ok; });
+  std::ranges::stable_sort(numbers, std::greater{}, [&](std::size_t i) {
+    return std::round(number_in(trace.costs[i].value));
+  });
+  numbers.resize(std::min(numbers.size(), most_shown_warps));
+  return numbers;
+}
+
+/// Whether the rule predicts what was measured, to within half a cycle from L1, or else a quarter.
+bool rule_explains(const Estimate& cost) {
+  const Value by_rule = label(cost.details, "rule_cycles");
+  const double cycles = number_in(cost.value);
+  const double share = key::level.of(cost) == Level::l1 ? 0.02 : 0.25;
+  return by_rule != Value{} &&
+         std::abs(number_in(by_rule) - cycles) <= std::max(0.5, share * cycles);
+}
+
+std::string warp_title(const Estimate& cost) {
+  return fmt::format("Warp {} takes {} from {} on {}", warp_key.of(cost), stated(cost),
+                     level_text(key::level.of(cost)), way_text(cost));
+}
+
+Sheet dearest_sheet(const TimedTrace& trace, const std::vector<std::size_t>& dearest) {
+  Table table{{"warp", "cycles", "by the rule", "limit"}};
+  for (const std::size_t i : dearest) {
+    const Estimate& cost = trace.costs[i];
+    table.push_back({std::to_string(i), brief(cost), value_text(label(cost.details, "rule_cycles")),
+                     rule_explains(cost) ? value_text(label(cost.details, "limit")) : ""});
+  }
+  return {"",
+          dearest.size() == trace.warps.size() ? "The warps, dearest first"
+                                               : "The dearest warps; --raw and --csv give all",
+          without_empty_columns(table)};
+}
+
+}  // namespace
+
+std::string trace_answer(const Findings& findings) {
+  return joined(
+      pick(findings, warp_mean_cost),
+      [&](const Estimate* mean) { return paragraph_on(*mean, findings); }, "\n");
+}
+
+std::vector<Sheet> trace_sheets(const Results& results) {
+  const FoundRules rules = found_rules(*results.indexed);
+  std::vector<Sheet> sheets;
+  for (const TimedTrace& trace : timed_traces(*results.indexed, rules)) {
+    const std::vector<std::size_t> dearest = dearest_in(trace);
+    if (!trace.is_as_given() || dearest.empty()) continue;
+    const Estimate& cost = trace.costs[dearest.front()];
+    if (rule_explains(cost)) {
+      const FoundRule& found = rules.at(way_of(trace.experiment));
+      const Placing& warp = trace.warps[dearest.front()];
+      sheets.push_back(drawing_of(found, trace.experiment, warp));
+      sheets.back().title = warp_title(cost) + ". " + explanation_of(found, trace.experiment, warp);
+    } else if (!cost.details.empty()) {
+      sheets.push_back(
+          {"",
+           fmt::format("{}. The rule gives {}, so it does not explain this warp.", warp_title(cost),
+                       value_text(label(cost.details, "rule_cycles"))),
+           {}});
+    }
+    if (dearest.size() > 1) sheets.push_back(dearest_sheet(trace, dearest));
+  }
+  return sheets;
+}
+
+Chart lanes_chart(const Results& results) {
+  Chart chart{"lanes", {"lane", "x", "y", "z", "group", "last_cycle", "tag_bank", "conflict"}};
+  const FoundRules rules = found_rules(*results.indexed);
+  for (const TimedTrace& trace : timed_traces(*results.indexed, rules)) {
+    const Placings& e = trace.experiment;
+    for (const std::size_t i : dearest_in(trace)) {
+      if (!trace.is_as_given() || !rule_explains(trace.costs[i])) continue;
+      const WarpRule& rule = rules.at(way_of(e)).hits->rule;
+      const Placing read = as_read_by(trace.warps[i], e.path, e.extent);
+      const std::vector<LaneGroup> groups = schedule_of(rule, read);
+      Panel& panel = chart.panel(warp_title(trace.costs[i]), trace.costs[i].given);
+      if (!results.recording.requests.empty())
+        panel.command = command_of(results.recording.requests.back());
+      const Banks* const tags = rule.banks(BankKind::tags);
+      for (std::size_t g = 0; g < groups.size(); ++g) {
+        for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) {
+          const auto has_lane = [&](LaneSet lanes) { return (lanes >> lane & 1U) != 0; };
+          if (!has_lane(groups[g].lanes)) continue;
+          const std::vector<LaneSet>& cycles = groups[g].cycles;
+          const auto& [x, y, z] = trace.warps[i][lane].texel;
+          panel.data.push_back(
+              {1.0 * lane, 1.0 * x, 1.0 * y, 1.0 * z, static_cast<double>(g),
+               static_cast<double>(cycles.rend() -
+                                   std::find_if(cycles.rbegin(), cycles.rend(), has_lane)),
+               tags == nullptr ? 0.0 : tags->bank_of(read[lane].texel),
+               has_lane(conflicting_lanes(groups)) ? "yes" : "no"});
+        }
+      }
+    }
+  }
+  return chart;
+}
+
+}  // namespace texprobe::warp
