@@ -12,14 +12,14 @@ namespace texprobe {
 namespace {
 
 // No two of these share a placing.
-const Trial hits_to_fit{.first = 0, .count = 128};
+const Trial hits_to_fit{.first = 0, .count = 192};
 const Trial hits_to_test{.first = 1000, .count = 256};
 const Trial misses_to_fit{.level = Level::l2, .first = 2000, .count = 96};
 const Trial misses_to_test{.level = Level::l2, .first = 3000, .count = 64};
 
 /// A rule for hits is exact if it is right, so this leaves room only for noise. One for misses
 /// leaves out the queues on the way to L2.
-constexpr double least_exact_share = 0.97;
+constexpr double least_exact_share = 0.99;
 constexpr double most_miss_error = 0.15;
 
 /// A unit of up to this many bytes is a word, and the widest that one lane can read.
@@ -39,13 +39,10 @@ class Arranger {
   /// the best so far. Banks that are `borrowed` may be shared by other lanes here, or not at all.
   void start_from(WarpRule rule, bool borrowed) {
     double least = error_of(rule, HUGE_VAL);
-    for (bool improved = true; std::exchange(improved, false);) {
-      const WarpRule from = rule;
-      for (const WarpRule& other : neighbours_of(from, borrowed)) {
-        const bool simpler = other.stages.size() < rule.stages.size();
-        if (least == 0 && !simpler) continue;
+    for (bool improved = true; std::exchange(improved, false) && least > 0;) {
+      for (const WarpRule& other : neighbours_of(rule, borrowed)) {
         const double error = error_of(other, least);
-        if (error > least || (error == least && !simpler)) continue;
+        if (error >= least) continue;
         rule = other;
         least = error;
         improved = true;
@@ -60,10 +57,10 @@ class Arranger {
   [[nodiscard]] const WarpRule& best() const { return best_; }
 
  private:
-  /// The sum of the errors that are not noise. It stops counting beyond `enough`.
+  /// The sum of the errors that are not noise. It stops counting at `enough`.
   [[nodiscard]] double error_of(const WarpRule& rule, double enough) const {
     double sum = 0;
-    for (std::size_t i = 0; i < placings_.size() && sum <= enough; ++i) {
+    for (std::size_t i = 0; i < placings_.size() && sum < enough; ++i) {
       const double cost = hit_cost(rule, placings_[i]);
       if (!is_exact(cost, measured_[i])) sum += std::abs(std::log(cost / measured_[i]));
     }
@@ -114,6 +111,27 @@ class Arranger {
   double least_error_ = HUGE_VAL;
 };
 
+/// Every texel of the largest unit of `rule`, paired with texel 0. Far texels cannot show a stage
+/// whose conflicts always come with one in another stage, but these do.
+Trial pairs_within_a_line(const WarpRule& rule, const Canvas& canvas) {
+  constexpr std::uint32_t most_texels = 512;
+  Coord line{1, 1, 1};
+  for (const Banks& banks : rule.stages)
+    if (volume(banks.unit) > volume(line)) line = banks.unit;
+  Trial trial{.lane_bit = 1};
+  for (std::uint32_t i = 0; i < std::min<std::uint64_t>(volume(line), most_texels); ++i)
+    trial.texels.push_back(number_of_texel(texel_numbered(i, line), canvas.extent));
+  return trial;
+}
+
+Score score_on(const Trial& trial, const WarpRule& rule, const TrialTimer& timer,
+               const Canvas& canvas) {
+  std::vector<double> predicted;
+  for (const Placing& placing : placings_of(trial, canvas))
+    predicted.push_back(hit_cost(rule, placing));
+  return score_of(predicted, timer(trial));
+}
+
 /// The stage with the largest unit has the tags, unless that is a mere word.
 void name_stages(WarpRule& rule, std::uint32_t texel_bytes) {
   const auto size = [](const Banks& banks) { return volume(banks.unit); };
@@ -144,7 +162,7 @@ Score score_of(const std::vector<double>& predicted, const std::vector<double>& 
 bool FittedRule::passes() const {
   std::set<BankKind> kinds;
   for (const Banks& banks : rule.stages) kinds.insert(banks.kind);
-  return kinds.size() == rule.stages.size() &&
+  return explains_a_line && kinds.size() == rule.stages.size() &&
          static_cast<double>(score.exact) >=
              least_exact_share * static_cast<double>(score.placings);
 }
@@ -165,10 +183,8 @@ FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t
   }
   WarpRule rule = arranger.best();
   name_stages(rule, texel_bytes);
-  std::vector<double> predicted;
-  for (const Placing& placing : placings_of(hits_to_test, canvas))
-    predicted.push_back(hit_cost(rule, placing));
-  return {rule, score_of(predicted, timer(hits_to_test))};
+  const Score near = score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas);
+  return {rule, score_on(hits_to_test, rule, timer, canvas), near.exact == near.placings};
 }
 
 bool FittedMisses::passes() const { return score.mean_error <= most_miss_error; }

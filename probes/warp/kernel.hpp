@@ -62,7 +62,7 @@ struct Placings : WholeGpu {
 };
 
 /// The name of its reading: the share of its cost within which 19 of 20 simulated costs are right.
-inline constexpr auto error_reading = "error";
+inline constexpr auto error_reading = "cost_error";
 
 inline Way way_of(const Placings& e) { return {{e.path, e.texel_bytes}, e.filter, e.call}; }
 inline bool is_trace(const Placings& e) { return e.lane_bit == 0 && !e.listed.empty(); }

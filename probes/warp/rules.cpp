@@ -77,8 +77,10 @@ class RuleFinder {
       const Score& score = found.hits->score;
       return found.holds()
                  ? ""
-                 : fmt::format("the best rule that was found predicts only {} of {} fresh placings",
-                               score.exact, score.placings);
+                 : fmt::format(
+                       "the best rule that was found predicts {} of {} fresh placings{}",
+                       score.exact, score.placings,
+                       found.hits->explains_a_line ? "" : ", and not the conflicts within a line");
     });
     return found;
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "probes/warp/tile.hpp"
 #include "probes/warp/warp.hpp"
 
 namespace texprobe::warp {
@@ -24,8 +25,11 @@ void study_rules(Campaign& campaign, const Axes& axes) {
 Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
   demand(std::ranges::count(axes.of(setting::level), Level::dram) == 0,
          "`probe warp` takes --level l1 or l2");
-  if (request.has("trace")) return plan_for_trace(request, axes, inputs);
-  demand(!request.has("size"), "--size is that of a trace's image, so it needs --trace");
+  for (const Option& option : tile_options())
+    demand(request.has("tile") || !request.has(option.name), "--" + option.name + " needs --tile");
+  demand(!request.has("tile") || !request.has("trace"), "give --tile or --trace, but not both");
+  if (request.has("tile") || request.has("trace")) return plan_for_trace(request, axes, inputs);
+  demand(!request.has("size"), "--size is that of the image that --trace or --tile reads");
   return [axes](Campaign& campaign) { study_rules(campaign, axes); };
 }
 
@@ -57,17 +61,20 @@ std::vector<Way> ways_of(Campaign& campaign, const Axes& axes, Path usual_path,
 }
 
 Study study() {
+  std::vector<Option> options{
+      {"trace", "FILE",
+       "your own x[,y[,z]] coordinates, as CSV or .npy; each 32 rows are the lanes of one warp's "
+       "fetch"},
+      {"size", "W[xH[xD]]",
+       "the image, in texels (default: the least that holds the trace, or 1024x1024 for a tile)"}};
+  append(options, tile_options());
   return {.question = "Which lanes must read close together, and what does my warp's fetch cost?",
-          .example = "--path array2d --trace tile.csv --size 1024x1024",
+          .example = "--tile 8x4 --angle 30 --zoom 0.5 --filter linear",
           .settings = {setting::filter, call_setting, setting::level},
           .run = study_rules,
           .characterized_paths = all_of<Path>(),
           .kernels = {&Placings::kernel()},
-          .options = {{"trace", "FILE",
-                       "your own x[,y[,z]] coordinates, as CSV or .npy; each 32 rows are the lanes "
-                       "of one warp's fetch"},
-                      {"size", "W[xH[xD]]",
-                       "the image, in texels (default: the least that holds the trace)"}},
+          .options = options,
           .prepare = prepare};
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "analysis/random.hpp"
+#include "probes/warp/tile.hpp"
 #include "probes/warp/warp.hpp"
 
 namespace texprobe::warp {
@@ -19,22 +20,6 @@ constexpr std::size_t sampled_warps = 48;
 
 /// Paddings go up to this, beyond which the pattern of a linear image's banks repeats or is random.
 constexpr std::uint32_t most_padding_bytes = 512;
-
-/// A filter reads around each coordinate along its axes. Otherwise a lane reads the nearest texel.
-std::vector<Placing> warps_in(const Trace& trace, std::size_t axes_filtered) {
-  std::vector<Placing> warps(trace.rows.size() / warp_lanes);
-  for (std::size_t i = 0; i < trace.rows.size(); ++i) {
-    Spot& spot = warps[i / warp_lanes][i % warp_lanes];
-    for (std::size_t axis = 0; axis < spot.texel.size(); ++axis) {
-      const std::uint64_t steps = axis < axes_filtered ? weight_steps : 1;
-      const double at = std::clamp(trace.rows[i][axis], 0.0, trace.extent[axis] - 1.0);
-      const auto whole = static_cast<std::uint64_t>(std::llround(at * static_cast<double>(steps)));
-      spot.texel[axis] = static_cast<std::uint32_t>(whole / steps);
-      spot.beyond[axis] = static_cast<std::uint32_t>(whole % steps);
-    }
-  }
-  return warps;
-}
 
 void measure_warps(Campaign& campaign, const Placings& base, std::span<const Placing> warps) {
   std::vector<Placings> batch;
@@ -104,13 +89,13 @@ void note_doubts(Campaign& campaign, const Trace& trace, const Way& way) {
         "trace its fractions");
 }
 
-void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace) {
+void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace, bool from_file) {
   const Path usual =
       std::array{Path::tex1d, Path::array2d, Path::array3d}.at(axes_in(trace.extent) - 1);
   for (const Way& way :
        ways_of(campaign, axes, usual, trace.fractional ? Filter::linear : Filter::point)) {
     const std::vector<Placing> warps = warps_in(trace, filtered_axes(way));
-    note_doubts(campaign, trace, way);
+    if (from_file) note_doubts(campaign, trace, way);
     for (const Level level : axes.of(setting::level, {Level::l1})) {
       Placings trial = placings_on(way, campaign.recording());
       trial.extent = trace.extent;
@@ -132,9 +117,28 @@ void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace) {
 
 }  // namespace
 
+std::vector<Placing> warps_in(const Trace& trace, std::size_t axes_filtered) {
+  std::vector<Placing> warps(trace.rows.size() / warp_lanes);
+  for (std::size_t i = 0; i < trace.rows.size(); ++i) {
+    Spot& spot = warps[i / warp_lanes][i % warp_lanes];
+    for (std::size_t axis = 0; axis < spot.texel.size(); ++axis) {
+      const std::uint64_t steps = axis < axes_filtered ? weight_steps : 1;
+      const double at = std::clamp(trace.rows[i][axis], 0.0, trace.extent[axis] - 1.0);
+      const auto whole = static_cast<std::uint64_t>(std::llround(at * static_cast<double>(steps)));
+      spot.texel[axis] = static_cast<std::uint32_t>(whole / steps);
+      spot.beyond[axis] = static_cast<std::uint32_t>(whole % steps);
+    }
+  }
+  return warps;
+}
+
 Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inputs) {
   std::optional<Coord> size;
   request.read_into(size, "size", parse_size);
+  if (request.has("tile")) {
+    return [axes, tile = trace_of_tile(request, size.value_or(usual_tile_image))](
+               Campaign& campaign) { study_trace(campaign, axes, tile, false); };
+  }
   const std::string name = *request.text("trace");
   const auto trace = std::make_shared<Trace>(inputs.trace(name, {size}));
   const std::size_t rows = trace->rows.size();
@@ -150,7 +154,7 @@ Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inpu
   demand(size || axes_in(trace->extent) == 1 ||
              std::ranges::none_of(axes.of(setting::path), is_linear),
          "on " + linear_paths_text() + " the cost depends on the width of a row, so give --size");
-  return [axes, trace](Campaign& campaign) { study_trace(campaign, axes, *trace); };
+  return [axes, trace](Campaign& campaign) { study_trace(campaign, axes, *trace, true); };
 }
 
 }  // namespace texprobe::warp

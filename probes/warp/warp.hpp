@@ -68,7 +68,10 @@ Placings placings_on(const Way& way, const Recording& recording, Level level = L
 std::vector<Way> ways_of(Campaign& campaign, const Axes& axes, Path usual_path,
                          Filter usual_filter);
 
-/// Reads the trace that `request` names, and returns what times it.
+/// A filter reads around each coordinate along its axes. Otherwise a lane reads the nearest texel.
+std::vector<Placing> warps_in(const Trace& trace, std::size_t axes_filtered);
+
+/// Reads the trace or the tile that `request` names, and returns what times it.
 Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inputs);
 
 /// The runs of one trace on one way and level, in one order of its lanes and with one pitch.

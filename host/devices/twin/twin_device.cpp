@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "host/devices/twin/warp_costs.hpp"
 #include "probes/core/experiment/checks.hpp"
 #include "probes/core/experiment/listing.hpp"
 #include "probes/core/probe.hpp"
@@ -248,12 +247,12 @@ Twin::Twin(const Recording& recording) : seed_{recording.seed} {
              .memory_bytes = original.memory_bytes,
              .carveouts = original.carveouts,
              .twin = true};
-  const auto costs = std::make_shared<const twin::WarpCosts>(indexed);
-  describe_.chase = [known = std::move(known), designs, costs](const Chase& e,
-                                                               std::uint32_t carveout_bytes) {
+  costs_ = std::make_shared<const twin::WarpCosts>(indexed);
+  describe_.chase = [known = std::move(known), designs, costs = costs_](
+                        const Chase& e, std::uint32_t carveout_bytes) {
     return twin::Builder{known, designs, e}.build(carveout_bytes, *costs);
   };
-  describe_.warps = [costs](const warp::Way& way) { return costs->of(way); };
+  describe_.warps = [costs = costs_](const warp::Way& way) { return costs->of(way); };
 }
 
 }  // namespace texprobe

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "host/devices/model/simulated_device.hpp"
+#include "host/devices/twin/warp_costs.hpp"
 #include "probes/core/experiment/run.hpp"
 
 namespace texprobe {
@@ -24,8 +24,12 @@ class Twin {
     return model::picture_after(describe_.chase(e, run.measurement.carveout_bytes), e);
   }
 
+  /// What its whole warps follow.
+  [[nodiscard]] const warp::FoundRules& rules() const { return costs_->rules(); }
+
  private:
   Source source_;
+  std::shared_ptr<const twin::WarpCosts> costs_;
   model::Describe describe_;
   std::uint64_t seed_;
 };
