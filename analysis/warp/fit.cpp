@@ -17,9 +17,7 @@ const Trial hits_to_test{.first = 1000, .count = 256};
 const Trial misses_to_fit{.level = Level::l2, .first = 2000, .count = 96};
 const Trial misses_to_test{.level = Level::l2, .first = 3000, .count = 64};
 
-/// A rule for hits is exact if it is right, so this leaves room only for noise. One for misses
-/// leaves out the queues on the way to L2.
-constexpr double least_exact_share = 0.99;
+/// A rule for hits is exact if it is right. One for misses leaves out the queues on the way to L2.
 constexpr double most_miss_error = 0.15;
 
 /// A unit of up to this many bytes is a word, and the widest that one lane can read.
@@ -162,9 +160,7 @@ Score score_of(const std::vector<double>& predicted, const std::vector<double>& 
 bool FittedRule::passes() const {
   std::set<BankKind> kinds;
   for (const Banks& banks : rule.stages) kinds.insert(banks.kind);
-  return explains_a_line && kinds.size() == rule.stages.size() &&
-         static_cast<double>(score.exact) >=
-             least_exact_share * static_cast<double>(score.placings);
+  return explains_its_trials && kinds.size() == rule.stages.size() && score.exact == score.placings;
 }
 
 FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t texel_bytes,
@@ -184,7 +180,8 @@ FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t
   WarpRule rule = arranger.best();
   name_stages(rule, texel_bytes);
   const Score near = score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas);
-  return {rule, score_on(hits_to_test, rule, timer, canvas), near.exact == near.placings};
+  return {rule, score_on(hits_to_test, rule, timer, canvas),
+          arranger.is_perfect() && near.exact == near.placings};
 }
 
 bool FittedMisses::passes() const { return score.mean_error <= most_miss_error; }

@@ -24,8 +24,8 @@ Score score_of(const std::vector<double>& predicted, const std::vector<double>& 
 struct FittedRule {
   WarpRule rule;
   Score score;
-  /// It also predicts every pair of texels within one line.
-  bool explains_a_line = false;
+  /// It also predicts the placings that it was fitted to, and every pair of texels within a line.
+  bool explains_its_trials = false;
 
   [[nodiscard]] bool passes() const;
 };

@@ -77,10 +77,11 @@ class RuleFinder {
       const Score& score = found.hits->score;
       return found.holds()
                  ? ""
-                 : fmt::format(
-                       "the best rule that was found predicts {} of {} fresh placings{}",
-                       score.exact, score.placings,
-                       found.hits->explains_a_line ? "" : ", and not the conflicts within a line");
+                 : fmt::format("the best rule that was found predicts {} of {} fresh placings{}",
+                               score.exact, score.placings,
+                               score.exact < score.placings
+                                   ? ""
+                                   : ", but not all the others that were tried");
     });
     return found;
   }

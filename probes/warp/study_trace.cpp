@@ -21,6 +21,9 @@ constexpr std::size_t sampled_warps = 48;
 /// Paddings go up to this, beyond which the pattern of a linear image's banks repeats or is random.
 constexpr std::uint32_t most_padding_bytes = 512;
 
+/// A pitch that is a multiple of this keeps other reads of the image coalesced.
+constexpr std::uint32_t aligned_row_bytes = 128;
+
 void measure_warps(Campaign& campaign, const Placings& base, std::span<const Placing> warps) {
   std::vector<Placings> batch;
   for (std::uint32_t first = 0; first < warps.size(); first += most_traced_warps) {
@@ -75,6 +78,11 @@ std::vector<Placings> with_other_pitches(const Placings& given, const Device& de
     ++e.extent[0];
     if (volume(e.extent) <= most_texels) changes.push_back(e);
   }
+  // Rows that stay aligned come first.
+  std::ranges::stable_sort(changes, std::greater{}, [](const Placings& e) {
+    return std::min(std::countr_zero(e.extent[0] * e.texel_bytes),
+                    std::countr_zero(aligned_row_bytes));
+  });
   return changes;
 }
 

@@ -11,8 +11,8 @@ namespace texprobe::warp {
 
 namespace {
 
-/// A wider map would not fit a terminal, so it then shows only lanes that conflict.
-constexpr std::size_t most_map_columns = 16;
+/// A map with more columns or rows would not fit a terminal, so it then shows only some lanes.
+constexpr std::size_t most_map_side = 16;
 
 /// "0, 2 and 4 to 7"
 std::string lanes_text(LaneSet lanes) {
@@ -53,10 +53,23 @@ std::string banks_explanation(const std::vector<LaneGroup>& groups, const WarpRu
   std::string text =
       fmt::format("Lanes {} need {}, so they take {} cycles, not 1.", lanes_text(slowest.lanes),
                   needs_of(slowest, rule), slowest.cycles.size());
+  if (others > 0 && others + 1 == std::ssize(groups))
+    return text + " Every other group has a conflict too.";
   if (others > 0)
     text += fmt::format(" {} of the other {} groups {} conflicts too.", others, groups.size() - 1,
                         others == 1 ? "has" : "have");
   return text;
+}
+
+bool fits_a_map(const Placing& warp, LaneSet shown) {
+  std::set<std::uint32_t> columns;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> rows;
+  for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) {
+    if ((shown >> lane & 1U) == 0) continue;
+    columns.insert(warp[lane].texel[0]);
+    rows.emplace(warp[lane].texel[1], warp[lane].texel[2]);
+  }
+  return std::max(columns.size(), rows.size()) <= most_map_side;
 }
 
 /// The lanes of `shown` on the columns and rows that they read. A star marks those of `marked`.
@@ -65,8 +78,7 @@ std::string map_of(const Placing& warp, LaneSet shown, LaneSet marked) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::map<std::uint32_t, LaneSet>> rows;
   for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) {
     const auto& [x, y, z] = warp[lane].texel;
-    if ((shown >> lane & 1U) == 0 || (columns.size() == most_map_columns && !columns.contains(x)))
-      continue;
+    if ((shown >> lane & 1U) == 0) continue;
     columns.insert(x);
     rows[{z, y}][x] |= 1U << lane;
   }
@@ -83,9 +95,9 @@ std::string map_of(const Placing& warp, LaneSet shown, LaneSet marked) {
   for (const std::uint32_t x : columns)
     text += fmt::format("{:>{}} ", "+" + std::to_string(x - left), width - 1);
   text = fmt::format(
-      "\n  {} on the texels, from x = {}. A star marks a conflict,\n  and a plus a texel that more "
+      "\n  {} on the texels, from x = {}.\n  A star marks a conflict, and a plus a texel that more "
       "lanes read.\n{}",
-      shown == every_lane ? "The lanes" : "Some lanes", left, text);
+      shown == every_lane ? "The lanes" : "Lanes " + lanes_text(shown), left, text);
   for (const auto& [at, cells] : rows) {
     text.erase(text.find_last_not_of(' ') + 1);
     text += fmt::format("\n  {:{}}", row_name(at), margin);
@@ -134,21 +146,19 @@ Sheet drawing_of(const FoundRule& found, const Placings& e, const Placing& warp)
   const std::vector<LaneGroup> groups = schedule_of(rule, as_read_by(warp, e.path, e.extent));
   Sheet sheet;
   if (groups.empty()) return sheet;
-  sheet.table = {{"lanes", "need", "cycles in L1"}};
-  for (const LaneGroup& group : groups) {
-    sheet.table.push_back(
-        {lanes_text(group.lanes), needs_of(group, rule), std::to_string(group.cycles.size())});
-    sheet.bars.push_back({static_cast<double>(group.cycles.size())});
+  const LaneSet conflicting = conflicting_lanes(groups);
+  if (conflicting != 0 && groups.size() > 1) {
+    sheet.table = {{"lanes", "need", "cycles in L1"}};
+    for (const LaneGroup& group : groups) {
+      sheet.table.push_back(
+          {lanes_text(group.lanes), needs_of(group, rule), std::to_string(group.cycles.size())});
+      sheet.bars.push_back({static_cast<double>(group.cycles.size())});
+    }
   }
-  sheet.table = without_empty_columns(sheet.table);
-  std::set<std::uint32_t> columns;
-  for (const Spot& spot : warp) columns.insert(spot.texel[0]);
-  const LaneGroup& slowest = slowest_of(groups);
-  const LaneSet few = slowest.lanes == every_lane && !slowest.conflicts.empty()
-                          ? conflicting_lanes(groups)
-                          : slowest.lanes;
-  sheet.verbatim = map_of(warp, columns.size() <= most_map_columns ? every_lane : few,
-                          conflicting_lanes(groups));
+  LaneSet shown = fits_a_map(warp, every_lane) ? every_lane : slowest_of(groups).lanes;
+  if (!fits_a_map(warp, shown) && conflicting != 0) shown &= conflicting;
+  while (!fits_a_map(warp, shown)) shown ^= std::bit_floor(shown);
+  sheet.verbatim = map_of(warp, shown, conflicting);
   return sheet;
 }
 
