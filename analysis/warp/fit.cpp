@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "analysis/statistics.hpp"
 #include "analysis/warp/bank_search.hpp"
@@ -77,10 +78,10 @@ class Arranger {
     std::vector<std::size_t> order(rule.stages.size());
     std::iota(order.begin(), order.end(), 0);
     for (bool more = true; more; more = std::ranges::next_permutation(order).found) {
-      for (const bool columns_first : {false, true}) {
+      for (const QuadOrder quad_order : all_of<QuadOrder>()) {
         WarpRule& other = changed();
         other.overlapped = false;
-        other.columns_first = columns_first;
+        other.order = quad_order;
         for (std::size_t i = 0; i < order.size(); ++i) other.stages[i] = rule.stages[order[i]];
       }
     }
@@ -122,8 +123,8 @@ Trial pairs_within_a_line(const WarpRule& rule, const Canvas& canvas) {
   return trial;
 }
 
-Score score_on(const Trial& trial, const WarpRule& rule, const TrialTimer& timer,
-               const Canvas& canvas) {
+RuleScore score_on(const Trial& trial, const WarpRule& rule, const TrialTimer& timer,
+                   const Canvas& canvas) {
   std::vector<double> predicted;
   for (const Placing& placing : placings_of(trial, canvas))
     predicted.push_back(hit_cost(rule, placing));
@@ -144,8 +145,8 @@ void name_stages(WarpRule& rule, std::uint32_t texel_bytes) {
 
 }  // namespace
 
-Score score_of(const std::vector<double>& predicted, const std::vector<double>& measured) {
-  Score score{measured.size()};
+RuleScore score_of(const std::vector<double>& predicted, const std::vector<double>& measured) {
+  RuleScore score{measured.size()};
   std::vector<double> errors;
   for (std::size_t i = 0; i < measured.size(); ++i) {
     score.exact += is_exact(predicted[i], measured[i]) ? 1 : 0;
@@ -179,7 +180,7 @@ FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t
   }
   WarpRule rule = arranger.best();
   name_stages(rule, texel_bytes);
-  const Score near = score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas);
+  const RuleScore near = score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas);
   return {rule, score_on(hits_to_test, rule, timer, canvas),
           arranger.is_perfect() && near.exact == near.placings};
 }

@@ -10,7 +10,7 @@
 namespace texprobe {
 
 /// How well a rule predicts some placings. The errors are shares of the measured cost.
-struct Score {
+struct RuleScore {
   std::size_t placings = 0;
   /// Those within half a cycle, or within 1% where that is more.
   std::size_t exact = 0;
@@ -19,11 +19,11 @@ struct Score {
   double wide_error = 0;
 };
 
-Score score_of(const std::vector<double>& predicted, const std::vector<double>& measured);
+RuleScore score_of(const std::vector<double>& predicted, const std::vector<double>& measured);
 
 struct FittedRule {
   WarpRule rule;
-  Score score;
+  RuleScore score;
   /// It also predicts the placings that it was fitted to, and every pair of texels within a line.
   bool explains_its_trials = false;
 
@@ -41,7 +41,7 @@ FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t
 struct FittedMisses {
   MissCosts costs;
   Coord sector{};
-  Score score;
+  RuleScore score;
 
   [[nodiscard]] bool passes() const;
 };

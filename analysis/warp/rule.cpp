@@ -48,9 +48,9 @@ std::uint64_t block_of(const Coord& texel, const Coord& shape) {
   return along(0) ^ (along(1) << 32U) ^ (along(2) << 48U);
 }
 
-/// Whether lane 2 of `quad` is nearer to lane 0 than lane 1 is. A lane in the same slice is nearer
-/// than one in another, and then the distance along y decides. A step upwards wins a tie.
-bool pairs_by_columns(std::span<const Spot> quad) {
+/// Whether lane 2 of `quad` is nearer to lane 0 along y than lane 1 is. A step upwards wins a tie.
+/// With `by_slices`, a lane in the same slice is always nearer than one in another.
+bool is_nearer_by_columns(std::span<const Spot> quad, bool by_slices) {
   const auto position = [&](std::size_t lane, std::size_t axis) {
     return (std::int64_t{quad[lane].texel[axis]} * weight_steps) + quad[lane].beyond[axis];
   };
@@ -59,7 +59,8 @@ bool pairs_by_columns(std::span<const Spot> quad) {
   };
   const auto distance = [&](std::size_t lane) {
     const std::int64_t rows = position(lane, 1) - position(0, 1);
-    return std::pair{slice(lane) != slice(0), (2 * std::abs(rows)) - (rows < 0 ? 1 : 0)};
+    return std::pair{by_slices && slice(lane) != slice(0),
+                     (2 * std::abs(rows)) - (rows < 0 ? 1 : 0)};
   };
   const auto [across, down] = std::pair{distance(1), distance(2)};
   return down < across || (down == across && down.second % 2 != 0);
@@ -88,14 +89,17 @@ void for_each_group(const WarpRule& rule, std::uint32_t lanes, const Placing& pl
                     Visit visit) {
   const bool pairs = rule.in_pairs && lanes == 4;
   const std::uint32_t size = pairs ? 2 : lanes;
+  const auto by_columns = [&](std::uint32_t quad) {
+    if (lanes < 4 || (!pairs && rule.order != QuadOrder::nearer))
+      return lanes >= 4 && rule.order == QuadOrder::columns;
+    return is_nearer_by_columns(std::span{placing}.subspan(quad, 4), pairs);
+  };
   ShortList<Read> reads;
   for (std::uint32_t first = 0; first < warp_lanes; first += size) {
-    const bool by_columns = pairs ? pairs_by_columns(std::span{placing}.subspan(first & ~3U, 4))
-                                  : rule.columns_first && lanes >= 4;
     reads.clear();
     for (std::uint32_t turn = first; turn < first + size; ++turn) {
       const bool middle = turn % 4 == 1 || turn % 4 == 2;
-      const std::uint32_t lane = by_columns && middle ? turn ^ 3U : turn;
+      const std::uint32_t lane = middle && by_columns(turn & ~3U) ? turn ^ 3U : turn;
       add_reads(rule, placing[lane], lane, reads);
     }
     visit(reads.items());

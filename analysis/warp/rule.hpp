@@ -51,6 +51,11 @@ struct Banks {
   bool operator==(const Banks&) const = default;
 };
 
+/// The order in which a bank serves each four lanes, which are a square of 2x2 pixels in graphics:
+/// 0 1 2 3, or 0 2 1 3, or with lane 0 followed by whichever of 1 and 2 is nearer to it along y.
+enum class QuadOrder : std::uint8_t { rows, columns, nearer };
+constexpr auto names_of(QuadOrder /*tag*/) { return named("order", "rows", "columns", "nearer"); }
+
 struct WarpRule {
   /// No fetch takes fewer cycles.
   double floor = 1;
@@ -59,13 +64,13 @@ struct WarpRule {
   std::vector<Banks> stages{};
   /// Instead, the stages work at the same time, each on its own groups, and the slowest counts.
   bool overlapped = false;
-  /// A bank serves each four lanes in the order 0, 2, 1, 3.
-  bool columns_first = false;
+  QuadOrder order = QuadOrder::rows;
   /// A filter reads the next texel too along this many axes.
   std::size_t filtered_axes = 0;
   /// It does so even where that texel has no weight.
   bool reads_weightless = false;
-  /// Each four lanes are served as two pairs: lane 0 with the nearer of lanes 1 and 2.
+  /// Each four lanes are served as two pairs. Lane 0 goes with whichever of lanes 1 and 2 is in its
+  /// slice, or else nearer along y.
   bool in_pairs = false;
 
   /// The lanes that are served together, if there are any stages.

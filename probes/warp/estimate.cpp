@@ -33,7 +33,7 @@ Estimate group_of(Estimate estimate, const WarpRule& rule) {
   if (rule.in_pairs)
     estimate.details.emplace_back("order", "nearer pairs");
   else if (!rule.overlapped)
-    estimate.details.emplace_back("order", rule.columns_first ? "0 2 1 3" : "0 1 2 3");
+    estimate.details.emplace_back("order", name_of(rule.order));
   return counted(estimate, rule.group());
 }
 
@@ -64,7 +64,7 @@ void add_rule(const Way& way, const FoundRule& known, Estimates& estimates) {
     estimates.push_back(inherit_failure(like, *known.failure));
   }
   if (known.hits) {
-    const Score& score = known.hits->score;
+    const RuleScore& score = known.hits->score;
     estimates.push_back(with_share(renamed(like, warp_accuracy), score.exact, score.placings));
     estimates.back().details = {{"placings", static_cast<double>(score.placings)},
                                 {"mean_error", rounded(score.mean_error, 4)}};

@@ -22,12 +22,14 @@ namespace {
 constexpr std::uint32_t chains = 8;
 constexpr std::uint32_t fetches_in_a_round = 2 * chains;
 
-/// A short window and a long one begin and end alike, so their difference has only the steady
-/// state. The long one has room for some thousand fetches more, within these limits.
+/// A short window and a long one begin and end nearly alike, so their difference has only the
+/// steady state. The long one has room for this many fetches more, and lasts at most 0.7 ms at 1.5
+/// GHz. Hits must be exact to half a cycle, while misses are timed on one SM, one after another.
 constexpr std::uint32_t short_window_cycles = 12'000;
-constexpr std::uint32_t further_fetches = 2048;
+constexpr std::uint32_t further_hits = 8192;
+constexpr std::uint32_t further_misses = 1536;
 constexpr std::uint32_t least_further_cycles = 24'000;
-constexpr std::uint32_t most_further_cycles = 400'000;
+constexpr std::uint32_t most_further_cycles = 1'000'000;
 
 /// Left alone, the two give costs that are closer than this factor.
 constexpr double widest_disagreement = 1.3;
@@ -151,6 +153,7 @@ __global__ void __launch_bounds__(block_threads, 1) placings_kernel(const Argume
     for (std::uint32_t i = 0; i < 2; ++i) {
       const Window window = fetch_for<Fetch, LevelZero, Moves>(cycles, a, spot, random);
       if (threadIdx.x == 0) a.windows[(2 * own) + i] = window;
+      constexpr std::uint32_t further_fetches = Moves ? further_misses : further_hits;
       const std::uint32_t cost =
           min(window.cycles / window.fetches, most_further_cycles / further_fetches);
       cycles = min(window.cycles, most_further_cycles) +

@@ -74,7 +74,7 @@ class RuleFinder {
     seek(found, placings_on(way, *recording_), [&](const TrialTimer& timer, const Canvas& canvas) {
       found.extent = canvas.extent;
       found.hits = fit_rule(timer, canvas, way.subject.texel_bytes, relatives);
-      const Score& score = found.hits->score;
+      const RuleScore& score = found.hits->score;
       return found.holds()
                  ? ""
                  : fmt::format("the best rule that was found predicts {} of {} fresh placings{}",

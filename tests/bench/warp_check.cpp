@@ -94,7 +94,7 @@ int check(const Recording& recording) {
         continue;
       }
       const std::vector<double> measured = costs_on(*gpu, e);
-      const Score score = score_of(predicted, measured);
+      const RuleScore score = score_of(predicted, measured);
       const double exact = static_cast<double>(score.exact) / static_cast<double>(score.placings);
       std::printf("%18.1f%% %10.1f%% %14.1f%%\n", 100 * exact, 100 * score.mean_error,
                   100 * score_of(costs_on(*gpu, e), measured).wide_error);

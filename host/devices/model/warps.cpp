@@ -27,7 +27,9 @@ WarpRule rule_of(const ModelParameters& p, const warp::Way& way, const Coord& li
   };
   WarpRule rule{.floor = p.floor_cycles,
                 .overlapped = by_chance(3),
-                .columns_first = by_chance(2),
+                .order = p.rule == 0
+                             ? QuadOrder::rows
+                             : all_of<QuadOrder>()[random.below(all_of<QuadOrder>().size())],
                 .filtered_axes = filtered_axes(way),
                 .reads_weightless = by_chance(2),
                 .in_pairs = by_chance(2) && filtered_axes(way) == 3};

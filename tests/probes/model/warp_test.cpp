@@ -41,7 +41,7 @@ TEST(nested_stages, cut_each_others_passes_in_the_order_of_the_lanes) {
   EXPECT_EQ(cost_of_quads(rule, {0, 8, 17, 26}), 8 * 3);
   // Word 8 comes with word 0 only if lane 1 goes before lane 2.
   EXPECT_EQ(cost_of_quads(rule, {0, 8, 25, 19}), 8 * 3);
-  rule.columns_first = true;
+  rule.order = QuadOrder::columns;
   EXPECT_EQ(cost_of_quads(rule, {0, 8, 25, 19}), 8 * 2);
   rule.overlapped = true;
   EXPECT_EQ(cost_of_quads(rule, {0, 8, 17, 26}), 8 * 2);
