@@ -103,12 +103,14 @@ std::vector<TimedTrace> timed_traces(const IndexedRecording& recording, const Fo
       continue;
     TimedTrace& trace = traces.back();
     const auto known = rules.find(way_of(e));
+    const std::optional<Estimate> fault = fault_of_level(recording, subject_of(e), e.level);
     for (const Placing& warp : traced_warps(e)) {
       const auto number = static_cast<std::uint32_t>(trace.warps.size());
       trace.warps.push_back(warp);
       Estimate& cost = trace.costs.emplace_back(
           cost_in(new_estimate(warp_cost, subject_of(e), e.call, e.filter, e.level, number), runs,
                   number - e.first));
+      if (fault && cost.status == Status::ok) cost = inherit_failure(cost, *fault);
       if (cost.status != Status::ok || known == rules.end() || !known->second.holds(e.level))
         continue;
       const Prediction predicted = prediction_for(known->second, e, warp);

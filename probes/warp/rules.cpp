@@ -7,6 +7,7 @@
 
 #include "probes/core/experiment/listing.hpp"
 #include "probes/sector/sector.hpp"
+#include "probes/size/size.hpp"
 #include "probes/warp/warp.hpp"
 
 namespace texprobe::warp {
@@ -19,6 +20,15 @@ constexpr std::uint64_t most_canvas_bytes = 64 * mib;
 
 /// The larger the step, the fewer places a placing has in L2, and the more of them L1 keeps.
 constexpr std::uint64_t most_lines_in_a_step = 8;
+
+/// From L2, placings move about in this much memory, or in what a smaller L2 has room for. L1 then
+/// serves its share of the fetches, so the memory must be this many times as large.
+constexpr std::uint64_t most_l2_footprint_bytes = 8 * mib;
+constexpr double least_times_l1 = 16;
+
+std::uint64_t l2_footprint(const Source& source) {
+  return std::min(most_l2_footprint_bytes, std::bit_floor(source.l2_bytes * 2 / 3));
+}
 
 /// Ends a search that lacks a run.
 struct Unmeasured : std::exception {
@@ -169,19 +179,41 @@ FoundRules search_again(const IndexedRecording& recording, const Subject& /*any*
   FoundRules rules;
   for (const auto& [way, furthest] : sought) {
     if (furthest == Level::l2) finder.add_misses(way, sector::finding(recording, way.subject));
-    rules[way] = finder.hits_of(way);
+    FoundRule& found = rules[way] = finder.hits_of(way);
+    if (const auto fault = fault_of_level(recording, way.subject, Level::l1)) {
+      found = {{}, {}, fault, found.extent, found.evidence};
+    } else if (const auto leak = fault_of_level(recording, way.subject, furthest);
+               leak && found.holds()) {
+      found.misses.reset();
+      found.failure = leak;
+    }
   }
   return rules;
 }
 
 }  // namespace
 
+std::optional<Estimate> fault_of_level(const IndexedRecording& recording, const Subject& subject,
+                                       Level level) {
+  if (const Split split = split_after(recording, subject); !split.cycles) return split.failure;
+  if (level == Level::l1 || recording.source.carveouts.empty()) return std::nullopt;
+  const double share = size::most_l1_bytes(recording, subject, recording.source.carveouts.front()) /
+                       static_cast<double>(l2_footprint(recording.source));
+  if (share * least_times_l1 <= 1) return std::nullopt;
+  return undetermined(
+      {}, fmt::format("L1 may serve {:.0f}% of the fetches from any footprint that fits this L2",
+                      100 * std::min(1.0, share)));
+}
+
 FoundRules found_rules(const IndexedRecording& recording) {
   return recording.once<search_again>({});
 }
 
 FoundRule measure_rule(Campaign& campaign, const Way& way, Level furthest) {
+  measure_references(campaign, way.subject);
   if (furthest == Level::l2) sector::measure(campaign, way.subject);
+  if (furthest == Level::l2 && fault_of_level(campaign.recording(), way.subject, furthest))
+    size::capacity_if_known(campaign, way.subject);
   RuleFinder finder{campaign.recording(),
                     [&](const Placings& e) { campaign.measure(rule_sweep, std::vector{e}); }};
   if (furthest == Level::l2)
@@ -202,7 +234,7 @@ Placings placings_on(const Way& way, const Recording& recording, Level level,
       even_extent(std::min(most_canvas_texels, most_canvas_bytes / texel_bytes), axes_of(path));
   e.level = level;
   if (level == Level::l1) return e;
-  e.footprint_bytes = std::bit_floor(footprint_for(Level::l2, recording.source));
+  e.footprint_bytes = l2_footprint(recording.source);
   e.step = step_for(found, way.subject);
   return e;
 }

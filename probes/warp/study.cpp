@@ -69,7 +69,7 @@ Study study() {
        "the image, in texels (default: the least that holds the trace, or 1024x1024 for a tile)"}};
   append(options, tile_options());
   return {.question = "Which lanes must read close together, and what does my warp's fetch cost?",
-          .example = "--tile 8x4 --angle 30 --zoom 0.5 --filter linear",
+          .example = "--path global,array2d --filter point,linear",
           .settings = {setting::filter, call_setting, setting::level},
           .run = study_rules,
           .characterized_paths = all_of<Path>(),

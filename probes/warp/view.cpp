@@ -73,7 +73,7 @@ Sheet rules_summary(const Findings& findings) {
                      {warp_accuracy, group->given},
                      {warp_l2_error, group->given}});
   }
-  return {"",
+  return {warp_group.name,
           "The lanes that are served as a group, a fetch's least cost, and how well the rule "
           "predicts fresh placings from L1 and L2",
           without_empty_columns(table)};

@@ -56,6 +56,10 @@ using FoundRules = std::map<Way, FoundRule>;
 /// For each way that `recording` has sought a rule for.
 FoundRules found_rules(const IndexedRecording& recording);
 
+/// Why `level` may not have served the placings that were meant for it, if it may not.
+std::optional<Estimate> fault_of_level(const IndexedRecording& recording, const Subject& subject,
+                                       Level level);
+
 /// Seeks the rule of `way` for each level out to `furthest`.
 FoundRule measure_rule(Campaign& campaign, const Way& way, Level furthest);
 

@@ -161,6 +161,16 @@ TEST(a_rule, is_withheld_if_noise_or_another_process_hides_it) {
       ok_number(estimate_of(record("group=4,tag_banks=4,interrupts=0.1", "warp"), warp_group)), 4);
 }
 
+TEST(a_cost, is_withheld_unless_the_level_that_it_names_serves_it) {
+  using ::testing::HasSubstr;
+  EXPECT_THAT(estimate_of(record("gpu=gtx1080", "warp", on({Path::global})), warp_group).reason,
+              HasSubstr("bypasses l1"));
+  EXPECT_THAT(estimate_of(record("capacity=128KiB,l2=1MiB", "warp"), warp_l2_error).reason,
+              HasSubstr("L1 may serve 25%"));
+  EXPECT_EQ(estimate_of(record("capacity=16KiB,l2=1MiB", "warp"), warp_l2_error).status,
+            Status::ok);
+}
+
 TEST(the_models_misses, cost_half_a_cycle_for_each_sector) {
   const Estimate error = estimate_of(record("group=8,tag_banks=4", "warp"), warp_l2_error);
   EXPECT_LT(ok_number(error), 0.02);
