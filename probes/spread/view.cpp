@@ -42,8 +42,11 @@ std::string spread_answer(const Findings& findings) {
                                 "A warp can " + limit, shown->given);
   const Labels like = without(shown->given, key::offset.name);
   const Picked misaligned = pick(findings, locality_offset_window, like);
+  const std::string assumption =
+      shown->value == Value{} ? ""
+                              : "This window assumes that the lanes lie in order along one axis. ";
   if (misaligned.size() > 1)
-    return answer + range_sentence(misaligned, "The window of a misaligned warp");
+    return answer + range_sentence(misaligned, "The window of a misaligned warp") + assumption;
   for (const Estimate* const window : misaligned) {
     const std::string offset = given_text(*window, key::offset);
     const std::string warp =
@@ -51,7 +54,7 @@ std::string spread_answer(const Findings& findings) {
     answer += sentence({window}, "The window of a " + warp,
                        "A " + warp + " can " + (answer.empty() ? limit : "spread over {}"));
   }
-  return answer;
+  return answer + assumption;
 }
 
 std::string window_title(const Run& run) {

@@ -88,8 +88,8 @@ Prediction prediction_for(const FoundRule& found, const Placings& e, const Placi
   MissCosts costs = hits ? MissCosts{} : found.misses->costs;
   costs.floor = std::max(costs.floor, rule.floor);
   const auto limits = limits_of(costs, demand);
-  const auto* const largest = std::ranges::max_element(limits);
-  return {*largest, static_cast<Limit>(largest - limits.begin()), demand};
+  const auto largest = static_cast<std::size_t>(std::ranges::max_element(limits) - limits.begin());
+  return {limits[largest], static_cast<Limit>(largest), demand};
 }
 
 std::vector<TimedTrace> timed_traces(const IndexedRecording& recording, const FoundRules& rules) {

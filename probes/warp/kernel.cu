@@ -55,7 +55,7 @@ struct Arguments {
   /// Two for each placing.
   Window* windows;
   Progress* progress;
-  /// What every texel holds.
+  /// Bits that every result must have.
   std::uint32_t white;
   /// Always 0, which the compiler cannot know. With it, each fetch depends on an earlier one.
   std::uint32_t zero;
@@ -117,8 +117,8 @@ __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot
     }
     own += fetches_in_a_round;
   }
-  for (const std::uint32_t texel : last) own += texel == a.white ? 0 : 1U << 24U;
-  if (own >> 24U != 0) a.progress->wrong_texels = 1;
+  for (const std::uint32_t texel : last)
+    if ((texel & a.white) != a.white) a.progress->wrong_texels = 1;
   if (lane_id() == 0) atomicAdd(&fetches, own);
   __syncthreads();
   const Window window{sm_clock() - start, fetches};
@@ -204,6 +204,12 @@ void fold_into(const Coord& extent, const Coord& step, Placing& placing) {
   }
 }
 
+/// Every texel holds 1.0, or all ones if it is narrow. A filter may round that down a little.
+std::uint32_t white_in(const Placings& e) {
+  if (!is_texture(e.path) && e.texel_bytes < sizeof(float)) return (1U << (8 * e.texel_bytes)) - 1;
+  return std::bit_cast<std::uint32_t>(e.filter == Filter::linear ? 0.5F : 1.F);
+}
+
 Measurement costs_in(const std::vector<Window>& windows) {
   Measurement m;
   for (std::size_t i = 0; i < windows.size(); i += 2) {
@@ -242,17 +248,15 @@ Measurement time_on_gpu(LaunchTimer& timer, const Placings& e) {
     shape.extent = even_extent(e.footprint_bytes / e.texel_bytes, axes_of(e.path));
     for (Placing& placing : placings) fold_into(shape.extent, e.step, placing);
   }
-  const bool narrow = !is_texture(e.path) && e.texel_bytes < sizeof(float);
+
   auto* const spots = timer.inputs.hold<Placing>(placings.size());
   gpu::copy(spots, placings.data(), placings.size());
   auto* const progress = zeroed<Progress>(timer.kept<Buffer>(), 1);
   auto* const windows = timer.results.hold<Window>(2 * placings.size());
-  launch(
-      plan,
-      Arguments{filled(*timer.images, shape, Content::ones), shape.extent, e.step,
-                reinterpret_cast<const Spot*>(spots), static_cast<std::uint32_t>(placings.size()),
-                windows, progress,
-                narrow ? (1U << (8 * e.texel_bytes)) - 1 : std::bit_cast<std::uint32_t>(1.F), 0});
+  launch(plan,
+         Arguments{filled(*timer.images, shape, Content::ones), shape.extent, e.step,
+                   reinterpret_cast<const Spot*>(spots),
+                   static_cast<std::uint32_t>(placings.size()), windows, progress, white_in(e), 0});
   if (download(&progress->wrong_texels, 1).front() != 0)
     throw WrongResult("a warp's fetch on " + name_of(e.path) +
                       " did not return what the image holds");

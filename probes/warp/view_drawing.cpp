@@ -54,10 +54,10 @@ std::string banks_explanation(const std::vector<LaneGroup>& groups, const WarpRu
       fmt::format("Lanes {} need {}, so they take {} cycles, not 1.", lanes_text(slowest.lanes),
                   needs_of(slowest, rule), slowest.cycles.size());
   if (others > 0 && others + 1 == std::ssize(groups))
-    return text + " Every other group has a conflict too.";
+    return text + " Conflicts also slow every other group.";
   if (others > 0)
-    text += fmt::format(" {} of the other {} groups {} conflicts too.", others, groups.size() - 1,
-                        others == 1 ? "has" : "have");
+    text +=
+        fmt::format(" Conflicts also slow {} of the other {} groups.", others, groups.size() - 1);
   return text;
 }
 

@@ -6,8 +6,8 @@ const mostTexelPixels = 30;
 
 function drawLanes(svg, view, revealed, chosen) {
   const [columns, rows] = [0, 1].map((axis) => view.to[axis] - view.from[axis]);
-  const side = Math.min(
-      mostTexelPixels, Math.max(leastTexelPixels, svg.parentElement.clientWidth / columns));
+  const room = Math.min(svg.parentElement.clientWidth / columns, 0.69 * innerHeight / rows);
+  const side = Math.min(mostTexelPixels, Math.max(leastTexelPixels, room));
   const left = (x) => (x - view.from[0]) * side;
   const top = (y) => (y - view.from[1]) * side;
   const rules = [
