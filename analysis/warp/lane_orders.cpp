@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <tuple>
 
 #include "analysis/warp/trials.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe {
 namespace {
@@ -35,6 +37,20 @@ std::array<std::uint32_t, warp_lanes> sources_of(std::uint32_t bit_order) {
     for (std::size_t bit = 0; bit < bits.size(); ++bit)
       sources[lane] |= (lane >> bit & 1U) << bits[bit];
   return sources;
+}
+
+std::string formula_of(std::uint32_t bit_order) {
+  const auto sources = sources_of(bit_order);
+  std::map<int, std::uint32_t, std::greater<>> masks_by_shift;
+  for (std::uint32_t bit = 1; bit < warp_lanes; bit *= 2)
+    masks_by_shift[std::countr_zero(sources[bit]) - std::countr_zero(bit)] |= bit;
+  const auto term = [](const auto& moved) {
+    const auto& [shift, mask] = moved;
+    const std::string bits = "(lane & " + std::to_string(mask) + ")";
+    return shift == 0 ? bits
+                      : bits + (shift > 0 ? " << " : " >> ") + std::to_string(std::abs(shift));
+  };
+  return joined(masks_by_shift, term, " | ");
 }
 
 std::optional<std::uint32_t> morton_width(std::uint32_t bit_order) {

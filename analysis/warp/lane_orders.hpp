@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "analysis/warp/rule.hpp"
@@ -29,6 +30,9 @@ struct LaneOrder {
 
 /// For each lane, the lane whose read it takes over.
 std::array<std::uint32_t, warp_lanes> sources_of(std::uint32_t bit_order);
+
+/// The same in C, as in "(lane & 2) << 2 | (lane & 17) | (lane & 12) >> 1".
+std::string formula_of(std::uint32_t bit_order);
 
 /// The width of the tile that `bit_order` turns from row order into Morton order, if it does.
 std::optional<std::uint32_t> morton_width(std::uint32_t bit_order);

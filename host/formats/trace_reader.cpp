@@ -41,8 +41,11 @@ void add(Trace& trace, std::size_t axis, double value, const TraceBounds& bounds
         fmt::format("{} {}: {} is {}, outside {} to {}{}", place, number,
                     name_of(static_cast<Axis>(axis)), value, least, most,
                     size && !open ? " (--size " + format_shape(*size) + ")" : "") +
-        (bounds.open || std::isnan(value) ? "" : "; in advise, --address and --size allow that"));
+        (bounds.open || std::isnan(value)
+             ? ""
+             : "; clamp it to the image, or in advise, --address and --size allow that"));
   trace.rows.back()[axis] = value;
+  trace.axes = std::max(trace.axes, axis + 1);
   trace.fractional = trace.fractional || value != std::floor(value);
   if (open) return;
   trace.extent[axis] =

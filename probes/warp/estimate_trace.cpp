@@ -19,13 +19,25 @@ Placings whole_trace_of(Placings e) {
   return e;
 }
 
-/// The cost of the `i`-th warp of `runs`.
-Estimate cost_in(Estimate estimate, const Runs& runs, std::size_t i) {
+/// The trace of which `e` is a part, before any of its runs has been read.
+TimedTrace unmeasured_trace(const Placings& e) {
+  TimedTrace trace{whole_trace_of(e), std::vector<Placing>(e.count), {}};
+  for (std::uint32_t warp = 0; warp < e.count; ++warp) {
+    trace.costs.push_back(
+        undetermined(new_estimate(warp_cost, subject_of(e), e.call, e.filter, e.level, warp),
+                     "the recording lacks a part of the trace"));
+  }
+  return trace;
+}
+
+/// The cost of the `i`-th of the `count` warps of `runs`.
+Estimate cost_in(Estimate estimate, const Runs& runs, std::size_t i, std::size_t count) {
   if (runs.quiet.empty()) return disturbed(estimate, runs.lost);
   cite(estimate, runs);
   const Measurement& m = runs.any().measurement();
   if (!m.unanswered.empty()) return undetermined(estimate, m.unanswered);
-  if (i >= m.costs.size()) return undetermined(estimate, "the recording lacks this warp's cost");
+  if (m.costs.size() != count)
+    return undetermined(estimate, "the recording has not one cost for each warp");
   const auto simulated = m.readings.find(error_reading);
   const double margin = std::max(repeat_margin(runs.any().experiment()->level),
                                  simulated == m.readings.end() ? 0 : simulated->second);
@@ -71,6 +83,7 @@ std::optional<Estimate> saving_of(const TimedTrace& changed, const Estimate& giv
         "lanes",
         joined(
             sources_of(e.bit_order), [](std::uint32_t lane) { return std::to_string(lane); }, " "));
+    mean.details.emplace_back("formula", formula_of(e.bit_order));
     if (const auto width = morton_width(e.bit_order))
       mean.details.emplace_back("morton_tile", Coord{*width, warp_lanes / *width, 1});
   }
@@ -96,24 +109,21 @@ std::vector<TimedTrace> timed_traces(const IndexedRecording& recording, const Fo
   std::vector<TimedTrace> traces;
   for (const auto& [e, runs] : launches_in<Placings>(recording, traced_sweep)) {
     if (!is_trace(e)) continue;
-    // A repeated run comes after the later parts of its trace, but its first attempt does not.
-    if (e.first == 0) traces.push_back({whole_trace_of(e), {}, {}});
     if (traces.empty() || traces.back().experiment != whole_trace_of(e) ||
-        traces.back().warps.size() != e.first)
-      continue;
+        !traces.back().costs[e.first].evidence.empty())
+      traces.push_back(unmeasured_trace(e));
     TimedTrace& trace = traces.back();
     const auto known = rules.find(way_of(e));
     const std::optional<Estimate> fault = fault_of_level(recording, subject_of(e), e.level);
-    for (const Placing& warp : traced_warps(e)) {
-      const auto number = static_cast<std::uint32_t>(trace.warps.size());
-      trace.warps.push_back(warp);
-      Estimate& cost = trace.costs.emplace_back(
-          cost_in(new_estimate(warp_cost, subject_of(e), e.call, e.filter, e.level, number), runs,
-                  number - e.first));
+    const std::vector<Placing> warps = traced_warps(e);
+    for (std::size_t i = 0; i < warps.size(); ++i) {
+      trace.warps[e.first + i] = warps[i];
+      Estimate& cost = trace.costs[e.first + i];
+      cost = cost_in(new_estimate(warp_cost, cost.given), runs, i, warps.size());
       if (fault && cost.status == Status::ok) cost = inherit_failure(cost, *fault);
       if (cost.status != Status::ok || known == rules.end() || !known->second.holds(e.level))
         continue;
-      const Prediction predicted = prediction_for(known->second, e, warp);
+      const Prediction predicted = prediction_for(known->second, e, warps[i]);
       cost.details = {{"rule_cycles", rounded(predicted.cycles, 2)},
                       {"limit", name_of(predicted.limit)}};
     }

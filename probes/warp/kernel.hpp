@@ -30,7 +30,11 @@ constexpr std::size_t filtered_axes(const Way& way) {
 inline constexpr SettingOf<Call> call_setting{
     {"call", "call", "plain is tex2D or its kin, and lod0 is tex2DLod with a level of 0"}};
 
-/// At the highest costs these take some 50 ms on one SM.
+/// Each warp of a trace has an estimate of its own, and a recording keeps the trace up to three
+/// times.
+inline constexpr std::uint32_t most_warps = 16384;
+
+/// One run has this many of them. At the highest costs these take some 50 ms on one SM.
 inline constexpr std::uint32_t most_traced_warps = 256;
 
 /// Times placings one by one. For each, 32 warps on one SM all fetch it over and over.
@@ -45,7 +49,8 @@ struct Placings : WholeGpu {
   Coord step{1, 1, 1};
 
   /// As in a Trial, whose `texels` are `listed`. If there is a list and no `lane_bit`, it has each
-  /// lane's texel in a user's trace, from warp `first` on.
+  /// lane's texel in a user's trace, from warp `first` on, and `count` is the warps of the whole
+  /// trace.
   std::uint32_t lane_bit = 0;
   std::uint32_t first = 0;
   std::uint32_t count = 0;

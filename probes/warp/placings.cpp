@@ -36,6 +36,8 @@ void validate_trace(const Placings& e) {
   demand(rows % warp_lanes == 0 && lanes_in(e.fractions, fraction_extent).size() ==
                                        (e.filter == Filter::linear ? rows : 0),
          "a trace must list 32 texels for each warp, and with a filter as many fractions");
+  demand(e.count <= most_warps && e.first + (rows / warp_lanes) <= e.count,
+         "a trace's first and count do not fit its list");
 }
 
 void validate_trial(const Placings& e) {

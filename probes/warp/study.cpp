@@ -16,15 +16,21 @@ void study_rules(Campaign& campaign, const Axes& axes) {
         append(ways, {{way.subject, Filter::point, Call::lod0},
                       {way.subject, Filter::linear, Call::plain},
                       {way.subject, Filter::linear, Call::lod0}});
+    // Volumes often have texels of 1 or 2 bytes.
+    for (const Way& way : std::vector<Way>(ways))
+      if (filtered_axes(way) == 3 && way.call == Call::plain)
+        append(ways, {{{way.subject.path, 1}, way.filter}, {{way.subject.path, 2}, way.filter}});
     std::ranges::sort(ways);
   }
   const Level furthest = std::ranges::max(axes.of(setting::level, {Level::l2}));
   for (const Way& way : ways) measure_rule(campaign, way, furthest);
 }
 
-Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
-  demand(std::ranges::count(axes.of(setting::level), Level::dram) == 0,
+Plan prepare(const Request& request, const Axes& chosen, const Inputs& inputs) {
+  std::vector<Level> levels = chosen.of(setting::level);
+  demand(std::erase(levels, Level::dram) == 0 || levels.size() > 1,
          "`probe warp` takes --level l1 or l2");
+  const Axes axes = chosen.with(setting::level, levels);
   for (const Option& option : tile_options())
     demand(request.has("tile") || !request.has(option.name), "--" + option.name + " needs --tile");
   demand(!request.has("tile") || !request.has("trace"), "give --tile or --trace, but not both");
@@ -63,8 +69,8 @@ std::vector<Way> ways_of(Campaign& campaign, const Axes& axes, Path usual_path,
 Study study() {
   std::vector<Option> options{
       {"trace", "FILE",
-       "your own x[,y[,z]] coordinates, as CSV or .npy; each 32 rows are the lanes of one warp's "
-       "fetch"},
+       "your own x[,y[,z]] coordinates, as CSV or .npy, with the centres of texels at whole "
+       "numbers; each 32 rows are the lanes of one warp's fetch"},
       {"size", "W[xH[xD]]",
        "the image, in texels (default: the least that holds the trace, or 1024x1024 for a tile)"}};
   append(options, tile_options());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "analysis/random.hpp"
 #include "probes/warp/tile.hpp"
@@ -12,11 +13,8 @@ namespace texprobe::warp {
 
 namespace {
 
-/// Each has an estimate of its own, and a recording keeps the trace up to three times.
-constexpr std::size_t most_warps = 16384;
-
-/// Changes are ranked on this many of the warps.
-constexpr std::size_t sampled_warps = 48;
+/// Changes are ranked on about this many of the warps.
+constexpr double sampled_warps = 96;
 
 /// Paddings go up to this, beyond which the pattern of a linear image's banks repeats or is random.
 constexpr std::uint32_t most_padding_bytes = 512;
@@ -29,20 +27,49 @@ void measure_warps(Campaign& campaign, const Placings& base, std::span<const Pla
   for (std::uint32_t first = 0; first < warps.size(); first += most_traced_warps) {
     Placings& e = batch.emplace_back(base);
     e.first = first;
+    e.count = static_cast<std::uint32_t>(warps.size());
     list_trace(
         e, warps.subspan(first, std::min<std::size_t>(most_traced_warps, warps.size() - first)));
   }
   campaign.measure(traced_sweep, batch);
 }
 
+/// A warp that stands for `weight` others.
+struct Sampled {
+  Placing warp;
+  double weight = 1;
+};
+
+/// A few dear warps may be all that a change can help, so the chance to be in the sample grows with
+/// a warp's cycles above the floor.
+std::vector<Sampled> sample_of(const std::vector<Placing>& warps, const Placings& e,
+                               const FoundRule& found) {
+  const double floor = found.hits->rule.floor;
+  std::vector<double> stakes(warps.size());
+  std::ranges::transform(warps, stakes.begin(), [&](const Placing& warp) {
+    return prediction_for(found, e, warp).cycles - ((1 - notable_saving) * floor);
+  });
+  const double step = std::accumulate(stakes.begin(), stakes.end(), 0.0) / sampled_warps;
+  const Permutation order{static_cast<std::uint32_t>(warps.size()), e.seed};
+  std::vector<Sampled> sample;
+  double reached = 0.5;
+  for (std::uint32_t i = 0; i < warps.size(); ++i) {
+    const double chance = std::min(1.0, stakes[order(i)] / step);
+    reached += chance;
+    if (reached < 1) continue;
+    reached -= 1;
+    sample.push_back({warps[order(i)], 1 / chance});
+  }
+  return sample;
+}
+
 /// The first of `changes` to `given` that none after it beats by far, if it beats `given`.
 std::optional<Placings> cheapest_of(const std::vector<Placings>& changes, const Placings& given,
-                                    const std::vector<Placing>& warps, const FoundRule& found) {
-  const Permutation order{static_cast<std::uint32_t>(warps.size()), given.seed};
+                                    const std::vector<Sampled>& sample, const FoundRule& found) {
   const auto cost_with = [&](const Placings& e) {
     double sum = 0;
-    for (std::uint32_t i = 0; i < std::min(sampled_warps, warps.size()); ++i)
-      sum += prediction_for(found, e, reordered(warps[order(i)], {e.bit_order, e.sorting})).cycles;
+    for (const auto& [warp, weight] : sample)
+      sum += weight * prediction_for(found, e, reordered(warp, {e.bit_order, e.sorting})).cycles;
     return sum;
   };
   std::optional<Placings> best;
@@ -86,6 +113,13 @@ std::vector<Placings> with_other_pitches(const Placings& given, const Device& de
   return changes;
 }
 
+bool has_cudas_centres(const Trace& trace) {
+  return std::ranges::all_of(trace.rows, [](const auto& row) {
+    return row[0] - std::floor(row[0]) == 0.5 &&
+           (row[1] == 0 || row[1] - std::floor(row[1]) == 0.5);
+  });
+}
+
 void note_doubts(Campaign& campaign, const Trace& trace, const Way& way) {
   for (const std::string& doubt : trace.doubts) campaign.note_limitation(doubt);
   if (way.filter == Filter::point && trace.fractional)
@@ -98,8 +132,7 @@ void note_doubts(Campaign& campaign, const Trace& trace, const Way& way) {
 }
 
 void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace, bool from_file) {
-  const Path usual =
-      std::array{Path::tex1d, Path::array2d, Path::array3d}.at(axes_in(trace.extent) - 1);
+  const Path usual = std::array{Path::tex1d, Path::array2d, Path::array3d}.at(trace.axes - 1);
   for (const Way& way :
        ways_of(campaign, axes, usual, trace.fractional ? Filter::linear : Filter::point)) {
     const std::vector<Placing> warps = warps_in(trace, filtered_axes(way));
@@ -107,6 +140,7 @@ void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace, bool 
     for (const Level level : axes.of(setting::level, {Level::l1})) {
       Placings trial = placings_on(way, campaign.recording());
       trial.extent = trace.extent;
+      trial.count = 1;
       check_size(trace.extent, way.subject.texel_bytes);
       list_trace(trial, std::span{warps}.first(1));
       Experiment{trial}.check(&campaign.device());
@@ -116,8 +150,9 @@ void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace, bool 
       e.extent = trace.extent;
       measure_warps(campaign, e, warps);
       if (!found.holds(level)) continue;
+      const std::vector<Sampled> sample = sample_of(warps, e, found);
       for (const auto& changes : {with_other_orders(e), with_other_pitches(e, campaign.device())})
-        if (const auto best = cheapest_of(changes, e, warps, found))
+        if (const auto best = cheapest_of(changes, e, sample, found))
           measure_warps(campaign, *best, warps);
     }
   }
@@ -149,7 +184,12 @@ Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inpu
   }
   const std::string name = *request.text("trace");
   const auto trace = std::make_shared<Trace>(inputs.trace(name, {size}));
+  if (size) trace->axes = axes_in(*size);
   const std::size_t rows = trace->rows.size();
+  demand(!has_cudas_centres(*trace) || axes.of(setting::filter) == std::vector{Filter::linear},
+         "every coordinate of " + name +
+             " ends in .5, as the centres of texels do in CUDA, but a trace has them at whole "
+             "numbers; subtract 0.5, or give --filter linear if the lanes do read between texels");
   demand(
       rows % warp_lanes == 0,
       fmt::format("{} has {} rows, but each warp needs 32; for a lane that does not read, repeat "

@@ -41,7 +41,7 @@ Trace trace_of_tile(const OptionValues& options, const Coord& extent) {
 
   const double turn = degrees * std::numbers::pi / 180;
   const Permutation shuffle{warp_lanes, 1};
-  Trace trace{{}, extent, false, {}};
+  Trace trace{{}, extent, false, {}, axes_in(extent)};
   for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) {
     const std::uint32_t cell = order == TileOrder::shuffled ? shuffle(lane) : lane;
     const auto [column, row] = order == TileOrder::morton

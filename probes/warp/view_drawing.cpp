@@ -23,7 +23,7 @@ std::string lanes_text(LaneSet lanes) {
     const int count = run > 2 ? run : 1;
     parts.push_back(count == 1 ? std::to_string(first)
                                : fmt::format("{} to {}", first, first + count - 1));
-    lanes = first + count == warp_lanes ? 0 : lanes >> (first + count) << (first + count);
+    lanes &= static_cast<LaneSet>(UINT64_MAX << (first + count));
   }
   const std::string last = parts.back();
   parts.pop_back();
@@ -54,7 +54,7 @@ std::string banks_explanation(const std::vector<LaneGroup>& groups, const WarpRu
       fmt::format("Lanes {} need {}, so they take {} cycles, not 1.", lanes_text(slowest.lanes),
                   needs_of(slowest, rule), slowest.cycles.size());
   if (others > 0 && others + 1 == std::ssize(groups))
-    return text + " Conflicts also slow every other group.";
+    return text + " Conflicts also slow all the other groups.";
   if (others > 0)
     text +=
         fmt::format(" Conflicts also slow {} of the other {} groups.", others, groups.size() - 1);
@@ -95,7 +95,8 @@ std::string map_of(const Placing& warp, LaneSet shown, LaneSet marked) {
   for (const std::uint32_t x : columns)
     text += fmt::format("{:>{}} ", "+" + std::to_string(x - left), width - 1);
   text = fmt::format(
-      "\n  {} on the texels, from x = {}.\n  A star marks a conflict, and a plus a texel that more "
+      "\n  {} on the rows and columns that they read, from x = {}.\n  A star marks a conflict, and "
+      "a plus a texel that more "
       "lanes read.\n{}",
       shown == every_lane ? "The lanes" : "Lanes " + lanes_text(shown), left, text);
   for (const auto& [at, cells] : rows) {

@@ -14,18 +14,21 @@ constexpr std::size_t most_shown_warps = 8;
 std::string change_text(const Estimate& changed) {
   const auto detail = [&](const char* name) { return label(changed.details, name); };
   if (detail("pitch_texels") != Value{})
-    return "With rows " + value_text(detail("pitch_texels")) + " texels apart";
+    return "With rows " + value_text(detail("pitch_texels")) + " texels apart,";
   if (const Value sorting = detail("sorting"); sorting != Value{}) {
     return sorting == Value{name_of(Sorting::morton)}
-               ? "With each warp's reads sorted into Morton order"
-               : "With each warp's reads sorted by " + value_text(sorting);
+               ? "With each warp's reads sorted into Morton order,"
+               : "With each warp's reads sorted by " + value_text(sorting) + ",";
   }
-  const Value tile = detail("morton_tile");
-  return fmt::format("With the lanes in the order {}{}", value_text(detail("lanes")),
-                     tile == Value{}
-                         ? ""
-                         : fmt::format(", which is Morton order for a tile of {}x{} threads,",
-                                       std::get<Coord>(tile)[0], std::get<Coord>(tile)[1]));
+  return "If each lane makes the read of lane " + value_text(detail("formula")) + ",";
+}
+
+/// What the order of `changed` is to a kernel, if it is a known one.
+std::string morton_remark(const Estimate& changed) {
+  const Value tile = label(changed.details, "morton_tile");
+  if (tile == Value{}) return "";
+  return fmt::format("If the lanes now fill a tile of {}x{} row by row, that is Morton order. ",
+                     std::get<Coord>(tile)[0], std::get<Coord>(tile)[1]);
 }
 
 std::string paragraph_on(const Estimate& mean, const Findings& findings) {
@@ -52,10 +55,12 @@ std::string paragraph_on(const Estimate& mean, const Findings& findings) {
   append(cheaper, pick(findings, warp_padded_cost, mean.given));
   for (const Estimate* const changed : cheaper) {
     text += fmt::format("{} a fetch takes {}, which saves {:.0f}%. ", change_text(*changed),
-                        stated(*changed), 100 * number_in(label(changed->details, "saving")));
+                        stated(*changed), 100 * number_in(label(changed->details, "saving"))) +
+            morton_remark(*changed);
   }
   if (cheaper.empty() && floor != nullptr && number_in(mean.low) > number_in(floor->high) + 0.5)
-    text += "No other order of the lanes that was tried is cheaper.";
+    text +=
+        fmt::format("No order of the lanes that was tried saves {:.0f}%.", 100 * notable_saving);
   return text;
 }
 
@@ -98,6 +103,24 @@ Sheet dearest_sheet(const TimedTrace& trace, const std::vector<std::size_t>& dea
           without_empty_columns(table)};
 }
 
+Rows lane_rows(const WarpRule& rule, const Placings& e, const Placing& warp) {
+  const Placing read = as_read_by(warp, e.path, e.extent);
+  const std::vector<LaneGroup> groups = schedule_of(rule, read);
+  const Banks* const tags = rule.banks(BankKind::tags);
+  Rows rows;
+  for (std::uint32_t lane = 0; lane < warp_lanes && !groups.empty(); ++lane) {
+    const auto has_lane = [&](LaneSet lanes) { return (lanes >> lane & 1U) != 0; };
+    const auto group = std::ranges::find_if(groups, has_lane, &LaneGroup::lanes);
+    const auto& [x, y, z] = warp[lane].texel;
+    rows.push_back({1.0 * lane, 1.0 * x, 1.0 * y, 1.0 * z,
+                    static_cast<double>(group - groups.begin()),
+                    static_cast<double>(group->cycles.size()),
+                    tags == nullptr ? 0.0 : tags->bank_of(read[lane].texel),
+                    has_lane(conflicting_lanes(groups)) ? "yes" : "no"});
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string trace_answer(const Findings& findings) {
@@ -131,33 +154,16 @@ std::vector<Sheet> trace_sheets(const Results& results) {
 }
 
 Chart lanes_chart(const Results& results) {
-  Chart chart{"lanes", {"lane", "x", "y", "z", "group", "last_cycle", "tag_bank", "conflict"}};
+  Chart chart{"lanes", {"lane", "x", "y", "z", "group", "group_cycles", "tag_bank", "conflict"}};
   const FoundRules rules = found_rules(*results.indexed);
   for (const TimedTrace& trace : timed_traces(*results.indexed, rules)) {
     const Placings& e = trace.experiment;
     for (const std::size_t i : dearest_in(trace)) {
       if (!trace.is_as_given() || !rule_explains(trace.costs[i])) continue;
-      const WarpRule& rule = rules.at(way_of(e)).hits->rule;
-      const Placing read = as_read_by(trace.warps[i], e.path, e.extent);
-      const std::vector<LaneGroup> groups = schedule_of(rule, read);
       Panel& panel = chart.panel(warp_title(trace.costs[i]), trace.costs[i].given);
       if (!results.recording.requests.empty())
         panel.command = command_of(results.recording.requests.back());
-      const Banks* const tags = rule.banks(BankKind::tags);
-      for (std::size_t g = 0; g < groups.size(); ++g) {
-        for (std::uint32_t lane = 0; lane < warp_lanes; ++lane) {
-          const auto has_lane = [&](LaneSet lanes) { return (lanes >> lane & 1U) != 0; };
-          if (!has_lane(groups[g].lanes)) continue;
-          const std::vector<LaneSet>& cycles = groups[g].cycles;
-          const auto& [x, y, z] = trace.warps[i][lane].texel;
-          panel.data.push_back(
-              {1.0 * lane, 1.0 * x, 1.0 * y, 1.0 * z, static_cast<double>(g),
-               static_cast<double>(cycles.rend() -
-                                   std::find_if(cycles.rbegin(), cycles.rend(), has_lane)),
-               tags == nullptr ? 0.0 : tags->bank_of(read[lane].texel),
-               has_lane(conflicting_lanes(groups)) ? "yes" : "no"});
-        }
-      }
+      panel.data = lane_rows(rules.at(way_of(e)).hits->rule, e, trace.warps[i]);
     }
   }
   return chart;

@@ -85,6 +85,7 @@ int check(const Recording& recording) {
     for (const Level level : {Level::l1, Level::l2}) {
       warp::Placings e = warp::placings_on(way, recording, level, found);
       e.extent = axes_of(e.path) == 3 ? Coord{400, 300, 200} : Coord{2432, 1000, 1};
+      e.count = warp::most_traced_warps;
       list_trace(e, fresh_warps(e.extent, filtered_axes(way)));
       std::printf("%-8s %5u %-6s %-5s %-5s  ", name_of(e.path).c_str(), e.texel_bytes,
                   name_of(e.filter).c_str(), name_of(e.call).c_str(), name_of(level).c_str());

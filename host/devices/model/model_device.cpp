@@ -48,7 +48,7 @@ Coord shrink(Coord shape, std::uint32_t texel_bytes, std::uint64_t texels) {
 }
 
 /// A tile keeps its width in bytes as the texel size changes. Flat images have no use for depth.
-Coord line_shape(const ModelParameters& p, const Chase& e) {
+Coord line_shape(const ModelParameters& p, const Subject& e) {
   Coord shape{std::max(1U, p.tile[0] * 4 / e.texel_bytes), p.tile[1], p.tile[2]};
   if (memory_of(e.path) != Memory::deep_array) shape = {shape[0], shape[1] * shape[2], 1};
   return shrink(shape, e.texel_bytes, p.line_bytes / e.texel_bytes);
@@ -89,20 +89,24 @@ Hardware table_hardware(const ModelParameters& p, Path path) {
 
 }  // namespace
 
+std::pair<Coord, Coord> shapes_of(const ModelParameters& p, const Subject& subject) {
+  const Coord line = is_array(subject.path) ? line_shape(p, subject)
+                                            : Coord{p.line_bytes / subject.texel_bytes, 1, 1};
+  return {line, shrink(line, subject.texel_bytes, p.sector_bytes / subject.texel_bytes)};
+}
+
 Hardware hardware_of(const ModelParameters& p, const Chase& e, std::uint32_t lost_bytes) {
   if (!goes_through_l1(e.path)) return table_hardware(p, e.path);
-  Hardware h{
-      .l1 = {p.capacity_bytes / p.line_bytes / p.ways, p.ways, p.policy, p.age},
-      .line = is_array(e.path) ? line_shape(p, e) : Coord{p.line_bytes / e.texel_bytes, 1, 1},
-      .tiled = is_array(e.path),
-      .l2_bytes = p.l2_bytes,
-      .tlb_bytes = p.tlb_bytes,
-      .penalty_cycles = p.penalty_cycles,
-      .cycles = {p.hit_cycles, p.miss_cycles, p.dram_cycles},
-      .noise_cycles = p.noise_cycles,
-      .outliers = p.outliers,
-      .interrupts = p.interrupts};
-  h.sector = shrink(h.line, e.texel_bytes, p.sector_bytes / e.texel_bytes);
+  Hardware h{.l1 = {p.capacity_bytes / p.line_bytes / p.ways, p.ways, p.policy, p.age},
+             .tiled = is_array(e.path),
+             .l2_bytes = p.l2_bytes,
+             .tlb_bytes = p.tlb_bytes,
+             .penalty_cycles = p.penalty_cycles,
+             .cycles = {p.hit_cycles, p.miss_cycles, p.dram_cycles},
+             .noise_cycles = p.noise_cycles,
+             .outliers = p.outliers,
+             .interrupts = p.interrupts};
+  std::tie(h.line, h.sector) = shapes_of(p, subject_of(e));
   if (e.spread > 0) h.warp = warp_hardware_of(p, {subject_of(e)});
   const std::uint32_t lines = (p.capacity_bytes - lost_bytes) / p.line_bytes;
   if (p.hash != 0) {

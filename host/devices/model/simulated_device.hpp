@@ -37,6 +37,7 @@ struct WarpHardware {
   std::array<double, 2> errors{};
   /// The banks are known for the coordinates within this.
   Coord known_extent{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  /// What it assumes of chains.
   std::string assumed{};
 };
 

@@ -25,6 +25,9 @@ inline constexpr std::uint64_t interrupt_cycles = 2'000'000;
 std::vector<Coord> draw_hash(std::uint32_t bits, Coord next, const Subject& subject,
                              Random* random);
 
+/// The line and the sector of a model, in texels.
+std::pair<Coord, Coord> shapes_of(const ModelParameters& p, const Subject& subject);
+
 /// The sets of a model that has a hash.
 std::uint32_t hashed_sets(const ModelParameters& p);
 

@@ -59,13 +59,10 @@ bool leaves(const Coord& extent, const Placing& placing) {
 }  // namespace
 
 WarpHardware warp_hardware_of(const ModelParameters& p, const warp::Way& way) {
-  Chase one_lane;
-  one_lane.path = way.subject.path;
-  one_lane.texel_bytes = way.subject.texel_bytes;
-  const Hardware h = hardware_of(p, one_lane);
-  return {.rule = rule_of(p, way, h.line),
+  const auto [line, sector] = shapes_of(p, way.subject);
+  return {.rule = rule_of(p, way, line),
           .misses = {.sector_cycles = p.sector_bytes / l2_bytes_per_cycle},
-          .sector = h.sector,
+          .sector = sector,
           .dram_sectors = 2,
           .noise_cycles = noise_in_a_cost * p.noise_cycles,
           .interrupts = p.interrupts};
@@ -77,7 +74,7 @@ Measurement simulate(const WarpHardware& hardware, const warp::Placings& experim
   Measurement m;
   m.unanswered = hardware.lacks.at(level);
   if (!m.unanswered.empty()) return m;
-  m.assumed = hardware.assumed;
+
   if (hardware.errors.at(level) > 0) m.readings[warp::error_reading] = hardware.errors.at(level);
   Random random{seed};
   if (random.uniform() < hardware.interrupts) m.stall_cycles = interrupt_cycles;
@@ -88,7 +85,7 @@ Measurement simulate(const WarpHardware& hardware, const warp::Placings& experim
             : miss_cost(hardware.misses, demand_of(hardware.rule, hardware.sector, placing));
     m.costs.push_back(static_cast<std::uint32_t>(
         std::lround(100 * std::max(1.0, cycles + (hardware.noise_cycles * random.bell())))));
-    if (m.assumed.empty() && leaves(hardware.known_extent, placing))
+    if (leaves(hardware.known_extent, placing))
       m.assumed = "that the banks take no bits of a coordinate beyond those that were tried";
   }
   return m;

@@ -19,17 +19,11 @@ WarpCosts::WarpCosts(const IndexedRecording& recording) : rules_{warp::found_rul
 }
 
 model::WarpHardware WarpCosts::of(const warp::Way& way) const {
-  const auto [path, texel_bytes] = way.subject;
   model::WarpHardware h;
-  auto known = rules_.find(way);
-  // A narrower texel lies within one word, so it needs no more of L1. A wider one may.
-  if (known == rules_.end() && texel_bytes < link_bytes) {
-    known = rules_.find({{path, link_bytes}, way.filter, way.call});
-    h.assumed = "that the banks take the same bytes as with 4-byte texels";
-  }
+  const auto known = rules_.find(way);
   const std::string lack = "the twin's recording has no rule for this warp's cost";
   if (known == rules_.end()) {
-    h.lacks.fill(lack + "; `characterize` finds those of 4-byte texels, and `probe warp` any");
+    h.lacks.fill(lack + "; `probe warp` finds it on the GPU");
     return h;
   }
   const warp::FoundRule& found = known->second;
@@ -39,15 +33,12 @@ model::WarpHardware WarpCosts::of(const warp::Way& way) const {
           lack + " from " + level_text(level) + (found.failure ? ": " + found.failure->reason : "");
   }
   if (!found.holds()) return h;
-  const std::uint32_t found_bytes = known->first.subject.texel_bytes;
-  h.rule = for_texel_size(found.hits->rule, found_bytes, texel_bytes);
+  h.rule = found.hits->rule;
   h.errors[0] = rounded(found.hits->score.wide_error, 3);
   h.known_extent = found.extent;
-  h.known_extent[0] *= found_bytes / texel_bytes;
   if (!found.holds(Level::l2)) return h;
   h.misses = found.misses->costs;
   h.sector = found.misses->sector;
-  h.sector[0] *= found_bytes / texel_bytes;
   h.errors[1] = rounded(found.misses->score.wide_error, 3);
   return h;
 }
@@ -61,8 +52,7 @@ model::WarpHardware WarpCosts::of_chains(const Subject& subject, double hit_cycl
     for (const auto& [spread, pace] : known->second)
       if (pace.alone > 0 && pace.crowded > 0) paces.push_back(pace);
   if (paces.empty()) {
-    h.assumed = joined(std::array{h.assumed, std::string{"that following a chain takes no time"}},
-                       {}, "; ");
+    h.assumed = "that following a chain takes no time";
     return h;
   }
   const auto [cheapest, dearest] = std::ranges::minmax(paces, {}, &Pace::crowded);

@@ -1,6 +1,7 @@
 #include "host/report/terminal/results_text.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "host/report/comparison_text.hpp"
 #include "probes/core/estimate/doubts.hpp"
@@ -72,9 +73,12 @@ std::string answer_to_show(const Probe* own, const Findings& findings) {
 
 /// Those of `estimates` that answer the question of `own`, and that its sheets do not show.
 Estimates answers_of(const Probe& own, Estimates estimates) {
+  // A sheet does not say why a value is missing, but each reason need be given only once.
+  std::set<std::pair<std::string, std::string>> reasons;
   std::erase_if(estimates, [&](const Estimate& e) {
     return (!own.has(e) && !is_of_table(e)) ||
-           (e.status == Status::ok && std::ranges::count(own.view.shown_in_sheets, e.name) > 0);
+           (std::ranges::count(own.view.shown_in_sheets, e.name) > 0 &&
+            (e.status == Status::ok || !reasons.emplace(e.name, e.reason).second));
   });
   return estimates;
 }

@@ -20,6 +20,8 @@ struct Trace {
   bool fractional = false;
   /// Where the file may not mean what it says.
   std::vector<std::string> doubts;
+  /// How many of x, y and z the file has.
+  std::size_t axes = 1;
 };
 
 struct TraceBounds {
