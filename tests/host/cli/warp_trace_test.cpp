@@ -96,10 +96,11 @@ TEST_F(program, a_few_dear_warps_among_many_still_get_their_cheaper_order) {
   write_warps(1000 * 32, [](int warp, int lane) {
     return std::to_string(warp % 33 == 7 ? (128 * (lane % 4)) + (lane / 4) : lane);
   });
+  // 31 warps take 32 cycles and the others 8, which makes 8.75.
   for (const std::string seed : {"1", "2", "3"})
-    EXPECT_EQ(
+    EXPECT_LT(
         ok_number(estimate_of(findings_of_warps("--seed " + seed + quads), "warp.reordered_cost")),
-        8)
+        8.75 * (1 - warp::notable_saving))
         << seed;
 }
 

@@ -78,7 +78,8 @@ TEST(lane_orders, include_morton_order_and_keep_every_read) {
   ASSERT_NE(morton, orders.end());
   const auto sources = sources_of(morton->bit_order);
   EXPECT_THAT(std::span{sources}.first(9), ::testing::ElementsAre(0, 1, 8, 9, 2, 3, 10, 11, 16));
-  EXPECT_EQ(formula_of(morton->bit_order), "(lane & 2) << 2 | (lane & 17) | (lane & 12) >> 1");
+  EXPECT_EQ(formula_of(morton->bit_order),
+            "(lane & 2) << 2 | (lane & 8) << 1 | (lane & 1) | (lane & 4) >> 1 | (lane & 16) >> 2");
   EXPECT_EQ(reordered(tile, {0, Sorting::morton}), reordered(tile, *morton));
 }
 
