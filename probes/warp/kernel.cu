@@ -108,11 +108,9 @@ __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot
   for (bool more = true; more; more = sm_clock() - start < cycles) {
 #pragma unroll
     for (std::uint32_t i = 0; i < fetches_in_a_round; ++i) {
-      Spot at = spot;
-      if constexpr (Moves) {
-        random = (random * 0x2C9277B5U) + 1;
-        at.texel = wrapped(a, spot.texel, random >> unused_bits);
-      }
+      random = (random * 0x2C9277B5U) + 1;
+      const Spot at{Moves ? wrapped(a, spot.texel, random >> unused_bits) : spot.texel,
+                    spot.beyond};
       last[i % chains] = read<Fetch, LevelZero>(a.image, at, last[i % chains] & a.zero);
     }
     own += fetches_in_a_round;
@@ -217,7 +215,8 @@ Measurement costs_in(const std::vector<Window>& windows) {
     const Window& whole = windows[i + 1];
     const double roughly = 1.0 * brief.cycles / brief.fetches;
     double cost = (1.0 * whole.cycles - brief.cycles) / (1.0 * whole.fetches - brief.fetches);
-    if (!(cost * widest_disagreement > roughly && cost < widest_disagreement * roughly)) {
+    const bool agree = cost * widest_disagreement > roughly && cost < widest_disagreement * roughly;
+    if (!agree) {
       m.stall_cycles = std::max({m.stall_cycles, std::uint64_t{most_further_cycles},
                                  std::uint64_t{brief.cycles}, std::uint64_t{whole.cycles}});
       cost = roughly;
