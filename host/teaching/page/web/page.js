@@ -1,8 +1,7 @@
 // Sets the page up, opens a mystery cache, and shows one section at a time.
 
 const sections = [...document.querySelectorAll('main > section')];
-// The functions that draw the interactive tabs, once the engine has started.
-const updates = {};
+let updateBench;
 
 function showSection() {
   const shown = sections.find(({id}) => `#${id}` === location.hash) ?? sections[0];
@@ -10,7 +9,7 @@ function showSection() {
   for (const link of document.querySelectorAll('nav a'))
     link.ariaCurrent = link.hash === `#${shown.id}` ? 'page' : null;
   shown.querySelectorAll('textarea').forEach(fitRows);
-  updates[shown.id]?.();
+  if (shown.id === 'bench') updateBench?.();
   return shown.querySelector('h1');
 }
 
@@ -65,7 +64,6 @@ document.getElementById('forget').addEventListener('click', () => {
 });
 if (stored.get('mystery')) await openMystery(stored.get('mystery'));
 
-updates.bench = startBench(paths, () => mystery);
-updates.lanes = startLanes();
+updateBench = startBench(paths, () => mystery);
 showSection();
 document.getElementById('state').hidden = true;
