@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A Slurm job array in which each task gets one GPU and a new folder of its own under results/.
 #
-#   sbatch --array=1-7 texprobe.sbatch labs          task N runs the commands of lab N
+#   sbatch --array=1-8 texprobe.sbatch labs          task N runs the commands of lab N
 #   sbatch texprobe.sbatch probe size --raw          one task runs any texprobe command
 #   sbatch --array=1-32 texprobe.sbatch              a survey: each task characterizes its GPU
 #   texprobe compare results/JOB-*/recording.json    and this compares them

@@ -29,9 +29,6 @@ constexpr std::size_t most_anchors = 4;
 
 constexpr std::size_t most_stages = 3;
 
-/// A conflict adds at least half a cycle, and costs repeat well within this.
-constexpr double conflict_cycles = 0.4;
-
 /// The texels that share a bank of one stage with texel 0, and the lanes that share those banks.
 struct SameBank {
   Span span;
@@ -46,7 +43,7 @@ class BankSearch {
       : timer_{&timer},
         canvas_{canvas},
         bits_{static_cast<std::uint32_t>(std::countr_zero(volume(canvas.extent)))},
-        floor_{floor} {}
+        conflict_cycles_{(floor + std::floor(floor) + 1) / 2} {}
 
   std::vector<Banks> run() {
     for (lane_bit_ = warp_lanes / 2; lane_bit_ > 0; lane_bit_ /= 2)
@@ -66,7 +63,7 @@ class BankSearch {
     if (texels.empty()) return;
     const std::vector<double> costs = (*timer_)(trial);
     for (std::size_t i = 0; i < texels.size(); ++i)
-      (costs[i] > floor_ + conflict_cycles ? conflicting : harmless).push_back(texels[i]);
+      (costs[i] > conflict_cycles_ ? conflicting : harmless).push_back(texels[i]);
   }
 
   [[nodiscard]] bool is_explained(std::uint32_t texel) const {
@@ -147,7 +144,8 @@ class BankSearch {
   const TrialTimer* timer_;
   Canvas canvas_;
   std::uint32_t bits_;
-  double floor_;
+  /// Halfway from the floor to the next whole number, which is the least that a conflict costs.
+  double conflict_cycles_;
   std::uint32_t lane_bit_ = 0;
   std::vector<SameBank> found_;
 };

@@ -102,6 +102,7 @@ void experiments_get_an_sm_each(Device& device, const Paths& /*paths*/) {
 /// Each kernel's result is checked by the device that runs it.
 void whole_gpu_kernels_compute_rightly(Device& device, const Paths& /*paths*/) {
   Recording recording;
+  recording.source = device.source();
   Campaign campaign{device, recording};
   Axes axes = Axes{}.with(setting::level, {Level::l2}).with(handles::objects_option, {3});
   axes.characterizing = true;

@@ -16,10 +16,13 @@ template <class Fetch>
 __device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from, std::uint32_t first,
                                     std::uint32_t piece_step) {
   constexpr std::uint32_t texel_bytes = sizeof(typename Fetch::Texel);
+  // This is 0, which the compiler cannot know.
+  const std::uint32_t zero = piece_step >> 31U;
 #pragma unroll 1
-  for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i)
-    first |= fold(Fetch::load(image, Fetch::locate(image, from + (i * piece_step))))
-             << (8 * texel_bytes * i);
+  for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i) {
+    from += piece_step + (first * zero);
+    first |= fold(Fetch::load(image, Fetch::locate(image, from))) << (8 * texel_bytes * i);
+  }
   return first;
 }
 

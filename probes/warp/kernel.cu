@@ -31,7 +31,8 @@ constexpr std::uint32_t further_misses = 1536;
 constexpr std::uint32_t least_further_cycles = 24'000;
 constexpr std::uint32_t most_further_cycles = 1'000'000;
 
-/// Left alone, the two give costs that are closer than this factor.
+/// If their costs differ by this factor, the slower one has lost time. It is another process's turn
+/// if that is long enough.
 constexpr double widest_disagreement = 1.3;
 
 struct Window {
@@ -65,7 +66,11 @@ struct Arguments {
 template <class Fetch, bool LevelZero>
 __device__ std::uint32_t read(const ImageView& image, const Spot& spot, std::uint32_t nothing) {
   const auto& [x, y, z] = spot.texel;
-  if constexpr (Fetch::axes == 1) {
+  if constexpr (std::is_pointer_v<decltype(Fetch::locate(image, x))>) {
+    // An offset of 32 bits keeps arithmetic from being slower than the fastest load.
+    const std::uint32_t offset = (x * std::uint32_t{sizeof(typename Fetch::Texel)}) ^ nothing;
+    return fold(Fetch::load(image, reinterpret_cast<const Fetch::Texel*>(image.memory + offset)));
+  } else if constexpr (Fetch::axes == 1) {
     return fold(Fetch::load(image, Fetch::locate(image, x ^ nothing)));
   } else if constexpr (requires { typename Fetch::Place; }) {
     const auto along = [&](std::size_t axis) {
@@ -95,8 +100,15 @@ __device__ Coord wrapped(const Arguments& a, const Coord& from, std::uint32_t nu
 template <class Fetch, bool LevelZero, bool Moves>
 __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot& spot,
                             std::uint32_t& random) {
+  // Once the others fetch, a warp can wait thousands of cycles for its turn to read the clock. So
+  // one thread reads it for all, while nothing is under way.
+  __shared__ std::uint32_t common_start;
   __shared__ std::uint32_t fetches;
-  if (threadIdx.x == 0) fetches = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    fetches = 0;
+    common_start = sm_clock();
+  }
   const auto unused_bits =
       static_cast<std::uint32_t>(__clz(static_cast<int>(volume(a.extent) - 1)));
   // Each chain starts from a different expression, or the compiler would merge them.
@@ -104,7 +116,7 @@ __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot
   for (std::uint32_t i = 0; i < chains; ++i) last[i] = a.zero >> i;
   std::uint32_t own = 0;
   __syncthreads();
-  const std::uint32_t start = sm_clock();
+  const std::uint32_t start = common_start;
   for (bool more = true; more; more = sm_clock() - start < cycles) {
 #pragma unroll
     for (std::uint32_t i = 0; i < fetches_in_a_round; ++i) {
@@ -119,9 +131,7 @@ __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot
     if ((texel & a.white) != a.white) a.progress->wrong_texels = 1;
   if (lane_id() == 0) atomicAdd(&fetches, own);
   __syncthreads();
-  const Window window{sm_clock() - start, fetches};
-  __syncthreads();
-  return window;
+  return {sm_clock() - start, fetches};
 }
 
 template <class Fetch, bool LevelZero, bool Moves>
@@ -146,7 +156,8 @@ __global__ void __launch_bounds__(block_threads, 1) placings_kernel(const Argume
     if (own >= a.placings) return;
     const Spot spot = a.spots[(own * warp_lanes) + lane_id()];
     seen |= read<Fetch, LevelZero>(a.image, spot, 0);
-    std::uint32_t cycles = short_window_cycles + (seen & a.zero);
+    // The first window starts once the placing's lines have arrived.
+    std::uint32_t cycles = short_window_cycles + __syncthreads_or(static_cast<int>(seen & a.zero));
 #pragma unroll 1
     for (std::uint32_t i = 0; i < 2; ++i) {
       const Window window = fetch_for<Fetch, LevelZero, Moves>(cycles, a, spot, random);
@@ -214,13 +225,15 @@ Measurement costs_in(const std::vector<Window>& windows) {
     const Window& brief = windows[i];
     const Window& whole = windows[i + 1];
     const double roughly = 1.0 * brief.cycles / brief.fetches;
-    double cost = (1.0 * whole.cycles - brief.cycles) / (1.0 * whole.fetches - brief.fetches);
-    const bool agree = cost * widest_disagreement > roughly && cost < widest_disagreement * roughly;
-    if (!agree) {
-      m.stall_cycles = std::max({m.stall_cycles, std::uint64_t{most_further_cycles},
-                                 std::uint64_t{brief.cycles}, std::uint64_t{whole.cycles}});
-      cost = roughly;
-    }
+    const double closely = 1.0 * whole.cycles / whole.fetches;
+    const double least = std::min(roughly, closely);
+    const bool agree = std::max(roughly, closely) < widest_disagreement * least;
+    const double cost =
+        agree ? (1.0 * whole.cycles - brief.cycles) / (1.0 * whole.fetches - brief.fetches)
+              : closely;
+    const double lost =
+        std::max(brief.cycles - (least * brief.fetches), whole.cycles - (least * whole.fetches));
+    if (!agree) m.stall_cycles = std::max(m.stall_cycles, static_cast<std::uint64_t>(lost));
     m.costs.push_back(static_cast<std::uint32_t>(std::ceil((100 * cost) - 0.5)));
   }
   return m;

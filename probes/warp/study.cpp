@@ -8,9 +8,22 @@ namespace texprobe::warp {
 namespace {
 
 void study_rules(Campaign& campaign, const Axes& axes) {
+  std::vector<Way> ways = ways_of(campaign, axes, Path::array2d, Filter::point);
+  if (axes.characterizing) {
+    // Kernels read images through a filter and with a level as often as without.
+    for (const Way& way : std::vector<Way>(ways))
+      if (can_filter(way.subject.path))
+        append(ways, {{way.subject, Filter::point, Call::lod0},
+                      {way.subject, Filter::linear, Call::plain},
+                      {way.subject, Filter::linear, Call::lod0}});
+    // Volumes often have texels of 1 or 2 bytes.
+    for (const Way& way : std::vector<Way>(ways))
+      if (filtered_axes(way) == 3 && way.call == Call::plain)
+        append(ways, {{{way.subject.path, 1}, way.filter}, {{way.subject.path, 2}, way.filter}});
+    std::ranges::sort(ways);
+  }
   const Level furthest = std::ranges::max(axes.of(setting::level, {Level::l2}));
-  for (const Way& way : ways_of(campaign, axes, Path::array2d, Filter::point))
-    measure_rule(campaign, way, furthest);
+  for (const Way& way : ways) measure_rule(campaign, way, furthest);
 }
 
 Plan prepare(const Request& request, const Axes& chosen, const Inputs& inputs) {
@@ -65,7 +78,7 @@ Study study() {
           .example = "--path global,array2d --filter point,linear",
           .settings = {setting::filter, call_setting, setting::level},
           .run = study_rules,
-
+          .characterized_paths = all_of<Path>(),
           .kernels = {&Placings::kernel()},
           .options = options,
           .prepare = prepare};

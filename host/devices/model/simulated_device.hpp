@@ -15,14 +15,6 @@
 /// The simulation behind both the model and a twin.
 namespace texprobe::model {
 
-/// In cycles, for a whole warp's fetch from one level.
-struct SpreadCost {
-  /// How long it holds up the fetches of other warps.
-  double service = 0;
-  /// How long a warp that is alone waits for it.
-  double wait = 0;
-};
-
 /// What whole warps pay for one way to read.
 struct WarpHardware {
   WarpRule rule{};
@@ -73,8 +65,6 @@ struct Hardware {
   std::array<double, 3> cycles{};
   /// For a chase by whole warps.
   WarpHardware warp{};
-  /// By Level. A twin that has no rule takes these in its place.
-  std::optional<std::array<SpreadCost, 3>> spread_costs{};
   double noise_cycles = 0;
   double outliers = 0;
   double interrupts = 0;

@@ -172,7 +172,7 @@ class Sm {
 
   std::pair<double, double> cache_cost(const Coord& first, std::size_t warp) {
     LaneSet missing = 0;
-    std::array<double, 3> sectors{};
+    double from_dram = 0;
     Level slowest = Level::l1;
     std::uint64_t previous = UINT64_MAX;
     for (std::uint32_t lane = 0; lane < route_.lanes(); ++lane) {
@@ -181,15 +181,14 @@ class Sm {
       if (std::exchange(previous, sector) == sector) continue;
       const Level level = caches_.fetch(texel, sector, warp);
       if (level != Level::l1) missing |= 1U << lane;
-      ++sectors[static_cast<std::size_t>(level)];
+      if (level == Level::dram) ++from_dram;
       slowest = std::max(slowest, level);
     }
     const double latency =
         cycles_from(slowest, *h_) + (slowest == Level::l1 ? 0 : translation_cycles(first));
     if (route_.lanes() == 1) return {1, latency};
-    if (h_->spread_costs) return recorded_cost(*h_->spread_costs, sectors, slowest);
     const WarpHardware& w = h_->warp;
-    const double service = cost_of(missing, sectors.back());
+    const double service = cost_of(missing, from_dram);
     const double busy = std::max(service, w.chain_floor);
     return {busy, latency + w.wait_cycles + (w.wait_per_cycle * (service - 1)) - (busy - 1)};
   }
@@ -203,15 +202,6 @@ class Sm {
     if (pages_.size() == h_->tlb_bytes / page_bytes) pages_.erase(pages_.begin());
     pages_.push_back(page);
     return known ? 0 : h_->penalty_cycles;
-  }
-
-  static std::pair<double, double> recorded_cost(const std::array<SpreadCost, 3>& costs,
-                                                 const std::array<double, 3>& sectors,
-                                                 Level slowest) {
-    double service = 0;
-    for (std::size_t level = 0; level < sectors.size(); ++level)
-      service += costs[level].service * sectors[level] / (sectors[0] + sectors[1] + sectors[2]);
-    return {service, costs[static_cast<std::size_t>(slowest)].wait - service + 1};
   }
 
   [[nodiscard]] double cost_of(LaneSet missing, double from_dram) const {

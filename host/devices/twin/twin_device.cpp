@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "host/devices/twin/spread_costs.hpp"
 #include "probes/core/experiment/checks.hpp"
 #include "probes/core/experiment/listing.hpp"
 #include "probes/core/probe.hpp"
@@ -43,12 +42,11 @@ class Builder {
   Builder(const Estimates& known, const Designs& designs, const Chase& e)
       : known_{&known}, designs_{&designs}, e_{e}, h_{model::hardware_of({}, e)} {}
 
-  model::Hardware build(std::uint32_t carveout_bytes, const WarpCosts& costs,
-                        const SpreadCosts& spreads) {
+  model::Hardware build(std::uint32_t carveout_bytes, const WarpCosts& costs) {
     h_.noise_cycles = 1;
     if (!goes_through_l1(e_.path)) return table();
     take_shapes();
-    take_times(costs, spreads);
+    take_times(costs);
     const std::uint32_t lines = lines_beside(carveout_bytes);
     take_tags(lines);
     take_store(lines, carveout_bytes);
@@ -120,7 +118,7 @@ class Builder {
     h_.tiled = h_.tiled || h_.line[1] > 1;
   }
 
-  void take_times(const WarpCosts& costs, const SpreadCosts& spreads) {
+  void take_times(const WarpCosts& costs) {
     h_.cycles = {number(quantity::l1_latency, h_.cycles[0]),
                  number(quantity::l2_latency, h_.cycles[1]),
                  number(quantity::dram_latency, h_.cycles[2])};
@@ -128,8 +126,6 @@ class Builder {
         std::max<double>(mib, number(quantity::l2_capacity, static_cast<double>(h_.l2_bytes))));
     if (e_.spread == 0) return;
     h_.warp = costs.of_chains(subject_of(e_), h_.cycles[0]);
-    if (!h_.warp.lacks.back().empty()) h_.spread_costs = spreads.of(e_);
-    if (h_.spread_costs) h_.warp = {};
     assumed_.push_back(h_.warp.assumed);
   }
 
@@ -252,10 +248,9 @@ Twin::Twin(const Recording& recording) : seed_{recording.seed} {
              .carveouts = original.carveouts,
              .twin = true};
   costs_ = std::make_shared<const twin::WarpCosts>(indexed);
-  describe_.chase = [known = std::move(known), designs, costs = costs_,
-                     spreads = twin::SpreadCosts{recording}](const Chase& e,
-                                                             std::uint32_t carveout_bytes) {
-    return twin::Builder{known, designs, e}.build(carveout_bytes, *costs, spreads);
+  describe_.chase = [known = std::move(known), designs, costs = costs_](
+                        const Chase& e, std::uint32_t carveout_bytes) {
+    return twin::Builder{known, designs, e}.build(carveout_bytes, *costs);
   };
   describe_.warps = [costs = costs_](const warp::Way& way) { return costs->of(way); };
 }

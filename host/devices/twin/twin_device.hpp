@@ -24,6 +24,9 @@ class Twin {
     return model::picture_after(describe_.chase(e, run.measurement.carveout_bytes), e);
   }
 
+  /// What its whole warps follow.
+  [[nodiscard]] const warp::FoundRules& rules() const { return costs_->rules(); }
+
  private:
   Source source_;
   std::shared_ptr<const twin::WarpCosts> costs_;

@@ -17,6 +17,8 @@ class WarpCosts {
   /// The same for the chains of a chase, where one lane's hit takes `hit_cycles`.
   [[nodiscard]] model::WarpHardware of_chains(const Subject& subject, double hit_cycles) const;
 
+  [[nodiscard]] const warp::FoundRules& rules() const { return rules_; }
+
  private:
   /// The cycles of a chain's fetch from L1, for a warp that is alone and on an SM that is full.
   struct Pace {

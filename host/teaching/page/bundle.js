@@ -46,7 +46,8 @@ const parts = {
   mystery: markdown.parse(read(labs, 'mystery.md').replace(/^# .*/, '')),
   wasm: packed(engine.replace(/\.js$/, '.wasm')),
   glue: packed(engine),
-  script: ['stored.js', 'engine.js', 'drawing.js', 'bench.js', 'labs.js', 'page.js'].map(own).join(
-      '\n'),
+  script: [
+    'stored.js', 'engine.js', 'drawing.js', 'bench.js', 'lanes.js', 'labs.js', 'page.js'
+  ].map(own).join('\n'),
 };
 fs.writeFileSync(output, own('page.html').replace(/@(\w+)@/g, (mark, name) => parts[name]));

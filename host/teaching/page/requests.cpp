@@ -3,6 +3,7 @@
 #include "host/formats/encoding.hpp"
 #include "host/teaching/labs/answer_key.hpp"
 #include "host/teaching/page/interactive_plots.hpp"
+#include "host/teaching/page/lanes_view.hpp"
 #include "probes/core/experiment/checks.hpp"
 #include "texprobe/analysis.hpp"
 
@@ -75,6 +76,7 @@ json reply_json(const json& request) {
   if (ask == "setup") return setup_json();
   if (ask == "run")
     return {{"text", runner.run(request.at("command"), mystery).text(request.at("columns"))}};
+  if (ask == "lanes") return lanes_view(request, runner.twin());
   if (ask == "bench") return plots.data_for(controls_in(request), mystery);
 
   const lab::Sheet sheet =

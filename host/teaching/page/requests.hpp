@@ -11,7 +11,8 @@ namespace texprobe::page {
 ///   setup                      the paths, and each lab's questions
 ///   run     command, columns   the `text` that the terminal would print
 ///   bench   the PlotControls   the data of the interactive plots
-///   open                       the `student`, `stamp` and `questions` of the mystery cache
+///   lanes   options, moved     one warp with its banks and its cost; see `lanes_view`
+///   open                        the `student`, `stamp` and `questions` of the mystery cache
 ///   check   lab, answers       `feedback` on each answer
 ///   sheet   lab, answers       the `name` and `text` of the file to hand in, and `feedback` on
 ///                              whether each answer can be marked

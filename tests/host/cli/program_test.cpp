@@ -229,7 +229,7 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"probe size --raw --json -", "--raw has no estimates"},
         {"probe latency --device model --broken-timer --texel-bytes 8", "needs --texel-bytes 4"},
         {"lab teach", "unknown action 'teach'"},
-        {"lab show 8", "choose from 1 to 7"},
+        {"lab show 9", "choose from 1 to 8"},
         {"lab assign --secret s", "--roster is missing"},
         {"lab grade . --roster r.csv", "either --secret or --secret-file"},
         {"analyze", "an argument is missing"},

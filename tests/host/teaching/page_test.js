@@ -126,6 +126,34 @@ async function useTheBench(page) {
       `${waits.length} changes: median ${waits[waits.length >> 1]} ms, longest ${waits.at(-1)} ms`);
 }
 
+// Predicts, checks, and then moves lanes by keyboard and by mouse.
+async function moveTheLanes(page) {
+  await go(page, 'lanes');
+  const settled = () => page.waitForSelector('#warp[aria-busy=false]');
+  const predict = async (cycles) => {
+    await settled();
+    assert.doesNotMatch(await page.textContent('#cost'), /SIMULATED/);
+    assert.equal(await page.locator('#texels .missed').count(), 0);
+    await page.fill('#prediction input', `${cycles}`);
+    await page.press('#prediction input', 'Enter');
+    return page.textContent('#cost');
+  };
+  await page.selectOption('#mapping [name=tile]', '32x1');
+  await page.selectOption('#mapping [name=order]', 'shuffled');
+  const [, cycles] =
+      (await predict(8)).match(/^You predicted 8. SIMULATED: the fetch takes (\d+) cycles. Lanes/);
+  assert.match(
+      texprobe(await page.textContent('#texels code')), new RegExp(`takes ${cycles} cycles`));
+
+  // Lane 0 goes 16 texels along the row, into the tag bank of its group's other line.
+  await page.selectOption('#mapping [name=order]', 'rows');
+  assert.match(await predict(8), /^Right/);
+  for (let i = 0; i < 16; ++i) await page.press('#texels svg', 'ArrowRight').then(settled);
+  assert.match(await predict(9), /^Right.* Lanes 0 to 3 need 2 lines from one tag bank/);
+  await page.locator('#texels [data-lane="4"]').dragTo(page.locator('#texels [data-lane="20"]'));
+  assert.match(await predict(10), /^Right/);
+}
+
 const ready = (page) => page.waitForSelector('#state', {state: 'hidden'});
 const capacityOn = (page) => page.inputValue('#lab2 input[name=capacity]');
 
@@ -196,7 +224,7 @@ async function saveAndGoOnLater(context) {
 }
 
 async function fitAPhone(page) {
-  for (const id of ['bench', 'lab1', 'lab4', 'mystery']) {
+  for (const id of ['bench', 'lanes', 'lab1', 'lab4', 'mystery']) {
     await go(page, id);
     if (id.startsWith('lab')) await run(page.locator(`#${id} .command`).first());
     assert.ok(
@@ -225,7 +253,7 @@ async function fitAPhone(page) {
       await check(context);
       await context.close();
     }
-    for (const check of [doTheLabs, solveTheMystery, useTheBench])
+    for (const check of [doTheLabs, solveTheMystery, useTheBench, moveTheLanes])
       await visit(browser, 'labs.html', {}, started(check));
     await visit(
         browser, 'labs.html', {viewport: {width: 390, height: 800}, isMobile: true},

@@ -96,6 +96,46 @@ TEST(hopper, has_one_design_on_all_paths_and_both_cards) {
   }
 }
 
+TEST(hopper, has_one_rule_for_a_warp_on_both_cards) {
+  const Findings h100 = analyze(formats::load_recording("builtin:h100"));
+  const Findings h200 = analyze(formats::load_recording("builtin:h200"));
+  for (const Quantity& part :
+       std::initializer_list<Quantity>{warp::warp_group, warp::warp_banks, warp::warp_bank_hash}) {
+    for (const Estimate* const e : pick(h100, part)) {
+      const Estimate other = estimate_of(h200, part, e->given);
+      EXPECT_EQ(std::tie(e->value, e->details), std::tie(other.value, other.details))
+          << conditions_text(e->given);
+    }
+  }
+  for (const Path path : all_of<Path>())
+    EXPECT_EQ(estimate_of(h100, warp::warp_group, {key::path(path)}).status, Status::ok)
+        << name_of(path);
+}
+
+TEST_F(program, the_twin_has_the_costs_that_an_independent_program_measured_on_an_h100) {
+  // The warps read a row, every fourth texel of one, and a column.
+  std::ofstream file{"warps.csv"};
+  for (const auto& [across, down] : {std::pair{1, 0}, {4, 0}, {0, 1}})
+    for (int lane = 0; lane < 32; ++lane) file << across * lane << "," << down * lane << "\n";
+  file.close();
+  const std::map<std::string, std::vector<double>> measured{{"global", {1.3, 4, 32}},
+                                                            {"tex1d", {4, 8, 32}},
+                                                            {"pitch2d", {8, 16, 8}},
+                                                            {"array2d", {8, 16, 8}},
+                                                            {"array2d --call lod0", {4, 32, 4}}};
+  for (const auto& [way, cycles] : measured) {
+    texprobe(
+        "probe warp --trace warps.csv --size 2432x32 --device twin:builtin:h100 --force --record "
+        "r.json --path " +
+        way);
+    const Findings findings = analyze(formats::load_recording("r.json"));
+    for (std::uint32_t i = 0; i < cycles.size(); ++i)
+      EXPECT_NEAR(ok_number(estimate_of(findings, "warp.cost", {warp::warp_key(i)})), cycles[i],
+                  0.1)
+          << way << ", warp " << i;
+  }
+}
+
 TEST(the_twin, has_the_windows_and_the_ramp_that_were_measured) {
   const Recording recording = formats::load_recording("builtin:h100");
   const Results measured = results_of(recording);
@@ -111,7 +151,9 @@ TEST(the_twin, has_the_windows_and_the_ramp_that_were_measured) {
     const Estimate own = estimate_of(measured.findings, e.name, e.given);
     if (own.status != Status::ok) continue;
     ++windows;
-    EXPECT_NEAR(std::log(number_in(e.value) / ok_number(own)), 0, std::log(1.501))
+    const bool from_the_rule_alone = key::level.of(e) == Level::l1 && key::warps.of(e) == 32;
+    EXPECT_NEAR(std::log(number_in(e.value) / ok_number(own)), 0,
+                std::log(from_the_rule_alone ? 1.1 : 1.501))
         << name_of(key::path.of(e)) << " " << name_of(key::axis.of(e)) << " " << key::warps.of(e);
   }
   EXPECT_GT(windows, 50);

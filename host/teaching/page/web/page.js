@@ -1,7 +1,8 @@
 // Sets the page up, opens a mystery cache, and shows one section at a time.
 
 const sections = [...document.querySelectorAll('main > section')];
-let updateBench;
+// The functions that draw the interactive tabs, once the engine has started.
+const updates = {};
 
 function showSection() {
   const shown = sections.find(({id}) => `#${id}` === location.hash) ?? sections[0];
@@ -9,7 +10,7 @@ function showSection() {
   for (const link of document.querySelectorAll('nav a'))
     link.ariaCurrent = link.hash === `#${shown.id}` ? 'page' : null;
   shown.querySelectorAll('textarea').forEach(fitRows);
-  if (shown.id === 'bench') updateBench?.();
+  updates[shown.id]?.();
   return shown.querySelector('h1');
 }
 
@@ -64,6 +65,7 @@ document.getElementById('forget').addEventListener('click', () => {
 });
 if (stored.get('mystery')) await openMystery(stored.get('mystery'));
 
-updateBench = startBench(paths, () => mystery);
+updates.bench = startBench(paths, () => mystery);
+updates.lanes = startLanes();
 showSection();
 document.getElementById('state').hidden = true;
