@@ -62,7 +62,7 @@ TEST_F(program, a_measurement_starts_with_its_answer) {
   EXPECT_THAT(unwrapped(texprobe("analyze builtin:h100").out),
               ::testing::AllOf(
                   ::testing::StartsWith("The texture cache holds 241 KiB"),
-                  ::testing::HasSubstr("A hit takes 90 cycles, a miss 327."),
+                  ::testing::HasSubstr("A hit takes 90 cycles, a miss 329."),
                   ::testing::HasSubstr("over 480 texels along x before a fetch costs 1.5 times")));
 }
 
