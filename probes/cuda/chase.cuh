@@ -16,12 +16,13 @@ template <class Fetch>
 __device__ std::uint32_t whole_link(const ImageView& image, std::uint32_t from, std::uint32_t first,
                                     std::uint32_t piece_step) {
   constexpr std::uint32_t texel_bytes = sizeof(typename Fetch::Texel);
-  // This is 0, which the compiler cannot know.
-  const std::uint32_t zero = piece_step >> 31U;
 #pragma unroll 1
   for (std::uint32_t i = 1; i < link_texels(texel_bytes); ++i) {
-    from += piece_step + (first * zero);
-    first |= fold(Fetch::load(image, Fetch::locate(image, from))) << (8 * texel_bytes * i);
+    // The top bits of both are 0. The compiler cannot know that of the step, nor of `first` in a
+    // loop of several rounds, where the step's would take a register too many.
+    const std::uint32_t zero = texel_bytes == 1 ? first >> 31U : first * (piece_step >> 31U);
+    const std::uint32_t next = from + (i * piece_step) + zero;
+    first |= fold(Fetch::load(image, Fetch::locate(image, next))) << (8 * texel_bytes * i);
   }
   return first;
 }
