@@ -10,12 +10,7 @@ namespace {
 __constant__ std::array<Task, max_sm_ids> tasks_by_sm;
 
 template <class Fetch, class Rival = void>
-__global__ void
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1200
-// Narrow texels need more than 32 registers here, and an SM of 1,536 threads has 40 for each.
-__maxnreg__(40)
-#endif
-    chase_kernel(const ChaseArguments arguments) {
+__global__ void chase_kernel(const ChaseArguments arguments) {
   const std::uint32_t thread = (block_rank_on_sm(arguments.arrivals) * blockDim.x) + threadIdx.x;
   const Task& task = tasks_by_sm[sm_id()];
   if (thread / warp_lanes < task.warps) chase<Fetch, Rival>(arguments, task, thread / warp_lanes);
@@ -27,6 +22,8 @@ const void* kernel() {
 }
 
 }  // namespace
+
+__device__ const Task& task_of_this_sm() { return tasks_by_sm[sm_id()]; }
 
 const void* chase_kernel_for(const Chase& e) {
   const Path path = e.path;

@@ -10,6 +10,18 @@
 /// before it has finished, and neither the compiler nor the GPU can overlap them.
 namespace texprobe::gpu {
 
+/// It is defined beside the kernels that chase narrow texels.
+__device__ const Task& task_of_this_sm();
+
+/// Blackwell has no register left to keep the step in, so it looks the step up each time.
+template <class Fetch>
+__device__ std::uint32_t piece_step_of(const Task& task) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+  if constexpr (sizeof(typename Fetch::Texel) < link_bytes) return task_of_this_sm().piece_step;
+#endif
+  return task.piece_step;
+}
+
 /// Completes a link of which narrow texels hold one piece each, `Route::piece` apart. Each fetch
 /// waits for the one before it.
 template <class Fetch>
@@ -59,7 +71,7 @@ __device__ Recorder timed_chase(const ImageView& image, const Task& task, bool a
     // and the compiler would put a vote among them, inside the timed interval.
 #pragma unroll 1
     for (bool go = active; go; go = zero != 0)
-      cycles = timed_fetch<Fetch>(image, link, zero, gaps, task.piece_step);
+      cycles = timed_fetch<Fetch>(image, link, zero, gaps, piece_step_of<Fetch>(task));
     cycles = __shfl_sync(all_lanes, cycles, 0);
     if (lane_id() == i % warp_lanes) held = cycles;
     if ((i + 1) % warp_lanes != 0 && i + 1 != task.timed_fetches) continue;
@@ -87,12 +99,12 @@ __device__ Rounds untimed_chase(const ImageView& image, const Task& task, std::u
   Rounds rounds{};
 #pragma unroll 1
   while (rounds.last_began < task.window_cycles) {
-    link = follow<Fetch>(image, link, task.piece_step);
+    link = follow<Fetch>(image, link, piece_step_of<Fetch>(task));
     gaps.saw(sm_clock());
     rounds = {rounds.count + 1, rounds.last_began, gaps.last - start};
 #pragma unroll
     for (std::uint32_t i = 1; i < fetches_per_round; ++i)
-      link = follow<Fetch>(image, link, task.piece_step);
+      link = follow<Fetch>(image, link, piece_step_of<Fetch>(task));
   }
   return rounds;
 }
@@ -129,7 +141,7 @@ __device__ void chase(const ChaseArguments& arguments, const Task& task, std::ui
   if (active) {
 #pragma unroll 1
     for (std::uint32_t i = 0; i < task.warm_fetches; ++i) {
-      link = follow<Fetch>(image, link, task.piece_step);
+      link = follow<Fetch>(image, link, piece_step_of<Fetch>(task));
       gaps.saw(sm_clock());
     }
   }
