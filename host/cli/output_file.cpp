@@ -22,6 +22,7 @@ std::string_view kind_of(Content content) {
     case Content::markdown: return "report";
     case Content::gradebook: return "gradebook";
     case Content::upload: return "upload file";
+    case Content::code: return "code";
     case Content::recording: break;
   }
   return "recording";

@@ -18,7 +18,8 @@ enum class Content : std::uint8_t {
   page,
   markdown,
   gradebook,
-  upload
+  upload,
+  code
 };
 
 struct OutputFile {

@@ -55,6 +55,10 @@ Outputs::Outputs(const CommandLine& line, Content json)
        {std::pair{"record", Content::recording}, {"json", json}, {"csv", Content::points}}) {
     if (const auto name = line.text(option)) add(content, *name);
   }
+  if (const auto name = line.text("emit")) {
+    add(Content::code, *name);
+    code_ = std::make_shared<std::string>();
+  }
   if (const auto name = line.text("output")) {
     const std::string ending =
         boost::algorithm::to_lower_copy(fs::path{*name}.extension().string());
@@ -94,6 +98,11 @@ bool Outputs::keeps_recording() const {
   return std::ranges::count(destinations_, Content::recording, &Destination::content) > 0;
 }
 
+std::function<void(std::string)> Outputs::code_taker() const {
+  if (!code_) return {};
+  return [code = code_](std::string text) { *code = std::move(text); };
+}
+
 void Outputs::check() const {
   if (measured_) return;
   for (const auto& [content, name, due] : destinations_)
@@ -114,6 +123,11 @@ void Outputs::write(const std::function<std::string(Content)>& text_of, std::ost
     const auto& [content, name, due] = destinations_[i];
     if (content == Content::recording) continue;
     const std::string& text = texts[i];
+    if (content == Content::code && text.empty()) {
+      failures +=
+          (failures.empty() ? "" : "; ") + name + " was not written, since there is no winner";
+      continue;
+    }
     if (name == "-") {
       out << text;
       continue;
@@ -145,6 +159,7 @@ void Outputs::write(const Results& results, std::ostream& out, const std::string
     switch (content) {
       case Content::findings: return formats::findings_to_json(results.findings);
       case Content::points: return formats::points_to_csv(results.recording);
+      case Content::code: return *code_;
       case Content::page: return report::html_of(report::describe(results));
       default: return report::markdown_of(report::describe(results));
     }

@@ -29,8 +29,8 @@ class Outputs {
   /// Adds `--output`, with `more` at the end of its help.
   static void add_report_option(CommandLine& line, const std::string& more = "");
 
-  /// Takes the destinations of `--json`, which gets `json`, and of `--csv`, `--record` and
-  /// `--output`.
+  /// Takes the destinations of `--json`, which gets `json`, and of `--csv`, `--record`,
+  /// `--emit` and `--output`.
   explicit Outputs(const CommandLine& line, Content json = Content::findings);
 
   /// `name` is a file, or "-" for standard output.
@@ -41,6 +41,9 @@ class Outputs {
 
   [[nodiscard]] bool empty() const { return destinations_.empty(); }
   [[nodiscard]] bool keeps_recording() const;
+
+  /// What takes the code for `--emit`; empty without that option.
+  [[nodiscard]] std::function<void(std::string)> code_taker() const;
 
   /// Throws InputError if a destination may not be replaced. `measure` and `write` start with this,
   /// when the inputs have been read.
@@ -78,6 +81,7 @@ class Outputs {
   /// The measuring is over, so a refused destination must not cost the others.
   bool measured_ = false;
   std::shared_ptr<RecordingFile> recording_file_;
+  std::shared_ptr<std::string> code_;
   /// Why the recording is not where it was meant to be.
   std::string failure_;
   std::vector<Destination> destinations_;

@@ -24,6 +24,7 @@ void run_command(const Probe& probe, const Invocation& invocation) {
   CommandLine line{words(command, study.usage) + " [OPTIONS]",
                    words(study.question, study.operand.help), words(command, study.example)};
   line.add(probe.options());
+  if (!study.emits.empty()) line.add("emit", "FILE", std::string{study.emits});
   add_device(line);
   add_note(line);
   Outputs::add_recording_options(line);
@@ -35,6 +36,7 @@ void run_command(const Probe& probe, const Invocation& invocation) {
   const Outputs outputs{line};
   Inputs inputs = formats::users_files();
   inputs.log = log_message;
+  inputs.emit = outputs.code_taker();
   if (outputs.keeps_recording()) inputs.most_recording_bytes = formats::most_input_bytes;
   const Plan plan = probe.plan_for(request, inputs);
   measure(open_device(line, request), plan, axes_from({setting::path}, request).of(setting::path),

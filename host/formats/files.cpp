@@ -94,13 +94,14 @@ bool replace(const fs::path& target, const fs::path& draft, std::string_view tex
          std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
-FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view)) {
+FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view),
+                      bool limited = true) {
   const File stream{std::fopen(file.c_str(), "rb"), std::fclose};
   if (!stream) fail_to_read(file);
   std::error_code no_size;
   if (const std::uintmax_t bytes = fs::file_size(file, no_size);
       !no_size && bytes >= least_mapped_bytes) {
-    check_size(file, bytes);
+    if (limited) check_size(file, bytes);
     return map_file(stream.get(), bytes, file);
   }
   const auto part =
@@ -126,6 +127,11 @@ FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view
 FileView view_file(const fs::path& file, void (*check_start)(std::string_view)) {
   note_input(file);
   return view_of_file(file, check_start);
+}
+
+FileView view_data(const fs::path& file) {
+  note_input(file);
+  return view_of_file(file, nullptr, false);
 }
 
 std::string read_file(const fs::path& file) { return std::string{view_file(file).bytes}; }

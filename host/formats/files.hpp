@@ -21,7 +21,10 @@ struct FileView {
 FileView view_file(const std::filesystem::path& file,
                    void (*check_start)(std::string_view) = nullptr);
 
-/// A copy of those bytes.
+/// The same for data that go to the GPU, where only a pipe has that limit.
+FileView view_data(const std::filesystem::path& file);
+
+/// A copy of the bytes that `view_file` gives.
 std::string read_file(const std::filesystem::path& file);
 
 /// The same, through `as_utf8`.

@@ -12,6 +12,9 @@
 
 #include "host/formats/encoding.hpp"
 #include "host/formats/files.hpp"
+#include "host/formats/launch_reader.hpp"
+#include "host/formats/limits.hpp"
+#include "host/formats/npy.hpp"
 #include "host/formats/text_table.hpp"
 #include "probes/advise/patterns.hpp"
 #include "probes/core/experiment/checks.hpp"
@@ -20,6 +23,9 @@
 
 namespace texprobe::formats {
 namespace {
+
+/// About 400 MB as a trace.
+constexpr std::size_t most_array_rows = std::size_t{1} << 24U;
 
 /// No image is longer than this along any axis.
 constexpr double most_coordinate = 0x1p28;
@@ -57,17 +63,19 @@ void add(Trace& trace, std::size_t axis, double value, const TraceBounds& bounds
                                  format_bytes(max_workload_bytes)));
 }
 
-Trace from_array(const NpyArray& array, const TraceBounds& bounds) {
-  if (array.columns() > 3)
-    throw InputError(
-        fmt::format("its shape is ({}, {}); a trace has a row of x, y and z for each read",
-                    array.rows(), array.columns()));
+Trace from_array(const NumberArray& array, const TraceBounds& bounds) {
+  demand(array.shape.size() == 1 || array.shape.size() == 2,
+         "its NumPy shape is not (N,) or (N, AXES); reshape it");
+  const std::size_t columns = array.shape.size() == 1 ? 1 : array.shape.back();
+  demand(columns <= 3,
+         "its shape is " + array.shape_text() + "; a trace has a row of x, y and z for each read");
   Trace trace;
-  trace.rows.reserve(array.rows());
-  for (std::size_t row = 0; row < array.rows(); ++row) {
+  const std::size_t rows = columns == 0 ? 0 : array.shape.front();
+  trace.rows.reserve(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
     trace.rows.emplace_back();
-    for (std::size_t axis = 0; axis < array.columns(); ++axis)
-      add(trace, axis, array.at(row, axis), bounds, "index", row);
+    for (std::size_t axis = 0; axis < columns; ++axis)
+      add(trace, axis, number_at(array, (row * columns) + axis), bounds, "index", row);
   }
   return trace;
 }
@@ -234,8 +242,8 @@ Trace from_table(std::string_view text, const TraceBounds& bounds) {
 
 Trace trace_from(std::string_view bytes, const TraceBounds& bounds) {
   Trace trace =
-      NpyArray::starts(bytes)
-          ? from_array(NpyArray{bytes}, bounds)
+      is_npy(bytes)
+          ? from_array(array_from_npy(bytes, most_array_rows), bounds)
           : with_text(bytes, [&](std::string_view text) { return from_table(text, bounds); });
   if (trace.rows.empty()) throw InputError(no_coordinates);
   if (trace.fractional && !bounds.open && std::ranges::max(trace.extent) == 2)
@@ -257,7 +265,8 @@ Trace load_trace(const std::string& name, const TraceBounds& bounds) {
 }
 
 Inputs users_files() {
-  return {[](const std::string& name) { return read_text(name); }, load_trace};
+  return {[](const std::string& name) { return read_text(name); }, load_trace, load_array,
+          load_launch};
 }
 
 }  // namespace texprobe::formats

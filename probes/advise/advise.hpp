@@ -5,6 +5,7 @@
 #include <string>
 
 #include "probes/advise/kernel.hpp"
+#include "probes/advise/thread_layout.hpp"
 #include "probes/core/probe.hpp"
 
 /// The estimates of `advise`, and the words in which its verdict and its view speak of a variant.
@@ -45,9 +46,6 @@ std::string variant_name(const Estimate& estimate);
 
 /// "layered (linear), f16x4, blocks of 16x16, VOXELS=4", for an `advise.time`.
 std::string full_variant_name(const Estimate& time);
-
-/// "16x16": without the sides of 1 at its end.
-std::string short_shape(const Coord& shape);
 
 /// An error of two digits without an exponent, as "0.00064" and as "0.064%".
 std::string decimal_text(double error);

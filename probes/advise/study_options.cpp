@@ -213,7 +213,8 @@ Study study() {
           .prepare = prepare,
           .usage = "PATTERN|--trace FILE|--source FILE",
           .operand = {"pattern", "PATTERN",
-                      "Choose from " + joined(built_in_patterns(), name_of<Pattern>) + "."}};
+                      "Choose from " + joined(built_in_patterns(), name_of<Pattern>) + "."},
+          .emits = "write the winner as CUDA that you can keep, such as fast.cuh"};
 }
 
 }  // namespace texprobe::advise

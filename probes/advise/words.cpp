@@ -16,12 +16,6 @@ std::string full_variant_name(const Estimate& time) {
                            "blocks of " + short_shape(block_key.of(time)), defines_key.of(time)});
 }
 
-std::string short_shape(const Coord& shape) {
-  std::string text = format_shape(shape);
-  while (text.ends_with("x1")) text.resize(text.size() - 2);
-  return text;
-}
-
 std::string decimal_text(double error) {
   std::ostringstream stream;
   stream << std::fixed << std::setprecision(9) << error;

@@ -31,7 +31,9 @@ const Probe& take_probe(std::vector<std::string>& words) {
 Inputs no_files() {
   const InputError refusal{"this page reads no trace or source; use the program in a terminal"};
   return {[=](const std::string&) -> std::string { throw InputError{refusal}; },
-          [=](const std::string&, const TraceBounds&) -> Trace { throw InputError{refusal}; }};
+          [=](const std::string&, const TraceBounds&) -> Trace { throw InputError{refusal}; },
+          [=](const std::string&) -> NumberArray { throw InputError{refusal}; },
+          [=](const std::string&) -> KernelLaunch { throw InputError{refusal}; }};
 }
 
 void read_options(CommandOptions& options, const std::vector<std::string>& words,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "probes/core/study/campaign.hpp"
+#include "probes/core/study/kernel_launch.hpp"
 
 /// The user's files, which the host reads for a probe.
 namespace texprobe {
@@ -34,8 +35,12 @@ struct TraceBounds {
 struct Inputs {
   std::function<std::string(const std::string&)> text;
   std::function<Trace(const std::string&, const TraceBounds&)> trace;
+  std::function<NumberArray(const std::string&)> array;
+  std::function<KernelLaunch(const std::string&)> launch;
   /// If the recording will be saved: the size beyond which it could not be read again.
   std::optional<std::size_t> most_recording_bytes{};
+  /// If the user has asked for code with `--emit`, this takes it.
+  std::function<void(std::string)> emit{};
   Log log = [](Severity, const std::string&) {};
 };
 

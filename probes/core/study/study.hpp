@@ -56,6 +56,8 @@ struct Study {
   /// the usage, and the option under which a Request has the one word that may follow it.
   std::string_view usage{};
   Option operand{};
+  /// If it can write code for the user: the help of `--emit`.
+  std::string_view emits{};
 };
 
 }  // namespace texprobe

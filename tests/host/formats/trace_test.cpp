@@ -81,7 +81,7 @@ TEST(trace_file, what_is_wrong_is_refused_by_place) {
         {npy("|i1", "(2, 2)", "\1\2\3"), "promises 4 bytes of data, and it has 3"},
         {npy("|i1", "(1, 4)", "\1\2\3\4"), "its shape is (1, 4)"},
         {npy("|i1", "(1, 2, 2)", "\1\2\3\4"), "reshape it"},
-        {npy("|O", "(1,)", "\1"), "not an integer, float32 or float64"},
+        {npy("|O", "(1,)", "\1"), "not an integer or a float"},
         {npy("<f8", "(999999999999,)", ""), "the limit is 16777216"},
         {npy("|i1", "(1,)", "\1").replace(6, 1, "\4"), "version 4, and 1 to 3 are known"},
         {"# x,y\n1,2\n# y,x\n1,2\n", "line 3: this header has other columns"},
