@@ -5,6 +5,7 @@
 #include <exception>
 #include <optional>
 
+#include "host/cli/new_process.hpp"
 #include "host/devices/replay/replay_device.hpp"
 #include "host/teaching/labs/handouts.hpp"
 #include "texprobe/detail/parallel.hpp"
@@ -34,6 +35,8 @@ std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan,
       plan(campaign);
     } catch (const InputError&) {
       // The request is at fault, and a recording of it would only be in the way of the next try.
+      throw;
+    } catch (const GpuLost&) {
       throw;
     } catch (const std::exception& error) {
       recording.unfinished = unfinished(error.what());
@@ -65,6 +68,9 @@ void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path
   std::string caveat;
   try {
     early_end = carry_out(device, plan, paths, recording, outputs);
+  } catch (const GpuLost&) {
+    spdlog::info("a variant faulted, so a new process goes on with the others");
+    go_on_in_new_process(recording);
   } catch (const NotRecorded& refusal) {
     if (const std::optional<NamedDevice> stand_in = stand_in_for(device)) {
       recording.runs.clear();

@@ -1,4 +1,5 @@
 #include "host/cli/measuring.hpp"
+#include "host/cli/new_process.hpp"
 #include "host/cli/options.hpp"
 #include "host/formats/limits.hpp"
 #include "host/formats/trace_reader.hpp"
@@ -33,6 +34,7 @@ void run_command(const Probe& probe, const Invocation& invocation) {
 
   const Request request = line.request_to(probe);
   Recording recording = start_recording(line, invocation, request);
+  recording.runs = runs_of_earlier_process();
   const Outputs outputs{line};
   Inputs inputs = formats::users_files();
   inputs.log = log_message;

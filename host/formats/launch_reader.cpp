@@ -24,6 +24,9 @@ constexpr std::uint32_t most_block_threads = 1024;
 constexpr std::uint32_t most_block_depth = 64;
 constexpr std::uint32_t most_grid_side = 65535;
 
+/// A `__device__` variable may be far larger than an argument.
+constexpr std::size_t most_variable_bytes = 256 * mib;
+
 constexpr std::size_t most_memories = 200;
 
 /// Far beyond any GPU's memory, and far from overflowing.
@@ -236,7 +239,13 @@ class LaunchReader {
       value.opaque = true;
       value.bytes = entry.get("bytes", [&](const nlohmann::json& file) {
         const FileView view = (*open_)(text_in(file));
-        return std::string{is_npy(view.bytes) ? array_in(file).bytes : view.bytes};
+        demand(view.bytes.size() <= most_variable_bytes, text_in(file) + " is over " +
+                                                             format_bytes(most_variable_bytes) +
+                                                             R"(; for a pointer, give "array")");
+        if (!is_npy(view.bytes)) return std::string{view.bytes};
+        const NumberArray array = array_in(file);
+        value.type = array.type;
+        return std::string{array.bytes};
       });
       value.links = entry.get("fields", value.links, [&](const nlohmann::json& fields) {
         return links_in(fields, value);

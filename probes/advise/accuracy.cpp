@@ -13,9 +13,6 @@ namespace {
 /// A few units in the last place of a float.
 constexpr double float_rounding = 1e-6;
 
-/// A sum of a few thousand floats changes by up to this with the order of its terms.
-constexpr double reordered_sum = 1e-5;
-
 /// Other macros may round a coordinate or a sample differently several times, and not just once.
 constexpr double most_roundings = 4;
 
@@ -36,14 +33,6 @@ double values_read(const Trial& v) {
 
 double worst_error(const Measurement& m) {
   return std::max(reading::error.of(m), reading::smooth_error.of(m));
-}
-
-/// To two digits, so that `--max-error` admits a variant by the figure that is shown for it.
-double rounded_up(double error) {
-  if (!std::isnormal(error)) return 0;
-  const int decimals = 1 - static_cast<int>(std::floor(std::log10(error)));
-  const double scale = std::pow(10, std::max(0, decimals));
-  return std::ceil(error * scale) / scale;
 }
 
 /// A variant that differs from the baseline only in having these `defines`, or null.
@@ -100,6 +89,13 @@ Accuracy accuracy_of(const Trial& v, std::span<const Trial> variants) {
 }
 
 }  // namespace
+
+double rounded_up(double error) {
+  if (!std::isnormal(error)) return 0;
+  const int decimals = 1 - static_cast<int>(std::floor(std::log10(error)));
+  const double scale = std::pow(10, std::max(0, decimals));
+  return std::ceil(error * scale) / scale;
+}
 
 void judge_accuracy(std::span<Trial> variants) {
   for (Trial& v : variants) {

@@ -35,10 +35,12 @@ enum class Accuracy : std::uint8_t {
   /// The runs do not show how large its error can be.
   unchecked,
   /// Its macros or channels make it do another job.
-  different
+  different,
+  /// It interpolates in full precision, where the baseline has the texture unit do it.
+  finer
 };
 constexpr auto names_of(Accuracy /*tag*/) {
-  return named("accuracy", "exact", "inexact", "unchecked", "different");
+  return named("accuracy", "exact", "inexact", "unchecked", "different", "finer");
 }
 
 /// "global", or "array2d (linear)" for a variant that interpolates.

@@ -4,13 +4,11 @@
 #include <cmath>
 
 #include "probes/advise/advise.hpp"
+#include "probes/advise/launch/ranking.hpp"
 #include "probes/advise/variants_found.hpp"
 
 namespace texprobe::advise {
 namespace {
-
-/// Starting a launch takes a few microseconds, whatever it then does.
-constexpr double shortest_useful_pass_us = 10;
 
 /// A winner that other data slow by no more than this, beside the best for them, still stands.
 constexpr double most_loss_to_data = 1.1;
@@ -262,12 +260,13 @@ Estimates estimate_advice(const IndexedRecording& recording, const Estimates& kn
   Estimates estimates;
   for (std::vector<Trial>& variants : searches_in(recording))
     append(estimates, advice_on(std::move(variants), recording, known));
+  append(estimates, launches::estimates_in(recording));
   return estimates;
 }
 
 std::vector<std::string> warnings_about_advice(const Recording& recording,
                                                const Estimates& /*estimates*/) {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = launches::warnings_in(recording);
   const std::uint64_t room =
       std::uint64_t{recording.source.sm_count} * recording.source.max_warps * warp_lanes;
   for (const std::vector<Trial>& variants : searches_in(recording)) {

@@ -1,5 +1,7 @@
 // The options of `advise`, and the search that they ask for.
 
+#include "probes/advise/study_options.hpp"
+
 #include <boost/crc.hpp>
 #include <regex>
 
@@ -7,6 +9,7 @@
 #include "probes/advise/compile/built_in.hpp"
 #include "probes/advise/compile/compiler.hpp"
 #include "probes/advise/compile/user_text.hpp"
+#include "probes/advise/launch/search.hpp"
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
 #include "probes/spread/spread.hpp"
@@ -56,16 +59,6 @@ void parse_grid(const std::string& text, const Macros& macros, MacroSet& set) {
   set.grid = parse_size(sides);
 }
 
-template <class Read>
-auto each_of(Read read) {
-  return [read](const std::string& text) {
-    std::vector<decltype(read(text))> values;
-    for (const std::string& word : split(text, ",")) find_or_add(values, read(word));
-    demand(!values.empty(), "it is empty");
-    return values;
-  };
-}
-
 /// The text of the user's kernel. It notes in `w` which source that is, and if it interpolates.
 std::string read_source(const Request& request, const Inputs& inputs, Variant& w) {
   const std::string file = *request.text("source");
@@ -76,22 +69,19 @@ std::string read_source(const Request& request, const Inputs& inputs, Variant& w
       inputs.log(Severity::warning, fmt::format("{} does not use the macro {}", file, name));
   }
   w.filter = interpolates(text) ? Filter::manual : Filter::point;
-  w.source_digest = std::ranges::for_each(text, boost::crc_32_type{}).fun.checksum();
+  w.source_digest = digest_of_text(text);
   return text;
 }
 
 /// Shows the compiler's lines as they are, and then ends with one line of texprobe's.
 [[noreturn]] void report_fault(const CompileError& error, const std::string& file, const Log& log) {
-  constexpr std::size_t most_lines = 30;
-  std::vector<std::string> lines = split(error.what(), "\n");
-  lines.resize(std::min(lines.size(), most_lines));
-  for (const std::string& text : lines)
-    if (!text.empty()) log(Severity::error, text);
+  show_lines(error, log);
   const bool lacks_pattern =
       std::string_view{error.what()}.find("\"pattern\"") != std::string::npos;
   throw InputError(file + " does not compile with " + error.variant +
                    (lacks_pattern ? ". It must define `template <class Image> __device__ float "
-                                    "pattern(uint3 thread, Image image)`"
+                                    "pattern(uint3 thread, Image image)`, or else name its "
+                                    "__global__ function with --kernel"
                                   : ""));
 }
 
@@ -139,6 +129,8 @@ Search read_search(const Request& request, const std::optional<Variant>& pattern
 }
 
 Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
+  for (const Option& option : launches::options())
+    if (request.has(option.name)) return launches::prepare(request, axes, inputs);
   const bool own = request.has("source");
   trace::Texels texels;
   if (own) refuse_pattern_options(request);
@@ -179,7 +171,8 @@ std::vector<Option> own_options() {
         "32 successive rows are the lanes of one fetch (the default), or successive rows are "
         "one thread's reads. Choose from warp, thread."},
        {"source", "FILE",
-        "your own kernel: `template <class Image> __device__ float pattern(uint3 thread, Image "
+        "your own CUDA, with a --kernel, or else with `template <class Image> __device__ float "
+        "pattern(uint3 thread, Image "
         "image)`, which reads with image.linear(x, y) or image.point(x, y)"},
        {"grid", "X[xY[xZ]]", "its threads in all; a side such as 512/N is divided by the macro N"},
        {"define", "NAME=LIST", "a macro of it, and the values to try; this may be repeated", true},
@@ -192,10 +185,23 @@ std::vector<Option> own_options() {
             joined(all_of<Address>(), name_of<Address>) + "."},
        {"block", "LIST", "shapes of a block, such as 16x16,32x8 (default: a few usual ones)"},
        {"refill-every", "N", "the image changes every N passes, so count the copy into an array"}});
+  append(options, launches::options());
   return options;
 }
 
 }  // namespace
+
+std::uint32_t digest_of_text(const std::string& text) {
+  return std::ranges::for_each(text, boost::crc_32_type{}).fun.checksum();
+}
+
+void show_lines(const CompileError& error, const Log& log) {
+  constexpr std::size_t most_lines = 30;
+  std::vector<std::string> lines = split(error.what(), "\n");
+  lines.resize(std::min(lines.size(), most_lines));
+  for (const std::string& text : lines)
+    if (!text.empty()) log(Severity::error, text);
+}
 
 Study study() {
   const AnalysisOption max_error{
@@ -207,7 +213,7 @@ Study study() {
   return {.question = "Which path, format and block are fastest, and give the same results?",
           .example = "rotate --size 1024x1024 --angles 90",
           .settings = {},
-          .kernels = {&Variant::kernel(), &Upload::kernel()},
+          .kernels = {&Variant::kernel(), &Upload::kernel(), &launches::KernelVariant::kernel()},
           .analysis_options = {max_error, spread::tolerance_option()},
           .options = own_options(),
           .prepare = prepare,

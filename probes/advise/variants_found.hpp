@@ -9,6 +9,15 @@
 /// What the runs of `advise` say of each variant, and of the variants together.
 namespace texprobe::advise {
 
+/// A sum of a few thousand floats changes by up to this with the order of its terms.
+inline constexpr double reordered_sum = 1e-5;
+
+/// Starting a launch takes a few microseconds, whatever it then does.
+inline constexpr double shortest_useful_pass_us = 10;
+
+/// To two digits, so that `--max-error` admits a variant by the figure that is shown for it.
+double rounded_up(double error);
+
 /// One variant, with what its runs show.
 struct Trial {
   Variant experiment;

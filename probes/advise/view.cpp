@@ -1,6 +1,7 @@
 #include "probes/advise/usual_patterns.hpp"
 
 #include "probes/advise/advise.hpp"
+#include "probes/advise/launch/ranking.hpp"
 #include "probes/trace/trace.hpp"
 
 namespace texprobe::advise {
@@ -22,7 +23,8 @@ std::vector<Advice> advice_in(const Findings& findings) {
   const Picked verdicts = pick(findings, advise_best);
   std::vector<Advice> advice;
   advice.reserve(verdicts.size());
-  for (std::size_t i = 0; i < verdicts.size(); ++i)
+  // Those of real kernels come last.
+  for (std::size_t i = 0; i < verdicts.size() && !launches::is_of_launch(*verdicts[i]); ++i)
     advice.emplace_back(verdicts[i],
                         i + 1 < verdicts.size() ? verdicts[i + 1] : all.data() + all.size());
   return advice;
@@ -43,8 +45,9 @@ const Variant& variant_of(const Results& results, const Estimate& estimate) {
 }
 
 std::string subject_text(const Estimate& best) {
-  return pattern_key.of(best) == Pattern::user_kernel ? "the kernel"
-                                                      : given_text(best, pattern_key);
+  return launches::is_of_launch(best) || pattern_key.of(best) == Pattern::user_kernel
+             ? "the kernel"
+             : given_text(best, pattern_key);
 }
 
 bool was_only_planned(Advice advice, const Source& source) {
@@ -64,7 +67,9 @@ std::string advice_answer_text(const Findings& findings) {
     return fmt::format("Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
                        stated(first_time(advice)), detail_of(best, "why"));
   };
-  return joined(advice_in(findings), answer, "\n");
+  return joined(
+      std::array{joined(advice_in(findings), answer, "\n"), launches::answer_in(findings)}, {},
+      "\n");
 }
 
 std::string error_text(const Estimate& time) {
@@ -172,6 +177,7 @@ std::vector<Sheet> advice_sheets(const Results& results) {
                      : "This sets up the winner's image, and reads it:");
     if (!code.empty()) sheets.back().verbatim = "\n" + code;
   }
+  append(sheets, launches::sheets_in(results));
   if (alone) say(trace::conflicts_sentence(results.findings));
   return sheets;
 }

@@ -34,7 +34,7 @@ __global__ void watchdog_kernel(const volatile Stage* stage, std::uint64_t wait_
 
 }  // namespace
 
-void Watchdog::run(const std::string& what, const std::function<void()>& work) {
+double Watchdog::run(const std::string& what, const std::function<void()>& work) {
   if (stage_.get() == nullptr) {
     check(cudaStreamCreateWithFlags(stream_.put(), cudaStreamNonBlocking), "cudaStreamCreate");
     check(cudaMallocHost(stage_.put(), sizeof(Stage)), "cudaMallocHost");
@@ -44,17 +44,19 @@ void Watchdog::run(const std::string& what, const std::function<void()>& work) {
   *stage = waiting;
   watchdog_kernel<<<1, 1, 0, stream_.get()>>>(stage, std::chrono::nanoseconds{longest_wait}.count(),
                                               std::chrono::nanoseconds{longest_pass}.count());
+  record(begun_);
   work();
+  record(ended_);
   const auto start = std::chrono::steady_clock::now();
   *stage = running;
   cudaStreamSynchronize(nullptr);
   *stage = done;
   const cudaError_t status = cudaDeviceSynchronize();
-  if (status == cudaSuccess) return;
+  if (status == cudaSuccess) return nanoseconds_between(begun_, ended_) / 1000;
   if (std::chrono::steady_clock::now() - start < longest_pass - longest_wait)
     throw RunError(what + " faulted: " + cudaGetErrorString(status));
   throw RunError(what + " was stopped after " + std::to_string(longest_pass.count()) +
-                 " s; look for a loop that does not end, or make --grid smaller");
+                 " s; look for a loop that does not end, or make the grid smaller");
 }
 
 }  // namespace texprobe::gpu

@@ -11,12 +11,14 @@ namespace texprobe::gpu {
 class Watchdog {
  public:
   /// Runs what `work` queues to its end. Throws RunError, which calls it `what`, if it faults or
-  /// has to be stopped.
-  void run(const std::string& what, const std::function<void()>& work);
+  /// has to be stopped. Returns the microseconds that it took.
+  double run(const std::string& what, const std::function<void()>& work);
 
  private:
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
   Owner<void*, cudaFreeHost> stage_;
+  Event begun_;
+  Event ended_;
 };
 
 }  // namespace texprobe::gpu

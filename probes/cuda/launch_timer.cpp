@@ -62,6 +62,32 @@ Measurement LaunchTimer::time(std::uint64_t operations,
     append(m.launch_ns, time_launches(1, launch, m.passes, m.passes));
   }
   m.operations = operations * m.passes;
+  return with_clock(m);
+}
+
+Measurement LaunchTimer::time_apart(std::uint32_t count, const std::function<void()>& before,
+                                    const std::function<void()>& launch) {
+  Measurement m;
+  m.operations = m.passes = 1;
+  m.clock_before_mhz = clock_->wake();
+  events_.resize(std::max(events_.size(), std::size_t{2} * count));
+  for (std::size_t i = 0; i < count; ++i) {
+    before();
+    record(events_[2 * i]);
+    launch();
+    record(events_[(2 * i) + 1]);
+  }
+  finish();
+  for (std::size_t i = 0; i < count; ++i) m.launch_ns.push_back(span_after(2 * i));
+  return with_clock(m);
+}
+
+std::uint32_t LaunchTimer::span_after(std::size_t event) const {
+  return static_cast<std::uint32_t>(std::clamp<double>(
+      nanoseconds_between(events_[event], events_[event + 1]), 1000, UINT32_MAX));
+}
+
+Measurement LaunchTimer::with_clock(Measurement m) {
   m.launch_us = std::ranges::max(m.launch_ns) / 1000;
   // If the GPU cannot be had for as long as a launch takes, every launch was stretched alike.
   const ClockReading clock = clock_->read(std::ranges::min(m.launch_ns));
@@ -84,22 +110,16 @@ void LaunchTimer::check_sums(const Experiment& e, const Launch& plan,
 std::vector<std::uint32_t> LaunchTimer::time_launches(
     std::size_t count, const std::function<void(std::uint32_t)>& launch, std::uint32_t passes,
     std::uint32_t lead_passes) {
-  while (events_.size() <= count)
-    check(cudaEventCreate(events_.emplace_back().put()), "cudaEventCreate");
+  events_.resize(std::max(events_.size(), count + 1));
   for (std::size_t i = 0; i <= count; ++i) {
     // The first launch is not timed. It keeps the GPU busy while the host queues the next.
     launch(i == 0 ? lead_passes : passes);
-    check(cudaEventRecord(events_[i].get()), "cudaEventRecord");
+    record(events_[i]);
   }
   finish();
   std::vector<std::uint32_t> times_ns;
-  for (std::size_t i = 0; i < count; ++i) {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, events_[i].get(), events_[i + 1].get()),
-          "cudaEventElapsedTime");
-    times_ns.push_back(
-        static_cast<std::uint32_t>(std::clamp<double>(1e6 * milliseconds, 1000, UINT32_MAX)));
-  }
+  times_ns.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) times_ns.push_back(span_after(i));
   return times_ns;
 }
 

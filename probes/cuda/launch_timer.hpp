@@ -36,6 +36,10 @@ class LaunchTimer {
                    std::uint32_t most_passes = UINT32_MAX,
                    const std::function<void(std::uint32_t)>& rearrange = {}, bool brief = false);
 
+  /// Times `count` launches of one pass. What `before` queues ahead of each is not counted.
+  Measurement time_apart(std::uint32_t count, const std::function<void()>& before,
+                         const std::function<void()>& launch);
+
   /// Room for each thread to leave the sum of what it read.
   std::uint32_t* sums() {
     return results.hold<std::uint32_t>(std::uint64_t{gpu.sm_count} * block_threads);
@@ -67,6 +71,10 @@ class LaunchTimer {
   Buffer inputs;
 
  private:
+  /// The nanoseconds from this one of `events_` to the next.
+  [[nodiscard]] std::uint32_t span_after(std::size_t event) const;
+  /// Adds what the clock did to a measurement that has its launches.
+  Measurement with_clock(Measurement m);
   std::vector<std::uint32_t> time_launches(std::size_t count,
                                            const std::function<void(std::uint32_t)>& launch,
                                            std::uint32_t passes, std::uint32_t lead_passes);

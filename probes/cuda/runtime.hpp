@@ -112,6 +112,19 @@ inline void finish() {
   check(cudaStreamSynchronize(nullptr), "a kernel");
 }
 
+/// Marks this point of the stream in `event`, which is made if need be.
+inline void record(Event& event) {
+  if (event.get() == nullptr) check(cudaEventCreate(event.put()), "cudaEventCreate");
+  check(cudaEventRecord(event.get()), "cudaEventRecord");
+}
+
+/// The stream must have passed both.
+inline double nanoseconds_between(const Event& first, const Event& second) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, first.get(), second.get()), "cudaEventElapsedTime");
+  return 1e6 * milliseconds;
+}
+
 /// Waits for the stream, and returns the values at `from`.
 template <class T>
 std::vector<T> download(const T* from, std::size_t count) {

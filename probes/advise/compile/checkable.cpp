@@ -1,11 +1,6 @@
 #include "probes/advise/compile/checkable.hpp"
 
-#include <algorithm>
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <boost/core/demangle.hpp>
-#include <map>
-
+#include "probes/advise/compile/ptx_words.hpp"
 #include "probes/core/experiment/checks.hpp"
 #include "texprobe/detail/lists.hpp"
 
@@ -41,53 +36,16 @@ const std::vector<Obstacle>& obstacles() {
   return all;
 }
 
-std::vector<std::string> words_in(const std::string& line) {
-  std::vector<std::string> words;
-  boost::algorithm::split(words, line.substr(0, line.find("//")),
-                          boost::algorithm::is_any_of(" \t,;{}[]()+"));
-  std::erase(words, "");
-  return words;
-}
-
-/// The variable in global or constant memory that `words` declare without a value, or nothing.
-std::string unset_variable(const std::vector<std::string>& words) {
-  const auto has = [&](const char* word) { return std::ranges::count(words, word) > 0; };
-  if (!(has(".const") || has(".global")) || has(".param") || has("=")) return "";
-  const auto name = std::ranges::find_if(words, [](const std::string& word) {
-    return word.front() != '.' && word.find_first_not_of("0123456789") != std::string::npos;
-  });
-  return name == words.end() ? "" : *name;
-}
-
 }  // namespace
 
 void require_checkable(const std::string& file, const std::string& ptx) {
-  std::map<std::string, std::size_t> uses;
-  std::vector<std::string> unset;
-  bool in_other_kernel = false;
-  for (const std::string& line : split(ptx, "\n")) {
-    const std::vector<std::string> words = words_in(line);
-    // The file may still have a kernel of the user's own, which is not run.
-    const auto entry = std::ranges::find(words, ".entry");
-    if (entry != words.end()) in_other_kernel = std::ranges::count(words, "texprobe_survey") == 0;
-    if (line == "}") in_other_kernel = false;
-    if (in_other_kernel) continue;
-    for (const std::string& word : words) ++uses[word];
-    if (const std::string name = unset_variable(words); !name.empty()) unset.push_back(name);
-  }
-  for (const auto& [starts, fault] : obstacles()) {
-    for (const std::string_view start : starts) {
-      const auto word = uses.lower_bound(std::string{start});
-      demand(word == uses.end() || !word->first.starts_with(start), file + " " + fault);
-    }
-  }
-  for (const std::string& name : unset) {
-    demand(uses[name] == 1,
-           file + " uses `" +
-               (name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name) +
-               "`, which holds only zeros, since nothing here fills it; give it your program's "
-               "values in its definition, or make it constexpr if zeros are right");
-  }
+  const PtxWords words{ptx, "texprobe_survey"};
+  for (const auto& [starts, fault] : obstacles())
+    demand(!words.has_any(starts), file + " " + fault);
+  for (const std::string& symbol : words.unset_variables())
+    throw InputError(file + " uses `" + name_of_symbol(symbol) +
+                     "`, which holds only zeros, since nothing here fills it; give it your "
+                     "program's values in its definition, or make it constexpr if zeros are right");
 }
 
 }  // namespace texprobe::advise

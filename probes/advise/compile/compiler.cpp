@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/advise/compile/checkable.hpp"
+#include "probes/advise/compile/surroundings.hpp"
 #include "probes/advise/compile/user_text.hpp"
 #include "probes/advise/patterns.hpp"
 #include "texprobe/detail/parallel.hpp"
@@ -12,58 +13,11 @@
 namespace texprobe::advise {
 namespace {
 
-constexpr std::string_view whole_numbers = R"(#pragma once
-typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t;
-typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;
-typedef long int64_t; typedef unsigned long uint64_t;
-namespace std { using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t; })";
-
-constexpr std::string_view arrays = R"(#pragma once
-namespace std { template <class T, size_t N> struct array {
-  T items[N];
-  constexpr T& operator[](size_t i) { return items[i]; }
-  constexpr const T& operator[](size_t i) const { return items[i]; }
-}; })";
-
-constexpr std::string_view choice_of_types = R"(#pragma once
-namespace std {
-template <bool, class A, class B> struct conditional { using type = A; };
-template <class A, class B> struct conditional<false, A, B> { using type = B; };
-template <bool If, class A, class B> using conditional_t = typename conditional<If, A, B>::type;
-})";
-
-constexpr std::string_view constants = R"(#pragma once
-#define M_PI 3.14159265358979323846
-#define M_E 2.7182818284590452354
-#define M_SQRT2 1.41421356237309504880
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fffffff)
-#define FLT_MAX 3.402823466e+38F
-#define FLT_MIN 1.175494351e-38F
-#define FLT_EPSILON 1.192092896e-7F)";
-
 /// A function that returns nothing would be timed as an empty one.
 constexpr std::string_view rules = R"(
 #pragma nv_diag_error implicit_return_from_non_void_function
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
 )";
-
-/// NVRTC has no standard headers. These stand in for the ones that kernels usually include.
-constexpr std::array<EmbeddedFile, 12> usual_headers{
-    {{"cuda.h", ""},
-     {"cuda_runtime.h", ""},
-     {"math.h", "#include <cmath>"},
-     {"float.h", "#include <cmath>"},
-     {"cfloat", "#include <cmath>"},
-     {"cmath", constants},
-     {"cstring", ""},
-     {"stdint.h", "#include <cstdint>"},
-     {"cstdint", whole_numbers},
-     {"array", arrays},
-     {"type_traits", choice_of_types},
-     {"texprobe/detail/path.hpp",
-      "namespace texprobe { using Coord = std::array<unsigned, 3>; "
-      "constexpr unsigned warp_lanes = 32; }"}}};
 
 std::string reader_of(const Variant& e) {
   if (axes_of(e.path) != 2 || !is_texture(e.path)) return name_of(e.path);
@@ -79,10 +33,7 @@ std::string kind_of(Format format) {
 
 Compiler::Compiler(const std::string& file, const std::string& text,
                    const std::string& compute_capability)
-    : file_{file} {
-  std::string architecture = compute_capability.empty() ? "75" : compute_capability;
-  std::erase(architecture, '.');
-  architecture_ = static_cast<int>(parse_count(architecture, 1000));
+    : file_{file}, compute_capability_{compute_capability} {
   // The user's macros have short names, such as `width`, which texprobe's own code may use.
   unit_ = "#include \"image.cuh\"\n#include \"texprobe_defines\"" + std::string{rules} +
           line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
@@ -146,9 +97,8 @@ void Compiler::add_code(std::span<Variant> variants) {
 }
 
 std::string Compiler::compile_with(const Recipe& recipe) const {
-  std::vector<std::string> options{
-      "-std=c++20", "-default-device", target_option(architecture_, recipe.part == Part::survey),
-      "-I/usr/local/cuda/include", std::string{"-I"} + TEXPROBE_TOOLKIT_HEADERS};
+  std::vector<std::string> options =
+      usual_options(compute_capability_, recipe.part == Part::survey);
   append(options, recipe.options);
   std::string defines;
   std::string undefines;
@@ -160,9 +110,7 @@ std::string Compiler::compile_with(const Recipe& recipe) const {
   }
   std::vector<EmbeddedFile> headers{{"texprobe_defines", defines},
                                     {"texprobe_undefines", undefines}};
-  headers.insert(headers.end(), usual_headers.begin(), usual_headers.end());
-  headers.insert(headers.end(), embedded::device_headers().begin(),
-                 embedded::device_headers().end());
+  append(headers, known_headers());
   return compile(unit_, headers, options);
 }
 

@@ -40,7 +40,7 @@ class Compiler {
 
   std::string file_;
   std::string unit_;
-  int architecture_ = 0;
+  std::string compute_capability_;
   std::map<Recipe, std::shared_ptr<std::string>> compiled_;
 };
 

@@ -87,22 +87,35 @@ std::string target_option(int architecture, bool ptx) {
 
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,
                     const std::vector<std::string>& options) {
-  std::vector<std::string> names;
+  return compile_named(text, headers, options, {}).code;
+}
+
+Compiled compile_named(const std::string& text, std::span<const EmbeddedFile> headers,
+                       const std::vector<std::string>& options,
+                       const std::vector<std::string>& names) {
+  std::vector<std::string> files;
   std::vector<std::string> bodies;
   for (const EmbeddedFile& header : headers) {
-    names.emplace_back(header.name);
+    files.emplace_back(header.name);
     bodies.emplace_back(header.bytes);
   }
   void* program = nullptr;
-  if (call("nvrtcCreateProgram", &program, text.c_str(), "texprobe", static_cast<int>(names.size()),
-           pointers_to(bodies).data(), pointers_to(names).data()) != 0)
+  if (call("nvrtcCreateProgram", &program, text.c_str(), "texprobe", static_cast<int>(files.size()),
+           pointers_to(bodies).data(), pointers_to(files).data()) != 0)
     throw RunError("nvrtcCreateProgram failed");
   const std::shared_ptr<void> owner{program, [](void* p) { call("nvrtcDestroyProgram", &p); }};
+  for (const std::string& name : names) call("nvrtcAddNameExpression", program, name.c_str());
   const int status = call("nvrtcCompileProgram", program, static_cast<int>(options.size()),
                           pointers_to(options).data());
   if (status == 0) {
-    const std::string code = output_of(program, "CUBIN");
-    return code.empty() ? output_of(program, "PTX") : code;
+    Compiled made{output_of(program, "CUBIN"), output_of(program, "PTX"), {}};
+    if (made.code.empty()) made.code = made.ptx;
+    for (const std::string& name : names) {
+      const char* symbol = "";
+      call("nvrtcGetLoweredName", program, name.c_str(), &symbol);
+      made.symbols.emplace_back(symbol);
+    }
+    return made;
   }
   std::string log = output_of(program, "ProgramLog");
   log.resize(std::min(log.size(), log.find('\0')));

@@ -20,8 +20,22 @@ struct CompileError : InputError {
 /// is asked for or the GPU is newer than NVRTC. Throws InputError if it is older than NVRTC allows.
 std::string target_option(int architecture, bool ptx = false);
 
-/// The machine code of `text`, which may include the `headers`. Several threads may call this at
-/// once. Throws CompileError, or InputError if NVRTC is missing or broken.
+struct Compiled {
+  /// What the driver loads: machine code, or else the PTX.
+  std::string code;
+  std::string ptx;
+  /// The symbol of each name that was asked for.
+  std::vector<std::string> symbols;
+};
+
+/// Compiles `text`, which may include the `headers`, with the kernels and variables that `names`
+/// spell in C++. Several threads may call this at once. Throws CompileError, or InputError if NVRTC
+/// is missing or broken.
+Compiled compile_named(const std::string& text, std::span<const EmbeddedFile> headers,
+                       const std::vector<std::string>& options,
+                       const std::vector<std::string>& names);
+
+/// The same, for its `code` alone.
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,
                     const std::vector<std::string>& options);
 

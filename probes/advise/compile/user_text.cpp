@@ -15,19 +15,37 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_source_bytes = mib;
 
-/// `text` with blanks in place of its comments, and its lines where they were.
-std::string without_comments(std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool line = text.compare(i, 2, "//") == 0;
-    if (!line && text.compare(i, 2, "/*") != 0) continue;
-    const std::size_t end =
-        std::min(text.size() - (line ? 0 : 2), text.find(line ? "\n" : "*/", i + 2)) +
-        (line ? 0 : 2);
-    for (; i < end; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
-    --i;
+/// The end of the string or character that starts at `quote`.
+std::size_t end_of_literal(const std::string& text, std::size_t quote) {
+  if (text[quote] == '"' && quote > 0 && text[quote - 1] == 'R') {
+    const std::string closing =
+        ")" + text.substr(quote + 1, text.find('(', quote) - quote - 1) + '"';
+    if (const std::size_t end = text.find(closing, quote); end != std::string::npos)
+      return end + closing.size();
+  }
+  std::size_t i = quote + 1;
+  while (i < text.size() && text[i] != text[quote] && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
+  return std::min(i + 1, text.size());
+}
+
+/// `text` with blanks in place of its comments, and perhaps of its literals.
+std::string blanked(std::string text, bool literals_too) {
+  for (std::size_t i = 0; i < text.size();) {
+    // An apostrophe may also separate the digits of a number.
+    const bool literal =
+        text[i] == '"' || (text[i] == '\'' && (i == 0 || std::isxdigit(text[i - 1] & 127) == 0));
+    std::size_t end = i;
+    if (literal) end = end_of_literal(text, i);
+    if (text.compare(i, 2, "//") == 0) end = std::min(text.size(), text.find('\n', i));
+    if (text.compare(i, 2, "/*") == 0) end = std::min(text.size() - 2, text.find("*/", i + 2)) + 2;
+    for (std::size_t j = i; j < end && (literals_too || !literal); ++j)
+      if (text[j] != '\n') text[j] = ' ';
+    i = std::max(end, i + 1);
   }
   return text;
 }
+
+std::string without_comments(const std::string& text) { return blanked(text, false); }
 
 std::string without_blanks(std::string text) {
   std::erase_if(text, [](unsigned char letter) { return letter <= ' '; });
@@ -36,7 +54,9 @@ std::string without_blanks(std::string text) {
 
 class Includer {
  public:
-  explicit Includer(const std::function<std::string(const std::string&)>& read) : read_{&read} {}
+  Includer(const std::function<std::string(const std::string&)>& read,
+           std::vector<std::string> folders)
+      : read_{&read}, folders_{std::move(folders)} {}
 
   // NOLINTNEXTLINE(misc-no-recursion): no file is entered twice at once.
   void add(const fs::path& file) {
@@ -48,15 +68,14 @@ class Includer {
     std::string end;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const std::string code = without_blanks(bare[i]);
-      const std::size_t from = bare[i].find('"') + 1;
-      const fs::path header = file.parent_path() / bare[i].substr(from, bare[i].rfind('"') - from);
-      std::error_code absent;
       if (code == "#pragmaonce" && end.empty()) {
         const std::string guard = "TEXPROBE_ONCE_" + std::to_string(find_or_add(seen_, identity));
         whole +=
             fmt::format("#ifndef {0}\n#define {0}\n{1}", guard, line_mark(i + 2, file.string()));
         end = "\n#endif\n";
-      } else if (code.starts_with("#include\"") && fs::is_regular_file(header, absent)) {
+      } else if (const fs::path header =
+                     code.starts_with("#include") ? header_in(bare[i], file) : "";
+                 !header.empty()) {
         whole += line_mark(1, header.string());
         if (std::ranges::count(open_, fs::weakly_canonical(header)) == 0) add(header);
         whole += "\n" + line_mark(i + 2, file.string());
@@ -73,7 +92,23 @@ class Includer {
   std::string whole;
 
  private:
+  /// The file that the `#include` in `line` of `file` names, if it is one of the user's.
+  [[nodiscard]] fs::path header_in(const std::string& line, const fs::path& file) const {
+    const std::size_t from = line.find_first_of("\"<");
+    if (from == std::string::npos) return {};
+    const std::string name = line.substr(from + 1, line.find_first_of("\">", from + 1) - from - 1);
+    std::vector<fs::path> folders{folders_.begin(), folders_.end()};
+    if (line[from] == '"') folders.insert(folders.begin(), file.parent_path());
+    for (const fs::path& folder : folders) {
+      if (std::error_code absent;
+          !name.starts_with("texprobe/") && fs::is_regular_file(folder / name, absent))
+        return folder / name;
+    }
+    return {};
+  }
+
   const std::function<std::string(const std::string&)>* read_;
+  std::vector<std::string> folders_;
   std::vector<fs::path> open_;
   std::vector<fs::path> seen_;
 };
@@ -81,11 +116,14 @@ class Includer {
 }  // namespace
 
 std::string with_own_headers(const fs::path& file,
-                             const std::function<std::string(const std::string&)>& read) {
-  Includer includer{read};
+                             const std::function<std::string(const std::string&)>& read,
+                             const std::vector<std::string>& folders) {
+  Includer includer{read, folders};
   includer.add(file);
   return includer.whole;
 }
+
+std::string bare_code(const std::string& text) { return blanked(text, true); }
 
 std::string line_mark(std::size_t line, const std::string& file) {
   std::string name;

@@ -15,6 +15,12 @@ struct NotRecorded : InputError {
   using InputError::InputError;
 };
 
+/// An experiment faulted, and its Measurement has said so. CUDA then refuses this process all
+/// further work, but another process can go on from the recording.
+struct GpuLost : RunError {
+  using RunError::RunError;
+};
+
 /// Runs experiments: a GPU, or a model of one.
 class Device {
  public:

@@ -64,8 +64,10 @@ Campaign::Campaign(Device& device, Recording& recording, std::function<void()> c
   recording.runs.clear();
   // The studies note again those that still hold.
   recording.limitations.clear();
-  // What was skipped may fit now.
-  earlier_.remove_if([](const Run& run) { return !run.measurement.unanswered.empty(); });
+  // What was skipped may fit now, but what failed would fail again.
+  earlier_.remove_if([](const Run& run) {
+    return !run.measurement.unanswered.empty() && !run.measurement.failed_check;
+  });
 }
 
 Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }

@@ -68,7 +68,7 @@ struct LaunchValue {
   std::vector<LaunchLink> links{};
   /// Whether the file gives it as plain bytes, as it does a struct.
   bool opaque = false;
-  /// The type of a `value`.
+  /// The type of a `value`, or of the NumPy array that gave the bytes.
   std::optional<Number> type{};
 };
 

@@ -1,0 +1,223 @@
+#include "probes/advise/launch/variant_code.hpp"
+
+#include <fmt/format.h>
+
+#include "probes/advise/compile/device_code.hpp"
+#include "probes/advise/launch/macros.hpp"
+#include "probes/advise/launch/read_code.hpp"
+
+namespace texprobe::advise::launches {
+namespace {
+
+constexpr auto position_functions = R"(
+// The threads run in {layout}.
+__device__ __forceinline__ uint3 position_in_block() {{
+{code}}}
+
+__device__ __forceinline__ uint3 position() {{
+  const uint3 p = position_in_block();
+  return make_uint3(blockIdx.x * {x} + p.x, blockIdx.y * {y} + p.y, blockIdx.z * {z} + p.z);
+}}
+)";
+
+constexpr auto index_functions = R"(
+// The kernel still sees its own blocks of {shape}.
+__device__ __forceinline__ uint3 thread_index() {{
+  const uint3 p = position();
+  return make_uint3(p.x % {x}, p.y % {y}, p.z % {z});
+}}
+
+__device__ __forceinline__ uint3 block_index() {{
+  const uint3 p = position();
+  return make_uint3(p.x / {x}, p.y / {y}, p.z / {z});
+}}
+)";
+
+constexpr auto fetch_functions = R"(
+template <class T, {types}>
+__device__ __forceinline__ T {name}(cudaTextureObject_t image, {parameters}) {{
+{choices}  return ::{name}<T>(image, {arguments});
+}}
+
+template <class T, {types}>
+__device__ __forceinline__ void {name}(T* to, cudaTextureObject_t image, {parameters}) {{
+  *to = {space}::{name}<T>(image, {arguments});
+}}
+)";
+
+/// Images that are read by the same code share a mark, so that a kernel which chooses between them
+/// as it runs needs no branch. An image that keeps its own read has the mark 0.
+struct Readers {
+  std::vector<std::size_t> marks;
+  /// For each mark from 1.
+  std::vector<std::string> codes;
+  std::vector<std::vector<const Image*>> images;
+};
+
+Readers readers_of(const std::vector<Image>& images, const Choice& choice, bool coarse) {
+  Readers readers;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    const Read& read = choice.reads[i];
+    if (read.how == Read::How::plain && !finds_texels(images[i], read)) {
+      readers.marks.push_back(0);
+      continue;
+    }
+    const std::string code = read_code(images[i], read, coarse);
+    if (!goes_through_l1(read.path)) readers.codes.push_back(code);
+    const std::size_t place =
+        goes_through_l1(read.path) ? find_or_add(readers.codes, code) : readers.codes.size() - 1;
+    readers.images.resize(readers.codes.size());
+    readers.images[place].push_back(&images[i]);
+    readers.marks.push_back(place + 1);
+  }
+  return readers;
+}
+
+std::string with_block(const char* text, const ThreadLayout& layout) {
+  const auto [x, y, z] = layout.block;
+  return fmt::format(fmt::runtime(text), fmt::arg("x", x), fmt::arg("y", y), fmt::arg("z", z),
+                     fmt::arg("layout", layout_text(layout)),
+                     fmt::arg("code", position_code(layout)),
+                     fmt::arg("shape", short_shape(layout.block)));
+}
+
+std::string fetch_code(const Readers& readers, const std::string& space, Macros& macros) {
+  std::string code;
+  std::map<Fetch, std::string> choices;
+  for (std::size_t i = 0; i < readers.codes.size(); ++i) {
+    const Image& image = *readers.images[i].front();
+    code += fmt::format("\n// For {}: {}.\nnamespace image{} {{\n\n{}\n}}  // namespace image{}\n",
+                        joined(readers.images[i], &Image::name, " and "), image_text(image.shape),
+                        i + 1, readers.codes[i], i + 1);
+    choices[image.fetch] += fmt::format(
+        "  if (image >> 56 == {0}) return image{0}::read<T>(image & handle_bits, {1});\n", i + 1,
+        coordinates_of(image.fetch).arguments);
+  }
+  for (const auto& [fetch, lines] : choices) {
+    const Coordinates c = coordinates_of(fetch);
+    code += fmt::format(fetch_functions, fmt::arg("name", name_of(fetch)), fmt::arg("space", space),
+                        fmt::arg("types", c.types), fmt::arg("parameters", c.parameters),
+                        fmt::arg("arguments", c.arguments), fmt::arg("choices", lines));
+    macros.emplace_back(name_of(fetch), space + "::" + name_of(fetch));
+  }
+  return code;
+}
+
+/// What the wrapping kernel does before it calls the user's.
+std::string preparation(const Survey& survey, const Choice& choice, const Readers& readers) {
+  const Coord& block = choice.layout.block;
+  const Coord& own = survey.launch->block;
+  std::string code;
+  for (std::size_t i = 0; i < survey.images.size(); ++i) {
+    if (choice.reads[i].path != Path::shared) continue;
+    const Image& image = survey.images[i];
+    code += fmt::format(
+        "  for (unsigned i = threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z); i < {}; i += "
+        "{})\n"
+        "    image{mark}::table[i] = handle_in<decltype(+image{mark}::table), {at}>(a{a})[i];\n",
+        block[0], block[1], volume(image.shape.extent), volume(block),
+        fmt::arg("mark", readers.marks[i]), fmt::arg("at", image.at_byte),
+        fmt::arg("a", image.argument));
+  }
+  if (!code.empty()) code += "  __syncthreads();\n";
+  for (std::size_t axis = 0; axis < block.size(); ++axis)
+    if (own[axis] % block[axis] != 0)
+      code +=
+          fmt::format("  if (position().{0} >= grid.{0} * {1}) return;\n", "xyz"[axis], own[axis]);
+  for (std::size_t i = 0; i < survey.images.size() && !readers.codes.empty(); ++i) {
+    const Image& image = survey.images[i];
+    code += fmt::format("  a{0} = marked<{1}{2}>(a{0});\n", image.argument, readers.marks[i],
+                        image.at_byte == 0 ? "" : fmt::format(", {}", image.at_byte));
+  }
+  return code;
+}
+
+std::string numbered(const KernelLaunch& launch, const char* pattern) {
+  std::vector<std::string> items;
+  items.reserve(launch.arguments.size());
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i)
+    items.push_back((i % 5 == 0 && i > 0 ? "\n    " : "") + fmt::format(fmt::runtime(pattern), i));
+  return joined(items);
+}
+
+}  // namespace
+
+std::string namespace_for(const std::string& kernel) { return "tuned_" + plain_name(kernel); }
+
+std::string declarations_in(std::string_view header) {
+  const std::string_view text = *find_file(embedded::device_headers(), header);
+  const std::size_t from = text.find('\n', text.find("\nnamespace ") + 1) + 1;
+  return std::string{text.substr(from, text.rfind("\n}") - from)};
+}
+
+std::string parameter_list(const KernelLaunch& launch) {
+  return numbered(launch, "Parameter<{0}> a{0}");
+}
+
+std::string argument_list(const KernelLaunch& launch) { return numbered(launch, "a{}"); }
+
+VariantCode variant_code(const std::string& kernel, const Survey& survey, const Choice& choice,
+                         bool coarse) {
+  const KernelLaunch& launch = *survey.launch;
+  const std::string space = namespace_for(kernel);
+  const Readers readers = readers_of(survey.images, choice, coarse);
+  VariantCode made{.names = names_in(space + "::kernel", launch)};
+  made.build.block = choice.layout.block;
+  for (std::size_t axis = 0; axis < launch.grid.size(); ++axis) {
+    const std::uint64_t threads = std::uint64_t{launch.grid[axis]} * launch.block[axis];
+    made.build.grid[axis] =
+        static_cast<std::uint32_t>(((threads - 1) / choice.layout.block[axis]) + 1);
+  }
+  bool by_hand = false;
+  for (std::size_t i = 0; i < survey.images.size(); ++i) {
+    const Image& image = survey.images[i];
+    const Read& read = choice.reads[i];
+    const bool to_table = read.path == Path::constant;
+    by_hand |= finds_texels(image, read);
+    if (needs_copy(image, read))
+      made.build.copies.push_back(
+          {image.argument, image.at_byte, image.memory, copy_plan(image, read), to_table});
+    if (to_table) made.names.push_back(fmt::format("&{}::image{}::table", space, readers.marks[i]));
+  }
+
+  Macros macros = as_device_function();
+  std::string code = declarations_in("handles.cuh") +
+                     (by_hand ? declarations_in("by_hand.cuh") : "") +
+                     with_block(position_functions, choice.layout);
+  if (choice.layout.block != launch.block) {
+    code += with_block(index_functions, {launch.block});
+    append(macros, {{"threadIdx", space + "::thread_index()"},
+                    {"blockIdx", space + "::block_index()"},
+                    {"blockDim", with_block("dim3({x}, {y}, {z})", {launch.block})}});
+  } else if (choice.layout.order != ThreadOrder::rows) {
+    macros.emplace_back("threadIdx", space + "::position_in_block()");
+  }
+  code += fetch_code(readers, space, macros);
+  made.above = fmt::format("namespace {0} {{\n{1}\n}}  // namespace {0}\n\n", space, code);
+  const auto [begin, end] = directives_for(macros);
+  made.above +=
+      "// Until the second #include, a kernel becomes a function that uses the above.\n" + begin;
+  made.below = end + fmt::format(
+                         R"(
+namespace {space} {{
+
+template <int N>
+using Parameter = typename ParameterOf<N, decltype(&{kernel})>::Type;
+
+static __global__ void __launch_bounds__({threads})
+kernel({parameters}{comma}dim3 grid) {{
+{preparation}  {kernel}({arguments});
+}}
+
+}}  // namespace {space}
+)",
+                         fmt::arg("space", space), fmt::arg("kernel", "::" + kernel),
+                         fmt::arg("threads", volume(choice.layout.block)),
+                         fmt::arg("parameters", parameter_list(launch)),
+                         fmt::arg("comma", launch.arguments.empty() ? "" : ", "),
+                         fmt::arg("arguments", argument_list(launch)),
+                         fmt::arg("preparation", preparation(survey, choice, readers)));
+  return made;
+}
+
+}  // namespace texprobe::advise::launches

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "probes/advise/launch/survey.hpp"
+
+/// The code around a user's kernel that makes it one variant. texprobe times the very code that it
+/// gives the user.
+namespace texprobe::advise::launches {
+
+struct VariantCode {
+  /// What goes above the user's kernel and its helpers, and what goes below.
+  std::string above{};
+  std::string below{};
+  /// As `compile_named` takes them, in the order of Build's symbols.
+  std::vector<std::string> names;
+  /// All but its `compiled`.
+  Build build{};
+};
+
+/// With `coarse`, interpolation by hand has weights of 8 bits.
+VariantCode variant_code(const std::string& kernel, const Survey& survey, const Choice& choice,
+                         bool coarse = false);
+
+/// "tuned_render", for the kernel `render`.
+std::string namespace_for(const std::string& kernel);
+
+/// The declarations in one of the headers of device/, without their namespace.
+std::string declarations_in(std::string_view header);
+
+/// "Parameter<0> a0, Parameter<1> a1", and "a0, a1".
+std::string parameter_list(const KernelLaunch& launch);
+std::string argument_list(const KernelLaunch& launch);
+
+}  // namespace texprobe::advise::launches
