@@ -12,9 +12,10 @@ endif()
 set_target_properties(texprobe_library PROPERTIES EXPORT_NAME texprobe OUTPUT_NAME texprobe)
 target_compile_features(texprobe_library INTERFACE "$<INSTALL_INTERFACE:cxx_std_20>")
 install(TARGETS texprobe_library EXPORT texprobe-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-file(GLOB public_headers CONFIGURE_DEPENDS include/texprobe/*.hpp)
+file(GLOB public_headers CONFIGURE_DEPENDS include/texprobe/*.hpp include/texprobe/*.cuh)
 install(FILES ${public_headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/texprobe")
-install(FILES include/texprobe/detail/names.hpp include/texprobe/detail/path.hpp
+file(GLOB capture_headers CONFIGURE_DEPENDS include/texprobe/detail/capture_*.cuh)
+install(FILES include/texprobe/detail/names.hpp include/texprobe/detail/path.hpp ${capture_headers}
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/texprobe/detail")
 # CUDA's runtime comes along, so that a program which links the library needs no toolkit.
 if(TEXPROBE_HAS_CUDA)

@@ -36,7 +36,11 @@ options=(-x cuda --cuda-host-only -nocudalib --cuda-path="$cuda" -Wno-unknown-cu
 for_advise='^(examples|tests/fixtures)/'
 printf '%s\n' "$@" | grep '\.cu$' | grep -vE "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} -- \
   "${options[@]}" -I. -Iinclude -I"$build/generated" -isystem "$cuda/include/cccl"
+# An example with a `main` is a program of one file, which keeps to the C++17 of plain nvcc.
+programs=$(grep -l '^int main(' examples/*.cu)
+printf '%s\n' "$@" | grep -xF "$programs" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} \
+  --checks=-misc-use-internal-linkage -- "${options[@]}" -std=c++17 -Iinclude
 # A source for `advise` becomes part of another, and gets its macros from --define.
 # NVRTC has no standard library, so it cannot use std::numbers or std::array.
-printf '%s\n' "$@" | grep -E "$for_advise" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} \
+printf '%s\n' "$@" | grep -E "$for_advise" | grep -vxF "$programs" | xargs -P "$(nproc)" -I {} "$tidy" --quiet {} \
   --checks=-misc-use-internal-linkage,-modernize-use-std-numbers,-modernize-avoid-c-arrays -- "${options[@]}" -DPIXELS=4 -DVOXELS=4
