@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "texprobe/detail/capture_memory.cuh"
 #include "texprobe/detail/capture_numbers.cuh"
@@ -117,6 +118,18 @@ inline void add_memory(Fields& fields, const cudaResourceDesc& resource) {
   fields.push_back(json_field("memory", json_text(pitched ? "pitched" : unpitched)));
   if (pitched)
     fields.push_back(json_field("pitch_bytes", json_number(resource.res.pitch2D.pitchInBytes)));
+}
+
+inline cudaTextureDesc sampling_of(cudaTextureObject_t texture) {
+  cudaTextureDesc sampling{};
+  check(cudaGetTextureObjectTextureDesc(&sampling, texture), "describing the texture");
+  // The border colour that the runtime of CUDA 13.0 gives is not the texture's.
+  static auto* const query =
+      driver_function<decltype(cuTexObjectGetTextureDesc)>("cuTexObjectGetTextureDesc");
+  CUDA_TEXTURE_DESC drivers{};
+  demand(query(&drivers, texture) == CUDA_SUCCESS, "the driver cannot describe the texture");
+  std::memcpy(sampling.borderColor, drivers.borderColor, sizeof sampling.borderColor);
+  return sampling;
 }
 
 inline void add_sampling(Fields& fields, const cudaTextureDesc& sampling, const Texel& texel) {

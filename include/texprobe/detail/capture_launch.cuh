@@ -195,15 +195,13 @@ class Launch {
 
   Fields texture(const Place& place, cudaTextureObject_t object) {
     cudaResourceDesc resource{};
-    cudaTextureDesc sampling{};
     check(cudaGetTextureObjectResourceDesc(&resource, object), "describing the texture");
-    check(cudaGetTextureObjectTextureDesc(&sampling, object), "describing the texture");
     const Image image = image_of(resource);
     demand(!has_resource_view(object),
            "it has a resource view, as for compressed texels, which a launch cannot describe");
     Fields reading;
     add_memory(reading, resource);
-    add_sampling(reading, sampling, image.texel);
+    add_sampling(reading, sampling_of(object), image.texel);
     Fields fields = format_fields("texture", file_for(object, place, contents_of(image)), image);
     fields.insert(fields.end(), reading.begin(), reading.end());
     return fields;
