@@ -32,6 +32,13 @@ if(TEXPROBE_HAS_CUDA)
   add_executable(kernel_fault_test probes/cuda/kernel_fault_test.cpp probes/cuda/wreck.cu)
   target_link_libraries(kernel_fault_test PRIVATE texprobe_cli texprobe_test_support GTest::gmock_main)
   gtest_discover_tests(kernel_fault_test DISCOVERY_TIMEOUT 60 PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+
+  # Like a user's program, it links only the CUDA runtime.
+  add_executable(capture_test probes/cuda/capture_test.cu)
+  target_include_directories(capture_test PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  add_test(NAME gpu.a_capture_holds_every_kind_of_argument COMMAND capture_test)
+  set_tests_properties(gpu.a_capture_holds_every_kind_of_argument
+                       PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu)
 endif()
 
 add_executable(machine_code_tests probes/cuda/machine_code_test.cpp)

@@ -11,8 +11,8 @@
 
 #include "texprobe/detail/capture_launch.cuh"
 
-/// Saves one launch of a kernel, with its data, for `texprobe advise --launch`. It needs C++17, and
-/// links with nothing but the CUDA runtime.
+/// Saves one launch of a kernel, with its data, for `texprobe advise --launch`. It needs nvcc and
+/// C++17, and links with nothing but the CUDA runtime.
 ///
 ///     texprobe::capture("launch", grid, block, volume, out, 128, texprobe::constant("view",
 ///     view)); render<<<grid, block>>>(volume, out, 128);

@@ -21,6 +21,10 @@ texprobe lab show 1 | cmp - "$prefix/share/texprobe/labs/1-timing.md"
 test ! -e "$prefix/share/texprobe/labs/instructor"
 test -s "$prefix/share/texprobe/schemas/recording-1.schema.json"
 test -s "$prefix/share/texprobe/docs/commands.md"
+test -s "$prefix/include/texprobe/capture.cuh"
+grep -rhoP '#include "\K[^"]*' "$prefix/include/texprobe" --include='*.cuh' | while read -r header; do
+  test -s "$prefix/include/$header"
+done
 
 for words in 'texprobe characterize' 'texprobe probe handles' 'texprobe lab grade' '\-\-resume' '\-\-objects SWEEP'; do
   grep -qF -- "$words" "$prefix/share/man/man1/texprobe.1"

@@ -93,6 +93,7 @@ inline void make_room(const std::filesystem::path& folder,
                " is not as an earlier capture left it; move it away, or name another folder");
   };
   require_free(launch_name, checksum == checksum_of(text_of(folder / launch_name)));
+  // NOLINTNEXTLINE(readability-container-contains): C++17 lacks it.
   for (const auto& file : files) require_free(file.first, earlier.count(file.first) > 0);
 
   fs::remove(folder / launch_name);

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <memory>
 
 #include "texprobe/detail/capture_memory.cuh"
 #include "texprobe/detail/capture_numbers.cuh"
@@ -44,6 +44,11 @@ struct Image {
   /// In texels, with 0 for an axis that it lacks. Layers count as depth.
   cudaExtent extent{};
   bool layered = false;
+
+  /// The coordinates that a fetch takes, without a layer.
+  [[nodiscard]] int axes() const {
+    return 1 + (extent.height > 0 ? 1 : 0) + (extent.depth > 0 && !layered ? 1 : 0);
+  }
 };
 
 inline Image image_of(const cudaResourceDesc& resource) {
@@ -120,19 +125,45 @@ inline void add_memory(Fields& fields, const cudaResourceDesc& resource) {
     fields.push_back(json_field("pitch_bytes", json_number(resource.res.pitch2D.pitchInBytes)));
 }
 
-inline cudaTextureDesc sampling_of(cudaTextureObject_t texture) {
-  cudaTextureDesc sampling{};
-  check(cudaGetTextureObjectTextureDesc(&sampling, texture), "describing the texture");
-  // The border colour that the runtime of CUDA 13.0 gives is not the texture's.
-  static auto* const query =
-      driver_function<decltype(cuTexObjectGetTextureDesc)>("cuTexObjectGetTextureDesc");
-  CUDA_TEXTURE_DESC drivers{};
-  demand(query(&drivers, texture) == CUDA_SUCCESS, "the driver cannot describe the texture");
-  std::memcpy(sampling.borderColor, drivers.borderColor, sizeof sampling.borderColor);
-  return sampling;
+/// Reads a texel that is outside the image along every axis. A texel of whole numbers comes as its
+/// bits, which is how cudaTextureDesc takes such a border. It is a template so that several files
+/// of a program may define it.
+template <class Colour>
+__global__ void read_outside(cudaTextureObject_t texture, int axes, bool layered, Colour* colour) {
+  constexpr float outside = -3.5F;
+  if (axes == 3)
+    *colour = tex3D<Colour>(texture, outside, outside, outside);
+  else if (axes == 2)
+    *colour = layered ? tex2DLayered<Colour>(texture, outside, outside, 0)
+                      : tex2D<Colour>(texture, outside, outside);
+  else
+    *colour = layered ? tex1DLayered<Colour>(texture, outside, 0) : tex1D<Colour>(texture, outside);
 }
 
-inline void add_sampling(Fields& fields, const cudaTextureDesc& sampling, const Texel& texel) {
+/// A kernel reads the colour, since neither the runtime nor the driver (580) reports it.
+inline std::string border_of(cudaTextureObject_t texture, const Image& image) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, sizeof(float4)), "reading its border");
+  const std::unique_ptr<void, decltype(&cudaFree)> owner{memory, cudaFree};
+  int axes = image.axes();
+  bool layered = image.layered;
+  std::array<void*, 4> arguments{&texture, &axes, &layered, static_cast<void*>(&memory)};
+  check(cudaLaunchKernel(read_outside<float4>, 1, 1, arguments.data()), "reading its border");
+  std::vector<float> colour(image.texel.channels);
+  check(cudaMemcpy(colour.data(), memory, colour.size() * sizeof(float), cudaMemcpyDeviceToHost),
+        "reading its border");
+  std::vector<std::string> numbers;
+  for (const float channel : colour) {
+    demand(std::abs(double{channel}) < 1e38, "its border colour must be a float below 1e38");
+    numbers.push_back(json_number(channel));
+  }
+  return json_list(numbers);
+}
+
+inline void add_sampling(Fields& fields, cudaTextureObject_t texture, const Image& image) {
+  cudaTextureDesc sampling{};
+  check(cudaGetTextureObjectTextureDesc(&sampling, texture), "describing the texture");
+  const Texel& texel = image.texel;
   demand(sampling.sRGB == 0, "it converts from sRGB, which a launch cannot describe");
   const bool filters = sampling.filterMode == cudaFilterModeLinear;
   const bool normalizes = texel.normalized || (sampling.readMode == cudaReadModeNormalizedFloat &&
@@ -145,19 +176,14 @@ inline void add_sampling(Fields& fields, const cudaTextureDesc& sampling, const 
   // In the order of cudaTextureAddressMode.
   constexpr std::array<const char*, 4> mode_names{"wrap", "clamp", "mirror", "border"};
   std::vector<std::string> modes;
-  bool has_border = false;
-  for (const cudaTextureAddressMode mode : sampling.addressMode) {
+  for (const cudaTextureAddressMode mode : sampling.addressMode)
     modes.push_back(json_text(mode_names.at(mode)));
-    has_border = has_border || mode == cudaAddressModeBorder;
-  }
   fields.push_back(json_field("address", json_list(modes)));
-  if (!has_border) return;
-  std::vector<std::string> colour;
-  for (const float channel : sampling.borderColor) {
-    demand(std::abs(double{channel}) < 1e38, "its border colour must be a number below 1e38");
-    colour.push_back(json_number(channel));
-  }
-  fields.push_back(json_field("border", json_list(colour)));
+  bool has_border = false;
+  for (int axis = 0; axis < image.axes(); ++axis)
+    has_border = has_border || sampling.addressMode[axis] == cudaAddressModeBorder;
+  if (has_border && image.resource.resType != cudaResourceTypeLinear)
+    fields.push_back(json_field("border", border_of(texture, image)));
 }
 
 }  // namespace texprobe::detail::capturing

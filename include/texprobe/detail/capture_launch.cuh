@@ -41,7 +41,7 @@ class Launch {
           "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";
       demand(!name.empty() && name.find_first_not_of(letters) == std::string::npos,
              "that is not the name of a variable");
-      demand(constants_.count(name) == 0, "it is given twice");
+      demand(constants_.emplace(name, "").second, "it is given twice");
       std::string bytes(sizeof(T), '\0');
       check(cudaMemcpyFromSymbol(bytes.data(), static_cast<const void*>(constant.variable),
                                  bytes.size()),
@@ -201,7 +201,7 @@ class Launch {
            "it has a resource view, as for compressed texels, which a launch cannot describe");
     Fields reading;
     add_memory(reading, resource);
-    add_sampling(reading, sampling_of(object), image.texel);
+    add_sampling(reading, object, image);
     Fields fields = format_fields("texture", file_for(object, place, contents_of(image)), image);
     fields.insert(fields.end(), reading.begin(), reading.end());
     return fields;
