@@ -69,4 +69,29 @@ broken.series[0].common.texel_bytes = 3;
 assert.match(recordingFault(broken), /texel_bytes/);
 findings.estimates[0].status = 'undetermined';
 assert.notEqual(findingsFault(findings), '');
+
+// A launch's reader refuses unknown fields, so its schema is closed as it is published.
+const isLaunch = new Ajv({strictTypes: false, strictTuples: false})
+                     .compile(JSON.parse(read('schemas', 'launch-1.schema.json')));
+const launchWith = (argument) => ({
+  schema: 'texprobe.launch/1',
+  grid: 4,
+  block: [8, 8],
+  arguments: [argument],
+  constants: {'a::view': 'view.npy', table: argument}
+});
+for (const argument
+         of [{value: [1, 2.5], type: 'float32'}, {value: true, type: 'bool'},
+             {zeros: [4, 4], type: 'uint8', buffer: 'out'}, {array: 'a.npy', offset_bytes: 8},
+             {surface: 'a.npy', channels: 2, layered: true},
+             {texture: 'a.npy', memory: 'pitched', pitch_bytes: 512, address: ['wrap', 'border']},
+             {bytes: 'a.bin', fields: [{at_byte: 8, texture: 'a.npy', filter: 'linear'}]}])
+  assert.ok(isLaunch(launchWith(argument)), JSON.stringify(argument));
+for (const argument
+         of [{}, {value: 1}, {value: 1.5, type: 'int32'}, {value: 1, type: 'float16'},
+             {array: 'a.npy', at_byte: 0}, {array: 'a.npy', texture: 'a.npy'},
+             {surface: 'a.npy', filter: 'linear'}, {texture: 'a.npy', channels: 3},
+             {texture: 'a.npy', pitch_bytes: 512}, {bytes: 'a.bin', fields: [{array: 'a.npy'}]},
+             {bytes: 'a.bin', fields: [{at_byte: 4, array: 'a.npy'}]}])
+  assert.ok(!isLaunch(launchWith(argument)), JSON.stringify(argument));
 console.log(`held ${recordings.size} recordings and their findings to the schemas`);
