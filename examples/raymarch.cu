@@ -94,7 +94,7 @@ std::vector<float4> make_table() {
   for (int i = 0; i < table_size; ++i) {
     const float density = i / (table_size - 1.0F);
     colours[i] = {density, 4 * density * (1 - density), 1 - density,
-                  0.25F * std::pow(density, 6.0F)};
+                  0.25F * std::pow(density, 5.0F)};
   }
   return colours;
 }
