@@ -84,6 +84,7 @@ for (const argument
          of [{value: [1, 2.5], type: 'float32'}, {value: true, type: 'bool'},
              {zeros: [4, 4], type: 'uint8', buffer: 'out'}, {array: 'a.npy', offset_bytes: 8},
              {surface: 'a.npy', channels: 2, layered: true},
+             {texture: 'a.npy', channels: 4, memory: 'array', read: 'normalized', border: [0]},
              {texture: 'a.npy', memory: 'pitched', pitch_bytes: 512, address: ['wrap', 'border']},
              {bytes: 'a.bin', fields: [{at_byte: 8, texture: 'a.npy', filter: 'linear'}]}])
   assert.ok(isLaunch(launchWith(argument)), JSON.stringify(argument));
