@@ -214,10 +214,13 @@ void read_sampling(Entry& entry, LaunchImage& image) {
          "the filter gives floats, so texels of " + type + " need \"read\": \"normalized\"");
   demand(image.storage != Storage::pitched || (image.axes == 2 && !image.layered),
          "a texture in pitched memory has two axes");
+  const std::uint64_t row_bytes = std::uint64_t{image.extent[0]} * image.texel_bytes();
   demand(image.pitch_bytes == 0 ||
              (image.storage == Storage::pitched &&
-              image.pitch_bytes >= std::uint64_t{image.extent[0]} * image.texel_bytes()),
-         "\"pitch_bytes\" goes with \"memory\": \"pitched\", and must hold a row");
+              image.pitch_bytes >= row_bytes && image.pitch_bytes % image.texel_bytes() == 0),
+         "\"pitch_bytes\" goes with \"memory\": \"pitched\", and must be whole texels, enough for a row");
+  if (image.storage == Storage::pitched && image.pitch_bytes == 0)
+    image.pitch_bytes = usual_pitch(row_bytes);
 }
 
 class LaunchReader {

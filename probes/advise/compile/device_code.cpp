@@ -128,6 +128,11 @@ class Pruner {
     return rest;
   }
 
+  /// The standard library takes long to compile, so only a kernel that names it gets it.
+  [[nodiscard]] std::string prelude() const {
+    return reached_.contains("std") ? "#include <texprobe_std>\n" : "";
+  }
+
   [[nodiscard]] std::vector<std::string> readers() const {
     const Words calls = with_macros({"tex1Dfetch", "tex1D", "tex2D", "tex3D", "tex1DLayered",
                                      "tex2DLayered", "threadIdx", "blockIdx", "blockDim"},
@@ -171,33 +176,33 @@ std::string plain_name(const std::string& kernel) {
   return name.substr(name.rfind(':') + 1);
 }
 
-DeviceCode device_code_of(const std::string& text, const std::string& kernel,
+DeviceCode device_code_of(const std::string& file, const std::string& text, const std::string& kernel,
                           const std::function<void(const std::string&)>& compile) {
-  const auto log_of = [&](const std::string& code) -> std::optional<std::string> {
+  Pruner pruner{text, kernel};
+  const auto log_of = [&](const std::string& code, const std::string& prelude = "") -> std::optional<std::string> {
     try {
-      compile(line_mark(1, "source") + code);
+      compile(prelude + line_mark(1, "source") + code);
       return std::nullopt;
     } catch (const CompileError& error) {
       return error.what();
     }
   };
-  Pruner pruner{text, kernel};
   pruner.drop_other_kernels();
   const std::vector<std::string> left_out =
       pruner.drop_headers([&](const std::string& line) { return !log_of(line); });
   // A source for NVRTC itself need not mark its functions, so they go only if something must.
-  std::optional<std::string> log = log_of(pruner.text(false));
+  std::optional<std::string> log = log_of(pruner.text(false), pruner.prelude());
   if (log) {
     pruner.drop_host_functions();
-    log = log_of(pruner.text(false));
+    log = log_of(pruner.text(false), pruner.prelude());
   }
   for (std::size_t i = 0; log && i < most_broken_declarations; ++i) {
     const std::optional<std::size_t> line = faulty_line(*log);
     if (!line || !pruner.drop_line(*line)) break;
-    log = log_of(pruner.text(false));
+    log = log_of(pruner.text(false), pruner.prelude());
   }
   if (log) pruner.restore_those_in(*log);
-  return {pruner.text(true), left_out, pruner.readers()};
+  return {pruner.prelude() + line_mark(1, file) + pruner.text(true), left_out, pruner.readers()};
 }
 
 }  // namespace texprobe::advise

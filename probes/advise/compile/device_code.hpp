@@ -17,10 +17,10 @@ struct DeviceCode {
   std::vector<std::string> readers;
 };
 
-/// Takes from `text` the other kernels, the host's functions, and whatever else does not compile
+/// Takes from the `text` of `file` the other kernels, the host's functions, and whatever else does not compile
 /// and is not needed by `kernel`. If something needed does not compile, the result does not either.
 /// `compile` throws CompileError, and is called from several threads.
-DeviceCode device_code_of(const std::string& text, const std::string& kernel,
+DeviceCode device_code_of(const std::string& file, const std::string& text, const std::string& kernel,
                           const std::function<void(const std::string&)>& compile);
 
 /// "render", for "volume::render<float, 4>".

@@ -92,7 +92,7 @@ __device__ __forceinline__ Pair wrapped_pair_at(float centred) {
           pair.share};
 }
 
-__device__ __forceinline__ float4 mix(float4 a, float4 b, float share) {
+__device__ __forceinline__ float4 between(float4 a, float4 b, float share) {
   return make_float4(__fmaf_rn(share, b.x - a.x, a.x), __fmaf_rn(share, b.y - a.y, a.y),
                      __fmaf_rn(share, b.z - a.z, a.z), __fmaf_rn(share, b.w - a.w, a.w));
 }

@@ -5,8 +5,9 @@ namespace texprobe {
 
 // How a texture's texels are copied for another way of reading them.
 struct CopyPlan {
-  // The first is read with plain loads, and the others through a texture.
-  enum Memory : unsigned char { plain, linear, pitched, array, gathered };
+  // The first two are read with plain loads, and the others through a texture. `in_place` is the
+  // texture's own memory, which needs no copy.
+  enum Memory : unsigned char { in_place, plain, linear, pitched, array, gathered };
 
   Memory memory;
   unsigned width;

@@ -8,20 +8,15 @@ namespace texprobe {
 constexpr unsigned long long handle_bits = (1ULL << 56) - 1;
 
 // The handle that lies at the byte `At` of `argument`.
-template <class Handle, int At, class T>
-__device__ __forceinline__ Handle handle_in(const T& argument) {
-  Handle handle{};
-  memcpy(&handle, reinterpret_cast<const char*>(&argument) + At, sizeof handle);
-  return handle;
+template <int At, class T>
+__device__ __forceinline__ unsigned long long& handle_in(T& argument) {
+  return reinterpret_cast<unsigned long long*>(&argument)[At / 8];
 }
 
-// `argument`, with `Mark` in that handle.
 template <int Mark, int At = 0, class T>
-__device__ __forceinline__ T marked(T argument) {
-  const unsigned long long handle = (handle_in<unsigned long long, At>(argument) & handle_bits) |
-                                    static_cast<unsigned long long>(Mark) << 56;
-  memcpy(reinterpret_cast<char*>(&argument) + At, &handle, sizeof handle);
-  return argument;
+__device__ __forceinline__ void mark(T& argument) {
+  unsigned long long& handle = handle_in<At>(argument);
+  handle = (handle & handle_bits) | static_cast<unsigned long long>(Mark) << 56;
 }
 
 // The type of the parameter `N` of a function.

@@ -38,10 +38,10 @@ class ImageCopy {
   ~ImageCopy() {
     if (texture_ != 0) cudaDestroyTextureObject(texture_);
     if (array_ != nullptr) cudaFreeArray(array_);
-    if (memory_ != nullptr) cudaFree(memory_);
+    if (memory_ != nullptr && plan_.memory != CopyPlan::in_place) cudaFree(memory_);
   }
 
-  // Gives cudaErrorInvalidValue if `original` has another size, format or sampling than the plan.
+  // Gives cudaErrorInvalidValue if `original` has another size, pitch, format or sampling than the plan.
   cudaError_t fill(cudaTextureObject_t original, cudaStream_t stream = nullptr) {
     cudaResourceDesc resource{};
     cudaTextureDesc sampling{};
@@ -57,6 +57,12 @@ class ImageCopy {
         static_cast<unsigned>(format.x + format.y + format.z + format.w) != 8 * plan_.texel_bytes ||
         settings_of(format, sampling, plan_, is_linear) != plan_.settings)
       return cudaErrorInvalidValue;
+    if (plan_.memory == CopyPlan::in_place) {
+      if (copy.srcPtr.pitch != pitch_bytes()) return cudaErrorInvalidValue;
+      memory_ = copy.srcPtr.ptr;
+      original_ = original;
+      return cudaSuccess;
+    }
     if (handle() == 0) error = create(format, sampling);
     if (error != cudaSuccess) return error;
     original_ = original;
@@ -84,7 +90,7 @@ class ImageCopy {
 
   // A texture's handle, or the address of plain memory.
   [[nodiscard]] cudaTextureObject_t handle() const {
-    return plan_.memory == CopyPlan::plain ? reinterpret_cast<size_t>(memory_) : texture_;
+    return plan_.memory <= CopyPlan::plain ? reinterpret_cast<size_t>(memory_) : texture_;
   }
 
  private:

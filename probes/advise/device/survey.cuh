@@ -21,10 +21,10 @@ constexpr int number_in<const T[N]> = number_in<T>;
 #define TEXPROBE_NUMBER(type, size) \
   template <>                       \
   constexpr int number_in<type> = size;
-#define TEXPROBE_NUMBERS(scalar, name, size)                                                   \
-  TEXPROBE_NUMBER(scalar, size)                                                                \
-  TEXPROBE_NUMBER(name##1, size) TEXPROBE_NUMBER(name##2, size) TEXPROBE_NUMBER(name##3, size) \
-      TEXPROBE_NUMBER(name##4, size)
+#define TEXPROBE_NUMBERS(scalar, name, size) \
+  TEXPROBE_NUMBER(scalar, size)              \
+  TEXPROBE_NUMBER(name##1, size)             \
+  TEXPROBE_NUMBER(name##2, size) TEXPROBE_NUMBER(name##3, size) TEXPROBE_NUMBER(name##4, size)
 TEXPROBE_NUMBERS(signed char, char, 1)
 TEXPROBE_NUMBERS(unsigned char, uchar, 1)
 TEXPROBE_NUMBERS(short, short, 2)

@@ -91,7 +91,7 @@ std::vector<std::vector<KernelVariant>> Builder::variants(const std::vector<Choi
 
 Build Builder::build_of(const Survey& survey, const Choice& choice, bool coarse) {
   VariantCode code = variant_code(search_->source.kernel, survey, choice, coarse);
-  const auto [entry, is_new] = compiled_.try_emplace({code.above, code.below, code.names});
+  const auto [entry, is_new] = compiled_.try_emplace({code.around, code.names});
   if (is_new) {
     entry->second = std::make_shared<Compiled>();
     pending_.push_back(entry);
@@ -105,7 +105,7 @@ void Builder::compile_pending() {
   in_parallel(pending_.size(), [&](std::size_t i) {
     const auto& [job, compiled] = *pending_[i];
     try {
-      *compiled = search_->source.compile(job.above, job.below, job.names);
+      *compiled = search_->source.compile(job.names, job.around);
       compiled->ptx.clear();
     } catch (const CompileError& error) {
       faults[i] = error.what();

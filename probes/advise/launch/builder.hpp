@@ -23,8 +23,7 @@ class Builder {
 
  private:
   struct Job {
-    std::string above;
-    std::string below;
+    Surrounding around;
     std::vector<std::string> names;
 
     auto operator<=>(const Job&) const = default;

@@ -71,12 +71,12 @@ CopyParts copy_parts(const Survey& survey, const VariantCode& code) {
   std::size_t table = 1 + survey.launch->constants.size();
   for (const CopiedImage& copy : code.build.copies) {
     const Image& image = *std::ranges::find(survey.images, copy.memory, &Image::memory);
-    const bool inside = survey.launch->arguments[copy.argument].opaque;
+    const bool inside = image.is_field;
     const std::string name = fmt::format("argument{}", copy.argument) +
                              (inside ? fmt::format("_byte{}", copy.at_byte) : "");
     const CopyPlan& p = copy.plan;
     names.push_back(name);
-    parts.sizes += fmt::format("//   {}: {}\n", image.name, image_text(image.shape));
+    parts.sizes += fmt::format("//   {}: {}\n", image.name(), image_text(image.shape) + (p.memory == CopyPlan::in_place ? ", read where they lie" : ""));
     lines += fmt::format("    if (error == cudaSuccess) error = {0}_.fill({0}, stream);\n", name);
     if (copy.to_table)
       lines += fmt::format(
@@ -89,16 +89,15 @@ CopyParts copy_parts(const Survey& survey, const VariantCode& code) {
         inside ? "(char*)" : "", copy.argument, inside ? fmt::format(" + {}", copy.at_byte) : "");
     parts.members +=
         fmt::format("  ImageCopy {}_{{{{CopyPlan::{}, {}, {}, {}, {}, {}, {}, {}, {:#x}}}}};\n",
-                    name, std::array{"plain", "linear", "pitched", "array", "gathered"}[p.memory],
+                    name, std::array{"in_place", "plain", "linear", "pitched", "array", "gathered"}[p.memory],
                     p.width, p.height, p.depth, p.axes, p.texel_bytes, p.pitch, p.rows, p.settings);
   }
   if (names.empty()) return parts;
   parts.usage =
       "//      launcher.copy_textures(" + joined(names) + ");  // again whenever they change\n";
   parts.sizes.insert(0,
-                     "//\n// The kernel then reads copies of these textures. `copy_textures` "
-                     "refuses any of another size,\n// format or sampling, and `launch` any that "
-                     "was not copied. Arguments are counted from 0.\n");
+                     "//\n// This code is for these textures alone, with the arguments counted from 0. `copy_textures`\n"
+"// refuses any of another size, format or sampling, and `launch` any that it was not given.\n");
   parts.function = fmt::format(
       copy_function, fmt::arg("lines", lines),
       fmt::arg("parameters", joined(names, [](auto& n) { return "cudaTextureObject_t " + n; })));
@@ -112,6 +111,7 @@ std::string emitted_code(const std::string& kernel, const Survey& survey, const 
                          const std::vector<std::string>& readers) {
   const KernelLaunch& launch = *survey.launch;
   const VariantCode code = variant_code(kernel, survey, choice);
+  const auto [above, below] = texts_for_nvcc(code.around);
   const CopyParts copies = copy_parts(survey, code);
   const Coord& block = choice.layout.block;
   const auto blocks_along = [&](std::size_t axis) {
@@ -126,7 +126,7 @@ std::string emitted_code(const std::string& kernel, const Survey& survey, const 
       fmt::arg("layout", layout_text(choice.layout)),
       fmt::arg("reading", reading.empty() ? "its textures as before" : reading),
       fmt::arg("readers", joined(readers)), fmt::arg("own_block", short_shape(launch.block)),
-      fmt::arg("above", code.above), fmt::arg("below", code.below),
+      fmt::arg("above", above), fmt::arg("below", below),
       fmt::arg("copying", code.build.copies.empty() ? ""
                                                     : declarations_in("copy_plan.hpp") +
                                                           declarations_in("image_copy.cuh")),

@@ -15,6 +15,9 @@ using Ranking = std::span<const Contender>;
 /// A choice that gains less than this is not worth a word.
 constexpr double least_telling_gain = 1.03;
 
+/// Nobody would trade a larger error for speed.
+constexpr double most_suggested_error = 0.05;
+
 const Contender* first_where(Ranking ranking, const auto& holds) {
   const auto found = std::ranges::find_if(ranking, holds);
   return found == ranking.end() ? nullptr : &*found;
@@ -98,7 +101,7 @@ std::string parts_text(Ranking ranking, const Contender& baseline) {
 
 std::string faster_with_error_text(Ranking ranking) {
   const Contender* const other = first_where(ranking, [&](const Contender& c) {
-    return !c.admitted && c.accuracy == Accuracy::inexact &&
+    return !c.admitted && c.accuracy == Accuracy::inexact && c.error <= most_suggested_error &&
            least_telling_gain * c.slowdown < ranking.front().slowdown;
   });
   if (other == nullptr) return "";

@@ -46,12 +46,12 @@ class Trials {
     const Reference* const reference = builds.reference ? &reference_for(builds) : nullptr;
     LoadedLaunch::Ready ready = data_.prepare(builds.own);
     const double first_us = run(ready, "the variant");
-    found.readings = {
-        {measured::error.name, data_.difference_from(ready, baseline_)},
-        {measured::variation.name, variation_},
-        {measured::copy_us.name, ready.copy_us},
-        {measured::outputs.name,
-         static_cast<double>(std::ranges::count_if(baseline_, [](const auto& kept) { return kept != nullptr; }))}};
+    found.readings = {{measured::error.name, data_.difference_from(ready, baseline_)},
+                      {measured::variation.name, variation_},
+                      {measured::copy_us.name, ready.copy_us},
+                      {measured::outputs.name,
+                       static_cast<double>(std::ranges::count_if(
+                           baseline_, [](const auto& kept) { return kept != nullptr; }))}};
     if (reference != nullptr) {
       found.readings[measured::reference_error.name] =
           data_.difference_from(ready, reference->outcome);

@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "probes/advise/kernel.hpp"
-#include "probes/advise/thread_layout.hpp"
 #include "probes/advise/compile/nvrtc.hpp"
 #include "probes/advise/device/copy_plan.hpp"
+#include "probes/advise/kernel.hpp"
+#include "probes/advise/thread_layout.hpp"
 #include "probes/core/study/kernel_launch.hpp"
 
 /// `advise` for a real kernel, with a launch of its own.

@@ -91,8 +91,7 @@ void LoadedLaunch::load(const LaunchMemory& memory, Held& held) {
     resource.res.linear = {held.live.hold<char>(row_bytes), format, row_bytes};
     copy(start_of(held.live), data, row_bytes);
   } else if (image.storage == Storage::pitched) {
-    const std::size_t pitch =
-        image.pitch_bytes > 0 ? image.pitch_bytes : (row_bytes + 511) / 512 * 512;
+    const std::size_t pitch = image.pitch_bytes;
     resource.resType = cudaResourceTypePitch2D;
     resource.res.pitch2D = {held.live.hold<char>(pitch * height), format, width, height, pitch};
     check(cudaMemcpy2D(start_of(held.live), pitch, data, row_bytes, row_bytes, height,
@@ -161,7 +160,7 @@ LoadedLaunch::KeptCopy& LoadedLaunch::copy_of(const CopiedImage& image) {
     record(event);
   }
   finish();
-  kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000;
+  if (image.plan.memory != CopyPlan::in_place) kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000;
   copies_.splice(copies_.end(), made);
   return kept;
 }

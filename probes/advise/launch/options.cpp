@@ -42,7 +42,8 @@ void check_options(const Request& request) {
 
 std::vector<std::string> compiler_options(const Request& request) {
   static const std::regex define{R"([A-Za-z_]\w*(=[^,\n]*)?)"};
-  std::vector<std::string> all;
+  // Warnings would only hide the errors.
+  std::vector<std::string> all{"-w"};
   for (const std::string& word : request.texts("define")) {
     demand(word.size() <= 1000 && std::regex_match(word, define),
            "with --kernel, --define takes NAME or NAME=VALUE, with the one value that your program "
@@ -82,7 +83,7 @@ void check_alike(const Survey& first, const Survey& other) {
     LaunchImage shape = image.shape;
     shape.extent = {};
     shape.pitch_bytes = 0;
-    return std::tuple{image.name, image.fetch, shape};
+    return std::tuple{image.name(), image.fetch, shape};
   };
   const std::string files = other.launch->file + " and " + first.launch->file;
   demand(other.launch->block == first.launch->block, files + " must have the same block");
@@ -138,10 +139,10 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
     KernelSource& source = of.source;
     append(source.options, usual_options(campaign.source().compute_capability));
     const DeviceCode code =
-        device_code_of(source.text, source.kernel, [&](const std::string& text) {
-          static_cast<void>(KernelSource{"", "", text, source.options}.compile("", "", {}));
+        device_code_of(source.file, source.text, source.kernel, [&](const std::string& text) {
+          static_cast<void>(KernelSource{"", "", text, source.options}.compile({}));
         });
-    source.text = line_mark(1, source.file) + code.text;
+    source.text = code.text;
     // A header of the program's own may set macros that change the kernel.
     for (const std::string& header : code.left_out)
       if (header.starts_with('"'))

@@ -89,8 +89,8 @@ class ReadWriter {
     if (is_layered(fetch_)) code += "  const int z = min(unsigned(layer), depth - 1U);\n";
     const std::string four = four_of(image_);
     if (read_.how == Read::How::gather) return code + gathered();
-    code += fmt::format("  const {} t = {};\n", four,
-                        image_.interpolates ? blend(axes_of(fetch_), {}, 6) : corner({}));
+    code += fmt::format("  const {} t ={};\n", four,
+                        image_.interpolates ? "\n      " + blend(axes_of(fetch_), {}, 6) : " " + corner({}));
     if (!is_in_units()) return code + "  return as<T>(t);\n";
     return code + "  return as<T>(" + made([&](std::uint32_t channel) {
              return fmt::format(fmt::runtime(image_.interpolates ? "__fmul_rn(t.{1}, 1.F / {0})"
@@ -179,11 +179,11 @@ class ReadWriter {
   [[nodiscard]] std::string blend(std::uint32_t axes, std::array<bool, 3> second,
                                   std::size_t indent) const {
     if (axes == 0) return corner(second);
-    const std::string first = blend(axes - 1, second, indent + 4);
+    const std::size_t inner = indent + std::string_view{"between("}.size();
+    const std::string first = blend(axes - 1, second, inner);
     second[axes - 1] = true;
-    const std::string gap = "\n" + std::string(indent + 4, ' ');
-    return fmt::format("{}mix({},{}{}, {}.share)", indent == 6 ? "\n      " : "", first, gap,
-                       blend(axes - 1, second, indent + 4), texel_names[axes - 1]);
+    return fmt::format("between({},\n{}{}, {}.share)", first, std::string(inner, ' '),
+                       blend(axes - 1, second, inner), texel_names[axes - 1]);
   }
 
   /// A gather gives one channel of the four texels around a corner.
@@ -208,8 +208,8 @@ class ReadWriter {
         std::array{corner_of('w'), corner_of('z'), corner_of('x'), corner_of('y')};
     return code +
            fmt::format(fmt::runtime(image_.interpolates
-                                        ? "  return as<T>(mix(mix({}, {}, x.share),\n"
-                                          "                   mix({}, {}, x.share), y.share));\n"
+                                        ? "  return as<T>(between(between({}, {}, x.share),\n"
+"                       between({}, {}, x.share), y.share));\n"
                                         : "  return as<T>(below ? (right ? {3} : {2})\n"
                                           "                     : (right ? {1} : {0}));\n"),
                        a, b, c, d);

@@ -19,8 +19,6 @@ constexpr std::uint32_t most_pitched_side = 65000;
 
 constexpr std::uint64_t line_bytes = 128;
 constexpr std::uint64_t sector_bytes = 32;
-/// As `cudaMallocPitch` rounds a row.
-constexpr std::uint64_t usual_pitch_bytes = 512;
 
 constexpr std::uint64_t in_whole(std::uint64_t bytes, std::uint64_t unit) {
   return (bytes + unit - 1) / unit * unit;
@@ -82,12 +80,17 @@ std::vector<Read> reads_for(const Image& image) {
         longest <= most_gathered_side)
       reads.push_back({Path::array2d, gather});
   }
-  if (shape.interpolates && longest > most_interpolated_texels) return reads;
+  // With a border, the texture unit mixes an image of one axis with the border above it.
+  if (shape.interpolates && (longest > most_interpolated_texels ||
+                             (axes_of(image.fetch) == 1 && shape.address[1] == Address::border)))
+    return reads;
   for (const Path path : {Path::ldg, Path::global}) {
     reads.push_back({path});
     if (axes_in(shape.extent) > 1) reads.push_back({path, plain, true});
   }
-  if (volume(shape.extent) <= most_linear_texels) find_or_add(reads, {Path::tex1d});
+  // It would normalize each texel before mixing them, and so round unlike every other variant.
+  if (volume(shape.extent) <= most_linear_texels && !(shape.interpolates && shape.normalized_values))
+ find_or_add(reads, {Path::tex1d});
   if (volume(shape.extent) * shape.texel_bytes() <= most_table_bytes)
     append(reads, {{Path::shared}, {Path::constant}});
   return reads;
@@ -111,7 +114,11 @@ CopyPlan copy_plan(const Image& image, const Read& read) {
   if (is_array(read.path))
     memory = read.how == Read::How::gather ? CopyPlan::gathered : CopyPlan::array;
   std::uint64_t row_bytes = std::uint64_t{width} * shape.texel_bytes();
-  if (memory == CopyPlan::pitched) row_bytes = in_whole(row_bytes, usual_pitch_bytes);
+  if (is_plain_load(read.path) && !read.padded && shape.storage != Storage::array) {
+    memory = CopyPlan::in_place;
+    if (shape.storage == Storage::pitched) row_bytes = shape.pitch_bytes;
+  }
+  if (memory == CopyPlan::pitched) row_bytes = usual_pitch(row_bytes);
   // An odd number of lines and a sector more put successive rows into other banks of both kinds.
   if (read.padded) row_bytes = (in_whole(row_bytes, line_bytes) | line_bytes) + sector_bytes;
   const std::uint32_t axes = axes_of(image.fetch);
@@ -126,6 +133,15 @@ CopyPlan copy_plan(const Image& image, const Read& read) {
           settings_for(shape, axes)};
 }
 
+std::string names_text(const std::vector<const Image*>& images) {
+  const auto number = [](const Image* image) { return std::to_string(image->argument); };
+  const bool whole = std::ranges::none_of(images, &Image::is_field);
+  const auto item = [&](const Image* image) { return whole ? number(image) : image->name(); };
+  if (images.size() == 1) return images.front()->name();
+  return (whole ? "arguments " : "") + joined(std::span{images}.first(images.size() - 1), item) +
+         " and " + item(images.back());
+}
+
 std::string reading_text(const std::vector<Image>& images, const std::vector<Read>& reads) {
   std::vector<std::string> ways;
   std::vector<std::vector<const Image*>> readers;
@@ -137,7 +153,7 @@ std::string reading_text(const std::vector<Image>& images, const std::vector<Rea
   }
   for (std::size_t way = 0; way < ways.size(); ++way) {
     const bool all = images.size() > 1 && readers[way].size() == images.size();
-    ways[way].insert(0, all ? "every texture" : joined(readers[way], &Image::name, " and "));
+    ways[way].insert(0, all ? "every texture" : names_text(readers[way]));
   }
   return joined(ways, {}, "; ");
 }

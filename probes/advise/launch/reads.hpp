@@ -35,14 +35,19 @@ inline bool gives_floats(const LaunchImage& image) {
 
 /// A texture among the kernel's arguments.
 struct Image {
-  /// "argument 1", or "byte 8 of argument 1".
-  std::string name;
   std::size_t argument = 0;
+  /// Whether its handle lies in a struct, and where.
+  bool is_field = false;
   std::uint64_t at_byte = 0;
   std::size_t memory = 0;
   LaunchImage shape{};
   /// With `other`, it stays as it is.
   Fetch fetch = Fetch::other;
+
+  [[nodiscard]] std::string name() const {
+    return (is_field ? "byte " + std::to_string(at_byte) + " of argument " : "argument ") +
+           std::to_string(argument);
+  }
 };
 
 struct Read {
@@ -77,6 +82,9 @@ bool needs_copy(const Image& image, const Read& read);
 bool finds_texels(const Image& image, const Read& read);
 
 CopyPlan copy_plan(const Image& image, const Read& read);
+
+/// "argument 1", or "arguments 1, 2 and 3".
+std::string names_text(const std::vector<const Image*>& images);
 
 /// "argument 0 with tex3DLod; argument 1 from shared memory", for those that are not their own.
 std::string reading_text(const std::vector<Image>& images, const std::vector<Read>& reads);

@@ -9,7 +9,6 @@
 #include "probes/advise/compile/ptx_words.hpp"
 #include "probes/advise/compile/surroundings.hpp"
 #include "probes/advise/compile/user_text.hpp"
-#include "probes/advise/launch/macros.hpp"
 #include "probes/advise/launch/signature.hpp"
 
 namespace texprobe::advise::launches {
@@ -56,8 +55,7 @@ std::vector<Image> textures_among(const KernelLaunch& launch) {
     for (const LaunchLink& link : value.links) {
       const LaunchMemory& memory = launch.memories[link.memory];
       if (memory.kind != LaunchMemory::Kind::texture) continue;
-      const std::string place = value.opaque ? fmt::format("byte {} of ", link.at_byte) : "";
-      images.push_back({place + value.name, i, link.at_byte, link.memory, memory.image});
+      images.push_back({i, value.opaque, link.at_byte, link.memory, memory.image});
     }
   }
   return images;
@@ -66,28 +64,27 @@ std::vector<Image> textures_among(const KernelLaunch& launch) {
 Compiled compile_survey(const KernelSource& source, const KernelLaunch& launch,
                         const std::vector<Image>& images) {
   std::string hooks;
-  Macros macros = as_device_function();
+  Surrounding code;
   const auto hook = [&](const std::string& name, Fetch fetch) {
     hooks += fmt::format("TEXPROBE_SURVEY({}, {})\n", name, static_cast<int>(fetch));
-    macros.emplace_back(name, "texprobe::" + name);
+    code.macros.emplace_back(name, "texprobe::" + name);
   };
   for (const Fetch fetch : all_of<Fetch>()) hook(name_of(fetch), fetch);
   for (const char* const name : other_fetches) hook(name, Fetch::other);
-  const auto [begin, end] = directives_for(macros);
-  const std::string before = fmt::format(
-      "#define TEXPROBE_IMAGES {}\n#include \"survey.cuh\"\nnamespace texprobe {{\n{}}}\n{}",
-      images.size(), hooks, begin);
+  code.above = fmt::format(
+      "#define TEXPROBE_IMAGES {}\n#include \"survey.cuh\"\nnamespace texprobe {{\n{}}}\n",
+      images.size(), hooks);
 
   // The launch may have too few arguments or too many, so the kernel's own are counted.
   std::string marks;
   for (std::size_t i = 0; i < images.size(); ++i)
     marks +=
-        fmt::format("  if constexpr (N == {} && sizeof(T) >= {}) value = marked<{}, {}>(value);\n",
+        fmt::format("  if constexpr (N == {} && sizeof(T) >= {}) mark<{}, {}>(value);\n",
                     images[i].argument, images[i].at_byte + 8, i + 1, images[i].at_byte);
   std::string constants;
   for (const LaunchValue& constant : launch.constants)
     constants += fmt::format("  describe_value<decltype(::{})>();\n", constant.name);
-  const std::string after = end + fmt::format(R"(
+  code.below = fmt::format(R"(
 constexpr auto texprobe_kernel = {};
 namespace texprobe {{
 template <int N, class T> __device__ __forceinline__ T with_marks(T value) {{
@@ -107,10 +104,10 @@ template <class... T> __global__ void survey(T... arguments) {{
 template <class... T> constexpr auto survey_for(void (*)(T...)) {{ return &survey<T...>; }}
 }}
 )",
-                                              source.kernel, marks, constants);
+                           source.kernel, marks, constants);
   std::vector<std::string> names = names_in("texprobe::survey_for(texprobe_kernel)", launch);
   names.emplace_back("&texprobe_stray");
-  return source.compile(before, after, names);
+  return source.compile(names, code);
 }
 
 /// Whether `fetch` can read `image`: it has the fetch's axes, and no more that are longer than 1.
@@ -218,14 +215,14 @@ void find_images(Survey& survey, KernelLaunch& launch, Notes& notes, bool has_ow
   for (Image& image : survey.images) {
     const auto& noted = notes.fetches[++mark];
     LaunchValue& argument = launch.arguments[image.argument];
-    if (argument.opaque && noted.empty() && !notes.strays && !has_own_fetches) {
+    if (argument.opaque && noted.empty() && !has_own_fetches) {
       unlink_numbers(argument, launch,
                      [&](const LaunchLink& link) { return link.at_byte != image.at_byte; });
       continue;
     }
     LaunchMemory& memory = launch.memories[image.memory];
     const std::string why = find_fetch(image, noted, !notes.strays, memory);
-    if (!why.empty()) survey.limits.push_back(image.name + " stays as it is, since " + why);
+    if (!why.empty()) survey.limits.push_back(image.name() + " stays as it is, since " + why);
     memory.image = image.shape;
     read.push_back(image);
   }
@@ -234,8 +231,10 @@ void find_images(Survey& survey, KernelLaunch& launch, Notes& notes, bool has_ow
 
 }  // namespace
 
-Compiled KernelSource::compile(const std::string& before, const std::string& after,
-                               const std::vector<std::string>& names) const {
+Compiled KernelSource::compile(const std::vector<std::string>& names,
+                               const std::optional<Surrounding>& code) const {
+  const auto [before, after] =
+      code ? texts_for_nvrtc(*code) : std::pair<std::string, std::string>{};
   return compile_named("#include <texprobe_as_nvcc>\n" + line_mark(1, "texprobe") + before + text +
                            "\n" + line_mark(1, "texprobe") + after,
                        known_headers(), options, names);
@@ -249,8 +248,8 @@ std::vector<std::string> names_in(const std::string& kernel, const KernelLaunch&
 
 Survey survey_of(const KernelSource& source, KernelLaunch launch, const Log& log) {
   Survey survey{.images = textures_among(launch)};
-  auto untouched = std::async(
-      std::launch::async, [&] { return source.compile("", "", names_in(source.kernel, launch)); });
+  auto untouched = std::async(std::launch::async,
+                              [&] { return source.compile(names_in(source.kernel, launch)); });
   auto marked =
       std::async(std::launch::async, [&] { return compile_survey(source, launch, survey.images); });
   survey.baseline = {

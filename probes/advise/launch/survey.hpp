@@ -6,6 +6,7 @@
 #include "probes/advise/advise.hpp"
 #include "probes/advise/launch/kernel.hpp"
 #include "probes/advise/launch/reads.hpp"
+#include "probes/advise/launch/surrounding.hpp"
 #include "probes/core/study/campaign.hpp"
 
 namespace texprobe::advise::launches {
@@ -18,9 +19,9 @@ struct KernelSource {
   std::string text;
   std::vector<std::string> options{};
 
-  /// Compiles `text` between `before` and `after`. Throws as `compile_named` does.
-  [[nodiscard]] Compiled compile(const std::string& before, const std::string& after,
-                                 const std::vector<std::string>& names) const;
+  /// Compiles `text`, alone or within `code`. Throws as `compile_named` does.
+  [[nodiscard]] Compiled compile(const std::vector<std::string>& names,
+                                 const std::optional<Surrounding>& code = {}) const;
 };
 
 /// What may change about a kernel's threads.

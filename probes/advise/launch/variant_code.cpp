@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "probes/advise/compile/device_code.hpp"
-#include "probes/advise/launch/macros.hpp"
 #include "probes/advise/launch/read_code.hpp"
 
 namespace texprobe::advise::launches {
@@ -81,13 +80,13 @@ std::string with_block(const char* text, const ThreadLayout& layout) {
                      fmt::arg("shape", short_shape(layout.block)));
 }
 
-std::string fetch_code(const Readers& readers, const std::string& space, Macros& macros) {
+std::string fetch_code(const Readers& readers, const std::string& space, Surrounding& around) {
   std::string code;
   std::map<Fetch, std::string> choices;
   for (std::size_t i = 0; i < readers.codes.size(); ++i) {
     const Image& image = *readers.images[i].front();
     code += fmt::format("\n// For {}: {}.\nnamespace image{} {{\n\n{}\n}}  // namespace image{}\n",
-                        joined(readers.images[i], &Image::name, " and "), image_text(image.shape),
+                        names_text(readers.images[i]), image_text(image.shape),
                         i + 1, readers.codes[i], i + 1);
     choices[image.fetch] += fmt::format(
         "  if (image >> 56 == {0}) return image{0}::read<T>(image & handle_bits, {1});\n", i + 1,
@@ -98,7 +97,7 @@ std::string fetch_code(const Readers& readers, const std::string& space, Macros&
     code += fmt::format(fetch_functions, fmt::arg("name", name_of(fetch)), fmt::arg("space", space),
                         fmt::arg("types", c.types), fmt::arg("parameters", c.parameters),
                         fmt::arg("arguments", c.arguments), fmt::arg("choices", lines));
-    macros.emplace_back(name_of(fetch), space + "::" + name_of(fetch));
+    around.macros.emplace_back(name_of(fetch), space + "::" + name_of(fetch));
   }
   return code;
 }
@@ -114,7 +113,7 @@ std::string preparation(const Survey& survey, const Choice& choice, const Reader
     code += fmt::format(
         "  for (unsigned i = threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z); i < {}; i += "
         "{})\n"
-        "    image{mark}::table[i] = handle_in<decltype(+image{mark}::table), {at}>(a{a})[i];\n",
+        "    image{mark}::table[i] = ((decltype(+image{mark}::table))handle_in<{at}>(a{a}))[i];\n",
         block[0], block[1], volume(image.shape.extent), volume(block),
         fmt::arg("mark", readers.marks[i]), fmt::arg("at", image.at_byte),
         fmt::arg("a", image.argument));
@@ -126,7 +125,7 @@ std::string preparation(const Survey& survey, const Choice& choice, const Reader
           fmt::format("  if (position().{0} >= grid.{0} * {1}) return;\n", "xyz"[axis], own[axis]);
   for (std::size_t i = 0; i < survey.images.size() && !readers.codes.empty(); ++i) {
     const Image& image = survey.images[i];
-    code += fmt::format("  a{0} = marked<{1}{2}>(a{0});\n", image.argument, readers.marks[i],
+    code += fmt::format("  mark<{1}{2}>(a{0});\n", image.argument, readers.marks[i],
                         image.at_byte == 0 ? "" : fmt::format(", {}", image.at_byte));
   }
   return code;
@@ -180,25 +179,22 @@ VariantCode variant_code(const std::string& kernel, const Survey& survey, const 
     if (to_table) made.names.push_back(fmt::format("&{}::image{}::table", space, readers.marks[i]));
   }
 
-  Macros macros = as_device_function();
+  auto& macros = made.around.macros;
   std::string code = declarations_in("handles.cuh") +
                      (by_hand ? declarations_in("by_hand.cuh") : "") +
                      with_block(position_functions, choice.layout);
+  macros.emplace_back("blockDim", with_block("dim3({x}, {y}, {z})", {launch.block}));
   if (choice.layout.block != launch.block) {
     code += with_block(index_functions, {launch.block});
     append(macros, {{"threadIdx", space + "::thread_index()"},
-                    {"blockIdx", space + "::block_index()"},
-                    {"blockDim", with_block("dim3({x}, {y}, {z})", {launch.block})}});
+                    {"blockIdx", space + "::block_index()"}});
   } else if (choice.layout.order != ThreadOrder::rows) {
     macros.emplace_back("threadIdx", space + "::position_in_block()");
   }
-  code += fetch_code(readers, space, macros);
-  made.above = fmt::format("namespace {0} {{\n{1}\n}}  // namespace {0}\n\n", space, code);
-  const auto [begin, end] = directives_for(macros);
-  made.above +=
-      "// Until the second #include, a kernel becomes a function that uses the above.\n" + begin;
-  made.below = end + fmt::format(
-                         R"(
+  code += fetch_code(readers, space, made.around);
+  made.around.above = fmt::format("namespace {0} {{\n{1}\n}}  // namespace {0}\n\n", space, code);
+  made.around.below = fmt::format(
+      R"(
 namespace {space} {{
 
 template <int N>
@@ -211,12 +207,12 @@ kernel({parameters}{comma}dim3 grid) {{
 
 }}  // namespace {space}
 )",
-                         fmt::arg("space", space), fmt::arg("kernel", "::" + kernel),
-                         fmt::arg("threads", volume(choice.layout.block)),
-                         fmt::arg("parameters", parameter_list(launch)),
-                         fmt::arg("comma", launch.arguments.empty() ? "" : ", "),
-                         fmt::arg("arguments", argument_list(launch)),
-                         fmt::arg("preparation", preparation(survey, choice, readers)));
+      fmt::arg("space", space), fmt::arg("kernel", "::" + kernel),
+      fmt::arg("threads", volume(choice.layout.block)),
+      fmt::arg("parameters", parameter_list(launch)),
+      fmt::arg("comma", launch.arguments.empty() ? "" : ", "),
+      fmt::arg("arguments", argument_list(launch)),
+      fmt::arg("preparation", preparation(survey, choice, readers)));
   return made;
 }
 

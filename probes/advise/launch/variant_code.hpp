@@ -9,9 +9,7 @@
 namespace texprobe::advise::launches {
 
 struct VariantCode {
-  /// What goes above the user's kernel and its helpers, and what goes below.
-  std::string above{};
-  std::string below{};
+  Surrounding around{};
   /// As `compile_named` takes them, in the order of Build's symbols.
   std::vector<std::string> names;
   /// All but its `compiled`.

@@ -5,9 +5,9 @@
 namespace texprobe::advise::launches {
 namespace {
 
-/// The terminal lists this many of the fastest, and then the fastest with each other reading.
-constexpr std::size_t most_leading_rows = 3;
-constexpr std::size_t most_rows = 12;
+/// The terminal lists the fastest variant for this many readings, and then the fastest with each
+/// other kind of results.
+constexpr std::size_t most_readings = 5;
 
 std::string results_cell(const Contender& c) {
   if (c.experiment.untouched) return "baseline";
@@ -25,19 +25,18 @@ Sheet ranking_sheet(const std::vector<Contender>& ranking, bool all) {
     sheet.table.front().push_back(launches == 1 ? "us" : fmt::format("us, {}", i));
   append(sheet.table.front(), {"results", "block", "order", "reading"});
   std::vector<std::string> readings;
-  std::vector<std::string> verdicts;
+  std::vector<std::tuple<bool, bool, Accuracy>> verdicts;
   for (const Contender& c : ranking) {
     const KernelVariant& e = c.experiment;
     for (const Estimate& time : c.times)
       if (time.status != Status::ok) find_or_add(sheet.reasons, "Not timed: " + time.reason);
     if (c.accuracy == Accuracy::different)
       find_or_add(sheet.reasons, "Those marked different change the results, so they cannot win.");
-    const std::size_t rows = sheet.table.size() - 1;
     const std::size_t known_readings = readings.size();
     const std::size_t known_verdicts = verdicts.size();
     const bool new_reading = find_or_add(readings, e.reading) == known_readings;
-    const bool new_verdict = find_or_add(verdicts, results_cell(c).substr(0, 6)) == known_verdicts;
-    if (!all && rows >= most_leading_rows && !new_verdict && (!new_reading || rows >= most_rows))
+    const bool new_verdict = find_or_add(verdicts, {e.untouched, c.is_timed(), c.accuracy}) == known_verdicts;
+    if (!all && !new_verdict && (!new_reading || known_readings >= most_readings))
       continue;
     auto& row = sheet.table.emplace_back();
     row.push_back(c.admitted ? std::to_string(&c - ranking.data() + 1) : "-");

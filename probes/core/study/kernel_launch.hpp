@@ -16,6 +16,9 @@ namespace texprobe {
 enum class Storage : std::uint8_t { array, pitched, linear };
 constexpr auto names_of(Storage /*tag*/) { return named("memory", "array", "pitched", "linear"); }
 
+/// As `cudaMallocPitch` rounds a row up.
+constexpr std::uint64_t usual_pitch(std::uint64_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
+
 /// How a texture or a surface sees its numbers.
 struct LaunchImage {
   Number type = Number::float32;
@@ -27,7 +30,7 @@ struct LaunchImage {
   bool layered = false;
   /// If the file does not say, the kernel's own calls decide.
   std::optional<Storage> storage{};
-  /// Of pitched memory; 0 for what `cudaMallocPitch` gives.
+  /// Of pitched memory.
   std::uint64_t pitch_bytes = 0;
 
   bool interpolates = false;
