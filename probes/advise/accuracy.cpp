@@ -34,8 +34,10 @@ double values_read(const Trial& v) {
   return samples_in(measured(v)) * channels_of(v.experiment.format);
 }
 
-double worst_error(const Measurement& m) {
-  return std::max(reading::error.of(m), reading::smooth_error.of(m));
+/// The error on the user's own image is the one that matters to them.
+double worst_error(const Trial& v) {
+  const double on_noise = v.experiment.data_digest == 0 ? reading::error.of(measured(v)) : 0;
+  return std::max(on_noise, reading::smooth_error.of(measured(v)));
 }
 
 /// To two digits, so that `--max-error` admits a variant by the figure that is shown for it.
@@ -95,8 +97,8 @@ Accuracy accuracy_of(const Trial& v, std::span<const Trial> variants) {
   // The filter's weights are exact at some places, such as midway between two texels. A narrower
   // format never is, whatever these two images made of it.
   const bool same_channel = traits_of(w.format).channel == traits_of(w.baseline_format).channel;
-  return same_channel && reading::error.of(m) <= float_rounding ? Accuracy::exact
-                                                                : Accuracy::inexact;
+  const double error = std::max(reading::error.of(m), w.data_digest == 0 ? 0 : worst_error(v));
+  return same_channel && error <= float_rounding ? Accuracy::exact : Accuracy::inexact;
 }
 
 }  // namespace
@@ -106,7 +108,7 @@ void judge_accuracy(std::span<Trial> variants) {
     if (!v.is_timed()) continue;
     v.accuracy = accuracy_of(v, variants);
     const double least = v.accuracy == Accuracy::inexact ? float_rounding : 0;
-    v.error = rounded_up(std::max(least, worst_error(measured(v))));
+    v.error = rounded_up(std::max(least, worst_error(v)));
   }
 }
 

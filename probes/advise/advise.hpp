@@ -17,12 +17,14 @@ inline constexpr Key<Pattern> pattern_key{"pattern"};
 inline constexpr Key<Coord> size_key{"size"};
 inline constexpr Key<Coord> block_key{"block"};
 inline constexpr Key<std::string> defines_key{"defines"};
+inline constexpr Key<std::uint32_t> padding_key{"padding"};
 inline constexpr KeyedQuantity advise_best{"advise.best", "", pattern_key, size_key};
 inline constexpr KeyedQuantity advise_throughput{"advise.throughput", "Gsamples/s", pattern_key,
                                                  size_key, key::filter};
 inline constexpr auto advise_repay = advise_throughput.renamed("advise.repay", "passes");
 inline constexpr KeyedQuantity advise_time{"advise.time", "us",      key::filter,
-                                           key::format,   block_key, defines_key};
+                                           key::format,   block_key, defines_key,
+                                           key::call,     order_key, padding_key};
 inline constexpr KeyedQuantity advise_list{"advise.list", "us", pattern_key, size_key};
 inline constexpr KeyedQuantity advise_copy{"advise.copy", "us", size_key};
 
@@ -44,14 +46,14 @@ constexpr auto names_of(Accuracy /*tag*/) {
 /// "global", or "array2d (linear)" for a variant that interpolates.
 std::string variant_name(const Estimate& estimate);
 
-/// "layered (linear), f16x4, blocks of 16x16, VOXELS=4", for an `advise.time`.
+/// "rows padded by 8 texels", or nothing, for an `advise.time`.
+std::string padding_text(const Estimate& time);
+
+/// "layered (linear), lod0, f16x4, blocks of 16x16, VOXELS=4", for an `advise.time`.
 std::string full_variant_name(const Estimate& time);
 
 /// An error of two digits without an exponent, as "0.00064" and as "0.064%".
 std::string decimal_text(double error);
 std::string percent_text(double error);
-
-/// CUDA that sets up the image of `variant` and reads it; nothing if it reads plain memory.
-std::string setup_code(const Variant& variant);
 
 }  // namespace texprobe::advise

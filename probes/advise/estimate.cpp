@@ -12,8 +12,8 @@ namespace {
 /// Starting a launch takes a few microseconds, whatever it then does.
 constexpr double shortest_useful_pass_us = 10;
 
-/// A winner that other data slow by no more than this, beside the best for them, still stands.
-constexpr double most_loss_to_data = 1.1;
+/// A variant that is only this much faster than a plainer one is not worth its trouble.
+constexpr double least_gain_for_trouble = 1.01;
 
 bool is_admitted(const Trial& v, double max_error) {
   if (!v.is_timed()) return false;
@@ -38,6 +38,22 @@ void rank(std::vector<Trial>& variants) {
   std::ranges::stable_sort(variants.begin(), behind, {}, &Trial::cost_in_error);
 }
 
+/// Ranks `variants`. Of those that tie and are all but as fast as the first, the one that asks for
+/// the fewest changes to a kernel leads.
+void put_winner_first(std::vector<Trial>& variants, double max_error) {
+  for (Trial& v : variants) v.admitted = is_admitted(v, max_error);
+  rank(variants);
+  const Trial& first = variants.front();
+  const auto behind = std::ranges::find_if(variants, [&](const Trial& v) {
+    return v.rank != 1 || v.cost_in_error() != first.cost_in_error() ||
+           v.microseconds() > least_gain_for_trouble * first.microseconds();
+  });
+  std::ranges::stable_sort(variants.begin(), behind, {}, [](const Trial& v) {
+    const Variant& w = v.experiment;
+    return std::tuple{w.padding > 0, w.order != ThreadOrder::rows, w.call != Call::plain};
+  });
+}
+
 /// The time of the run that reads the coordinates of `w` and nothing else, if there is one.
 std::optional<Estimate> list_time(const IndexedRecording& recording, const Variant& w) {
   for (const auto& [e, runs] : launches_in<Variant>(recording, advise_sweep)) {
@@ -48,23 +64,6 @@ std::optional<Estimate> list_time(const IndexedRecording& recording, const Varia
           microseconds_a_pass);
   }
   return std::nullopt;
-}
-
-/// Why the first of `ranked` may not be the fastest on the user's data; empty if it will be.
-std::string doubt_from_data(const std::vector<Trial>& ranked) {
-  const auto on_smooth = [](const Trial& v) {
-    return reading::smooth_pass_us.of(v.runs.any().measurement()) + v.microseconds() -
-           number_in(v.pass_us.value);
-  };
-  const Trial& first = ranked.front();
-  if (reading::smooth_pass_us.of(first.runs.any().measurement()) == 0) return "";
-  const auto barred = std::ranges::find_if_not(ranked, &Trial::admitted);
-  const Trial& other = *std::ranges::min_element(ranked.begin(), barred, {}, on_smooth);
-  if (on_smooth(first) <= most_loss_to_data * on_smooth(other)) return "";
-  return "it depends on your data, whose values decide where the kernel reads. On noise, use " +
-         full_variant_name(first.time) + ". On a smooth image, use " +
-         full_variant_name(other.time) + ", which is then " +
-         lead_text(on_smooth(first) / on_smooth(other)) + " the first";
 }
 
 /// `advise.best`: the first rank of `ranked`, unless its times do not tell.
@@ -85,8 +84,6 @@ Estimate winner_of(const std::vector<Trial>& ranked, const std::optional<Estimat
     return undetermined(estimate,
                         "a pass takes under 10 us, which times the launches as much as the reads; "
                         "make --size or --grid larger");
-  if (const std::string doubt = doubt_from_data(ranked); !doubt.empty())
-    return undetermined(estimate, doubt);
   if (list && list->status != Status::ok) return inherit_failure(estimate, *list);
   // Where the two fastest paths both spend most of their time reading coordinates, their order says
   // little of the image.
@@ -130,12 +127,11 @@ Estimate time_of(const Trial& v, bool ranks) {
   if (!v.is_timed()) return time;
   const Measurement& m = v.runs.any().measurement();
   const Variant& e = v.experiment;
-  append(time.details,
-         {{"samples", std::round(static_cast<double>(m.operations) / m.passes)},
-          {"sample_error", significant(reading::sample_error.of(m), 2)},
-          {"memory_bytes", static_cast<double>(volume(extent_on_path(e)) * e.texel_bytes)}});
-  if (reading::smooth_pass_us.of(m) > 0)
-    time.details.emplace_back("smooth_pass_us", significant(reading::smooth_pass_us.of(m), 3));
+  append(time.details, {{"samples", std::round(static_cast<double>(m.operations) / m.passes)},
+                        {"sample_error", significant(reading::sample_error.of(m), 2)},
+                        {"memory_bytes", static_cast<double>(stored_texels(e) * e.texel_bytes)}});
+  if (reading::noise_pass_us.of(m) > 0)
+    time.details.emplace_back("noise_pass_us", significant(reading::noise_pass_us.of(m), 3));
   return time;
 }
 
@@ -222,6 +218,7 @@ Labels workload_of(const Variant& w) {
   return {{"pattern", name_of(w.kind)},
           {"kernel", 1.0 * w.source_digest},
           {"trace", w.kind == Pattern::trace ? 1.0 * w.list_digest : 0},
+          {"image", 1.0 * w.data_digest},
           {"size", with_layers(w)},
           {"number of reads", 1.0 * w.reads},
           {"reach", 1.0 * w.reach},
@@ -231,14 +228,14 @@ Labels workload_of(const Variant& w) {
 
 Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recording,
                     const Estimates& known) {
-  for (Trial& v : variants) v.admitted = is_admitted(v, recording.options.max_error);
-  rank(variants);
+  put_winner_first(variants, recording.options.max_error);
   const Variant& w = variants.front().experiment;
   const std::optional<Estimate> list = list_time(recording, w);
   Estimate best = winner_of(variants, list, recording.whole);
   if (best.status == Status::ok) {
     const auto untimed = std::ranges::find_if_not(variants, &Trial::is_timed);
     best.details.emplace_back("why", verdict_on({variants.begin(), untimed}));
+    best.details.emplace_back("tried", what_was_tried({variants.begin(), untimed}));
   }
   const std::vector<Trial> paths = best_of_each_path(variants);
   const Estimates speeds = throughputs_of(paths, known, best);
@@ -284,6 +281,14 @@ std::vector<std::string> warnings_about_advice(const Recording& recording,
 }
 
 }  // namespace
+
+std::optional<Trial> winner_in(const IndexedRecording& recording) {
+  std::vector<Trial> variants = searches_in(recording).front();
+  put_winner_first(variants, recording.options.max_error);
+  const std::optional<Estimate> list = list_time(recording, variants.front().experiment);
+  if (winner_of(variants, list, recording.whole).status != Status::ok) return std::nullopt;
+  return variants.front();
+}
 
 Estimator estimator() {
   return {.sweeps = {advise_sweep},

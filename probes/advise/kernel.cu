@@ -6,7 +6,6 @@
 #include "probes/advise/difference.cuh"
 #include "probes/advise/patterns.hpp"
 #include "probes/advise/watchdog.cuh"
-#include "probes/cuda/content.hpp"
 #include "probes/cuda/driver.hpp"
 #include "probes/cuda/launch_timer.hpp"
 
@@ -38,7 +37,8 @@ struct BaselineResults {
   /// The program that gave them.
   std::shared_ptr<const std::string> code;
   OnImage noise;
-  OnImage smooth;
+  /// On the user's image, or on a smooth one.
+  OnImage timed;
   bool depends_on_image = false;
 };
 
@@ -47,6 +47,9 @@ struct Checker {
   BaselineResults baseline;
   /// The samples in a pass of each plain program that has run.
   std::map<std::shared_ptr<const std::string>, std::uint64_t> samples_of;
+  /// The user's image, and its copy on the GPU.
+  std::shared_ptr<const NumberArray> data;
+  Buffer data_room;
   Buffer verdict;
   Watchdog watchdog;
 };
@@ -71,12 +74,17 @@ class Module {
     return function;
   }
 
-  /// In the result of each thread.
-  [[nodiscard]] std::uint32_t result_floats() const {
+  template <class T>
+  [[nodiscard]] T* variable(const char* name) const {
     CUdeviceptr address = 0;
     call_driver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2", &address, nullptr,
-                                             module_.get(), "texprobe_result_floats");
-    return download(std::bit_cast<const unsigned*>(address), 1).front();
+                                             module_.get(), name);
+    return std::bit_cast<T*>(address);
+  }
+
+  /// In the result of each thread.
+  [[nodiscard]] std::uint32_t result_floats() const {
+    return download(variable<unsigned>("texprobe_result_floats"), 1).front();
   }
 
  private:
@@ -103,27 +111,50 @@ const std::uint32_t* upload_list(LaunchTimer& timer, const Variant& w) {
   return list;
 }
 
+/// The user's image in device memory, or null if `e` has none.
+const void* upload_data(Checker& checker, const Variant& e) {
+  if (e.data_digest == 0) return nullptr;
+  demand(e.program.data != nullptr,
+         "the experiment lacks its image, which a recording does not keep");
+  const std::string_view bytes = e.program.data->bytes;
+  char* const room = checker.data_room.hold<char>(bytes.size());
+  if (checker.data != e.program.data) copy(room, bytes.data(), bytes.size());
+  checker.data = e.program.data;
+  return room;
+}
+
+ImageShape shape_of(const Variant& e) {
+  ImageShape shape{goes_through_l1(e.path) ? e.path : Path::global,
+                   e.texel_bytes,
+                   extent_on_path(e),
+                   e.filter == Filter::linear ? Sampling::filtered : Sampling::nearest,
+                   e.format,
+                   is_image_texture(e.path) ? e.address : Address::clamp,
+                   e.filter == Filter::gather};
+  // Linear memory may hold more texels than one side can count.
+  if (axes_of(e.path) == 1)
+    shape.extent = {static_cast<std::uint32_t>(pitch_texels(e)), slice_rows(e), with_layers(e)[2]};
+  else
+    shape.padding_bytes = e.padding * e.texel_bytes;
+  return shape;
+}
+
 /// Makes the image of `e`, fills it as `a` says, and enters it in `a`.
 void make_image(LaunchTimer& timer, const Variant& e, const Module& module, VariantArguments& a) {
-  const Coord sides = with_layers(e);
-  const ImageShape shape{e.path,
-                         e.texel_bytes,
-                         extent_on_path(e),
-                         e.filter == Filter::linear ? Sampling::filtered : Sampling::nearest,
-                         e.format,
-                         is_image_texture(e.path) ? e.address : Address::clamp};
+  const ImageShape shape = shape_of(e);
   const ImageView image = timer.images->get(shape);
-  const auto texels = static_cast<std::uint32_t>(volume(sides));
-  const bool pitched = image.kind == Memory::pitched;
   a.object = is_texture(e.path) ? image.texture : image.surface;
   a.memory = image.is_array()
-                 ? timer.second_images->get({Path::global, e.texel_bytes, {texels, 1, 1}}).memory
+                 ? timer.second_images->get({Path::global, e.texel_bytes, with_layers(e)}).memory
                  : image.memory;
-  a.pitch = pitched ? static_cast<unsigned>(image.pitch_bytes / e.texel_bytes) : sides[0];
-  a.slice = pitched ? sides[1] + 1 : sides[1];
-  if (pitched) check(cudaMemsetAsync(a.memory, 0, shape.bytes()), "cudaMemsetAsync");
-  queue(module.kernel("texprobe_fill"), {texels, 1, 1}, helper_block, a);
+  a.pitch = static_cast<unsigned>(pitch_texels(e));
+  a.slice = slice_rows(e);
+  if (image.kind == Memory::pitched && e.layers > 0)
+    check(cudaMemsetAsync(a.memory, 0, shape.bytes()), "cudaMemsetAsync");
+  queue(module.kernel("texprobe_fill"), plain_threads, helper_block, a);
   if (image.is_array()) upload(a.memory, image.array, shape);
+  if (has_own_caches(e.path))
+    copy(module.variable<char>("advised_table"), static_cast<char*>(a.memory), shape.bytes());
 }
 
 std::string kernel_name(const Variant& e, const std::string& defines) {
@@ -138,10 +169,9 @@ struct PlainPass {
 
 /// Runs `program`, which has `defines`, on the image of `e` in the baseline's precision. It leaves
 /// the results in `room`.
-PlainPass run_plain(LaunchTimer& timer, Variant e, const PlainProgram& program,
+PlainPass run_plain(LaunchTimer& timer, const Variant& variant, const PlainProgram& program,
                     const std::string& defines, VariantArguments a, Buffer& room) {
-  e.path = Path::global;
-  e.texel_bytes = channels_of(e.format) * channel_bytes_of(e.baseline_format);
+  const Variant e = as_plain(variant);
   const Module module{*program.code};
   CUfunction pattern = module.kernel("texprobe_pattern");
   const std::uint32_t floats = module.result_floats();
@@ -158,8 +188,8 @@ void run_baseline(LaunchTimer& timer, const Variant& e, VariantArguments a) {
   BaselineResults& kept = timer.kept<Checker>().baseline;
   if (kept.code == e.program.baseline.code) return;
   kept.code.reset();
-  for (BaselineResults::OnImage* const image : {&kept.noise, &kept.smooth}) {
-    a.smooth = image == &kept.smooth;
+  for (BaselineResults::OnImage* const image : {&kept.noise, &kept.timed}) {
+    a.noisy = image == &kept.noise;
     a.nudged = false;
     const auto [results, tally] =
         run_plain(timer, e, e.program.baseline, e.baseline_defines, a, image->room);
@@ -170,8 +200,8 @@ void run_baseline(LaunchTimer& timer, const Variant& e, VariantArguments a) {
         run_plain(timer, e, e.program.baseline, e.baseline_defines, a, timer.results).results,
         results, timer.kept<Checker>().verdict);
   }
-  kept.depends_on_image = largest_difference(kept.smooth.results, kept.noise.results,
-                                             timer.kept<Checker>().verdict) > 0;
+  kept.depends_on_image =
+      largest_difference(kept.timed.results, kept.noise.results, timer.kept<Checker>().verdict) > 0;
   kept.code = e.program.baseline.code;
 }
 
@@ -212,6 +242,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
 
   VariantArguments a{};
   a.list = upload_list(timer, e);
+  a.data = upload_data(timer.kept<Checker>(), e);
   const std::uint32_t floats = variant.result_floats();
   const auto time = [&](std::uint64_t samples) {
     const auto launch = [&](std::uint32_t passes) {
@@ -232,44 +263,43 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
   const std::uint64_t samples = timer.kept<Checker>().samples_of.at(e.program.plain.code);
   const BaselineResults& baseline = timer.kept<Checker>().baseline;
   if (samples == 0 || !baseline.depends_on_image)
-    throw CannotRun(
-        "the kernel gives the same results for different images with values from 0 to 1, so its "
-        "variants cannot be checked");
+    throw CannotRun(std::string{"the kernel gives the same results for "} +
+                    (a.data == nullptr ? "different images with values from 0 to 1"
+                                       : "your data as for noise") +
+                    ", so its variants cannot be checked");
 
   a.results = timer.results.hold<float>(volume(e.grid) * floats);
   const auto error_on = [&](const BaselineResults::OnImage& image) {
-    a.smooth = &image == &baseline.smooth;
+    a.noisy = &image == &baseline.noise;
     make_image(timer, e, variant, a);
     timer.kept<Checker>().watchdog.run(kernel_name(e, e.defines),
                                        [&] { queue(pattern, e.grid, e.block, a); });
     return largest_difference({a.results, e.grid, e.program.plain.items, floats}, image.results,
                               timer.kept<Checker>().verdict);
   };
-  const double smooth_error = error_on(baseline.smooth);
-  const Measurement on_smooth =
-      baseline.smooth.places == baseline.noise.places ? Measurement{} : time(samples);
   const double noise_error = error_on(baseline.noise);
   const double sample_error = checked_sample_error(timer, e, variant, a);
+  const bool data_may_decide = a.data == nullptr && baseline.timed.places != baseline.noise.places;
+  const Measurement on_noise = data_may_decide ? time(samples) : Measurement{};
+  const double smooth_error = error_on(baseline.timed);
 
   Measurement m = time(samples);
   m.readings = {{reading::error.name, noise_error},
                 {reading::smooth_error.name, smooth_error},
                 {reading::sample_error.name, sample_error},
                 {reading::rounding_error.name, baseline.noise.rounding_error},
-                {reading::smooth_rounding_error.name, baseline.smooth.rounding_error}};
-  if (on_smooth.passes > 0)
-    m.readings[reading::smooth_pass_us.name] =
-        std::ranges::min(on_smooth.launch_ns) / 1000.0 / on_smooth.passes;
+                {reading::smooth_rounding_error.name, baseline.timed.rounding_error}};
+  if (on_noise.passes > 0)
+    m.readings[reading::noise_pass_us.name] =
+        std::ranges::min(on_noise.launch_ns) / 1000.0 / on_noise.passes;
   return m;
 }
 
 Measurement time_on_gpu(LaunchTimer& timer, const Upload& e) {
   const ImageShape shape{e.path, e.texel_bytes, e.extent, Sampling::nearest};
-  const auto texels = static_cast<std::uint32_t>(volume(shape.extent));
-  const ImageView from = filled(*timer.second_images, {Path::global, e.texel_bytes, {texels, 1, 1}},
-                                Content::numbered);
+  const ImageView from = timer.second_images->get({Path::global, e.texel_bytes, e.extent});
   const ImageView to = timer.images->get(shape);
-  return timer.time(texels, [&](std::uint32_t passes) {
+  return timer.time(volume(e.extent), [&](std::uint32_t passes) {
     for (std::uint32_t i = 0; i < passes; ++i) upload(from.memory, to.array, shape);
   });
 }

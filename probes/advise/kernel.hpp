@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <memory>
 
+#include "probes/advise/thread_layout.hpp"
 #include "probes/core/experiment/texel_formats.hpp"
 #include "probes/core/experiment/whole_gpu.hpp"
+#include "probes/core/study/number_array.hpp"
 
 namespace texprobe::advise {
 
@@ -54,11 +56,14 @@ struct Program {
   /// What `gather` and `trace` read: for each warp, read and axis in turn, its 32 lanes'
   /// coordinates. Each is a whole number, or the bits of a float if the variant interpolates.
   std::shared_ptr<const std::vector<std::uint32_t>> list;
+  /// The texels of `--data`, in the baseline's format.
+  std::shared_ptr<const NumberArray> data;
 
   bool operator==(const Program& /*other*/) const { return true; }
 };
 
-/// One way to feed a kernel: a path, a filter, a format, a block and a set of macros.
+/// One way to feed a kernel: a path, a filter, a call, a format, a padding, a layout of the threads
+/// and a set of macros.
 struct Variant : WholeGpu {
   static const Kernel& kernel();
 
@@ -72,6 +77,8 @@ struct Variant : WholeGpu {
   std::uint32_t list_threads = 0;
   std::uint32_t list_digest = 0;
   std::uint32_t source_digest = 0;
+  /// A checksum of the user's image; 0 without one.
+  std::uint32_t data_digest = 0;
 
   /// For a pattern: the sectors that a warp's fetch touches, on average, and the median box around
   /// its lanes. They follow from its coordinates and the measured sector; 0 if that is unknown.
@@ -79,12 +86,16 @@ struct Variant : WholeGpu {
   Coord warp_span{};
 
   Format format = Format::f32;
+  Call call = Call::plain;
+  /// The texels that are added to each row in linear or pitched memory.
+  std::uint32_t padding = 0;
   Address address = Address::clamp;
   /// With 0, the image takes no layer.
   std::uint32_t layers = 0;
   /// The threads in all, and in a block.
   Coord grid{};
   Coord block{};
+  ThreadOrder order = ThreadOrder::rows;
   /// Its macros, as "A=1 B=2".
   std::string defines{};
   /// The passes after which the image changes, and an array must be filled again; 0 for never.
@@ -111,7 +122,7 @@ struct Reading {
 
 namespace reading {
 /// The largest difference of its results from the baseline's, as a share of the largest result: on
-/// an image of noise, and on a smooth one if that was tried.
+/// an image of noise, and on the timed one if that was tried. That is the user's, or a smooth one.
 inline constexpr Reading error{"error"};
 inline constexpr Reading smooth_error{"smooth_error"};
 /// The same two, for the baseline with the last bit of its coordinates and samples changed.
@@ -119,15 +130,22 @@ inline constexpr Reading rounding_error{"rounding_error"};
 inline constexpr Reading smooth_rounding_error{"smooth_rounding_error"};
 /// One sample's largest error, on values from 0 to 1.
 inline constexpr Reading sample_error{"sample_error"};
-/// The launches read noise. If the values decide where a variant reads, this is its fastest pass on
-/// the smooth image.
-inline constexpr Reading smooth_pass_us{"smooth_pass_us"};
+/// If the values decide where a variant reads, and the user gave none: its fastest pass on noise.
+inline constexpr Reading noise_pass_us{"noise_pass_us"};
 }  // namespace reading
 
 /// The first of `formats` with the most bits in a channel, and then with the most channels.
 inline Format widest_of(const std::vector<Format>& formats) {
   return std::ranges::max(formats, {}, [](Format format) {
     return std::pair{channel_bytes_of(format), channels_of(format)};
+  });
+}
+
+/// The format with 1, 2 or 4 such `channels`.
+inline Format format_with(Channel channel, std::uint32_t channels) {
+  const std::vector<Format> formats = uncompressed_formats();
+  return *std::ranges::find_if(formats, [&](Format format) {
+    return traits_of(format).channel == channel && channels_of(format) == channels;
   });
 }
 
@@ -141,6 +159,8 @@ constexpr bool has_full_precision(const Variant& w) {
 /// Neither a texture nor a surface.
 constexpr bool is_plain_load(Path path) { return is_linear(path) && !is_texture(path); }
 
+constexpr ThreadLayout layout_of(const Variant& e) { return {e.block, e.order}; }
+
 /// The image's sides, with its layers, if any, as the third.
 constexpr Coord with_layers(const Variant& w) {
   return {w.extent[0], w.extent[1], std::max(w.extent[2], w.layers)};
@@ -151,19 +171,62 @@ constexpr Coord usual_block(const Coord& grid) {
   return grid[1] > 1 || grid[2] > 1 ? Coord{32, 8, 1} : Coord{256, 1, 1};
 }
 
-/// Whether it differs from the baseline at most in its path, block and macros.
+/// Whether it differs from the baseline at most in how it reaches the same values, and in its
+/// macros.
 constexpr bool reads_as_baseline(const Variant& e) {
   return e.format == e.baseline_format && has_full_precision(e);
 }
 
-/// The image as `e`'s path sees it: a linear path has all the rows end to end.
+/// `e` as the baseline reads its image: with plain loads, and with channels of the widest format.
+Variant as_plain(Variant e);
+
+/// The texels from one row to the next, where the image lies in linear or pitched memory. Pitched
+/// rows start as `cudaMallocPitch` would place them.
+constexpr std::uint64_t pitch_texels(const Variant& e) {
+  const std::uint64_t unit = memory_of(e.path) == Memory::pitched ? 512 / e.texel_bytes : 1;
+  return ((e.extent[0] + unit - 1) / unit * unit) + e.padding;
+}
+
+/// The rows from one slice or layer to the next.
+constexpr std::uint32_t slice_rows(const Variant& e) {
+  // In a stack of layers, a row of zeros lies between each and the next.
+  if (axes_of(e.path) == 2 && e.layers > 0) return e.extent[1] + 1;
+  // An even number of padded rows would bring the slices back into the same banks.
+  return e.padding > 0 && e.extent[2] > 1 ? e.extent[1] | 1U : e.extent[1];
+}
+
+/// The texels of the image with its padding.
+constexpr std::uint64_t stored_texels(const Variant& e) {
+  return (std::uint64_t{e.extent[0]} + e.padding) * slice_rows(e) * with_layers(e)[2];
+}
+
+/// The image as a texture on `e`'s path sees it: a linear one has all the rows end to end.
 constexpr Coord extent_on_path(const Variant& e) {
   const Coord extent = with_layers(e);
-  // In a stack of layers, a row of zeros lies between each and the next.
-  if (axes_of(e.path) == 2 && e.layers > 0)
-    return {extent[0], ((extent[1] + 1) * extent[2]) - 1, 1};
-  if (axes_of(e.path) == 1) return {static_cast<std::uint32_t>(volume(extent)), 1, 1};
+  if (axes_of(e.path) == 2 && e.layers > 0) return {extent[0], (slice_rows(e) * extent[2]) - 1, 1};
+  if (axes_of(e.path) == 1)
+    return {static_cast<std::uint32_t>(std::min<std::uint64_t>(stored_texels(e), UINT32_MAX)), 1,
+            1};
   return {extent[0], extent[1], axes_of(e.path) == 3 ? extent[2] : 1};
+}
+
+/// The most that a kernel may declare in shared memory, which constant memory holds too.
+inline constexpr std::uint64_t most_table_bytes = 48 * kib;
+
+/// Whether `tex2Dgather` can read the image of `w` on `path`.
+constexpr bool can_gather(Path path, const Variant& w) {
+  return is_texture(path) && memory_of(path) == Memory::flat_array && axes_in(w.extent) == 2;
+}
+
+/// Whether `e` can name a mipmap level. A gather has no such form.
+constexpr bool can_name_level(const Variant& e) {
+  return is_image_texture(e.path) && e.filter != Filter::gather;
+}
+
+/// Whether the image has rows, and the kernel or the texture can take any distance between them.
+constexpr bool can_pad(const Variant& e) {
+  return axes_in(e.extent) > 1 &&
+         (is_plain_load(e.path) || is_uncached(e.path) || memory_of(e.path) == Memory::pitched);
 }
 
 /// Whether the hardware can interpolate the image of `w` on `path`. It never mixes layers.

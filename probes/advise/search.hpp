@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "probes/advise/advise.hpp"
+#include "probes/advise/image_data.hpp"
 #include "probes/trace/trace.hpp"
 
 /// The search for the fastest way to feed a kernel.
@@ -19,7 +20,13 @@ struct MacroSet {
   Coord items{1, 1, 1};
 };
 
-/// The variants are every combination of these with the paths and the filters.
+/// What a search may try beyond paths, filters, formats, blocks and macros.
+enum class Aspect : std::uint8_t { gather, lod0, padding, order };
+constexpr auto names_of(Aspect /*tag*/) {
+  return named("aspect", "gather", "lod0", "padding", "order");
+}
+
+/// The variants are combinations of these with the paths and the filters.
 struct Search {
   /// What they share: the pattern or source, the image, and the refill. The filter is `manual` if
   /// the kernel interpolates.
@@ -29,18 +36,24 @@ struct Search {
   std::vector<Format> formats{Format::f32, Format::f16};
   /// None leaves them to the search.
   std::vector<Coord> blocks{};
+  std::vector<Aspect> aspects = all_of<Aspect>();
   /// For a trace: its rows, whose misses are measured too.
   trace::Texels texels{};
   /// Gives variants their machine code, which only a GPU needs.
   std::function<void(std::span<Variant>)> compile = [](std::span<Variant>) {};
+
+  [[nodiscard]] bool varies(Aspect aspect) const { return std::ranges::count(aspects, aspect) > 0; }
 };
 
-/// Times every variant with the first block, and the promising ones with the others. It takes the
+/// Times every path, filter, format and set of macros with the first block, and then goes through
+/// the stages of stages.hpp. It takes the
 /// paths of `axes`, or each that suits the image. For a pattern it also measures the locality
 /// windows. Throws InputError before anything runs if there is no possible variant.
 void measure(Campaign& campaign, Search search, const Axes& axes);
 
-/// The pattern or trace that `request` names, with the rows of a trace in `texels`.
-Variant read_pattern(const Request& request, const Inputs& inputs, trace::Texels& texels);
+/// The pattern or trace that `request` names, with the rows of a trace in `texels`. The size of
+/// `data` stands for a missing `--size`.
+Variant read_pattern(const Request& request, const Inputs& inputs,
+                     const std::optional<ImageData>& data, trace::Texels& texels);
 
 }  // namespace texprobe::advise

@@ -4,6 +4,7 @@
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/patterns.hpp"
+#include "probes/advise/stages.hpp"
 #include "probes/advise/usual_patterns.hpp"
 #include "probes/advise/variant_list.hpp"
 #include "probes/advise/variants_found.hpp"
@@ -14,17 +15,10 @@
 namespace texprobe::advise {
 namespace {
 
-/// The shape of a block seldom changes a time by more than this factor.
-constexpr double most_block_gain = 2;
-
-/// The best plain load and the best texture are set against each other, so both need their best
-/// block. Those this close may be the best.
-constexpr double near_best_of_kind = 1.1;
-
 /// The host can follow a pattern's reads, and the windows are known for single floats.
 bool has_locality(const Variant& w) {
   return is_pattern(w.kind) && w.format == Format::f32 && w.layers == 0 &&
-         w.address == Address::clamp;
+         w.address == Address::clamp && goes_through_l1(w.path) && stored_texels(w) <= UINT32_MAX;
 }
 
 /// One at a time, so that a kernel that faults takes only its own measurement with it. An array
@@ -36,7 +30,7 @@ void time_each(Campaign& campaign, std::vector<Variant> variants) {
   const auto lacks = [&](const Experiment& e) { return !campaign.can_measure(e); };
   const bool begun = std::ranges::count(campaign.recording().runs, advise_sweep, &Run::sweep) > 0;
   if ((begun || !std::ranges::all_of(variants, lacks)) && std::erase_if(variants, lacks) > 0)
-    campaign.note_lack("some formats and blocks");
+    campaign.note_lack("some of the variants");
   for (const Variant& e : variants) {
     std::vector<Experiment> batch{e};
     auto copy = kernel_on<Upload>(campaign, subject_of(e));
@@ -72,29 +66,20 @@ const MacroSet& fullest_macros(Campaign& campaign, const Search& search,
   return *std::ranges::find(search.macro_sets, fullest_defines(runs), &MacroSet::defines);
 }
 
-/// Those of `variants` that another block could make the fastest of those that are as accurate.
-std::vector<Variant> promising(const Recording& recording, std::vector<Variant> variants) {
-  const std::vector<Trial> found = searches_in(recording).front();
-  std::erase_if(variants, [&](const Variant& e) {
-    const auto own = std::ranges::find_if(found, [&](const Trial& v) {
-      const Variant& w = v.experiment;
-      return v.is_timed() && v.experiment.path == e.path && w.filter == e.filter &&
-             w.format == e.format && w.defines == e.defines;
-    });
-    // Only a block that was too large for its registers is a reason to try another.
-    if (own == found.end()) return recording.source.kind == SourceKind::simulated;
-    const auto trails = [&](double factor, bool of_its_kind) {
-      return std::ranges::any_of(found, [&](const Trial& v) {
-        return v.is_timed() && v.accuracy != Accuracy::different &&
-               v.cost_in_error() <= own->cost_in_error() &&
-               (!of_its_kind || is_plain_load(v.experiment.path) == is_plain_load(e.path)) &&
-               own->microseconds() > factor * v.microseconds();
-      });
-    };
-    return own->accuracy == Accuracy::different ||
-           (trails(most_block_gain, false) && trails(near_best_of_kind, true));
-  });
-  return variants;
+/// Each stage builds on the times of those before it.
+void run_stages(Campaign& campaign, const Search& search, const std::vector<Variant>& first) {
+  if (campaign.source().kind == SourceKind::simulated &&
+      std::ranges::none_of(searches_in(campaign.recording()).front(), &Trial::is_timed))
+    return;
+  for (const Stage& stage : stages_of(search)) {
+    std::vector<Variant> variants = variants_in(stage, searches_in(campaign.recording()).front());
+    std::erase_if(variants, [&](const Variant& e) { return !is_possible(e, campaign.device()); });
+    // A run that was recorded earlier has no program.
+    for (Variant& e : variants)
+      e.program = std::ranges::find(first, e.defines, &Variant::defines)->program;
+    search.compile(variants);
+    time_each(campaign, variants);
+  }
 }
 
 /// Times the reading of a pattern's coordinates alone, if it has a list of them.
@@ -145,25 +130,16 @@ void measure(Campaign& campaign, Search search, const Axes& axes) {
     search.macro_sets = {{"", grid_of(search.common)}};
   }
   for (const std::string& doubt : search.texels.doubts) campaign.note_limitation(doubt);
-  if (search.blocks.empty()) search.blocks = usual_blocks(search.macro_sets.front().grid);
+  if (search.blocks.empty()) search.blocks = blocks_for(search.macro_sets.front().grid);
   std::vector<Variant> variants = possible_variants(campaign, search, axes.of(setting::path));
-  const std::size_t count = variants.size() * search.blocks.size();
-  campaign.log(Severity::progress,
-               fmt::format("searching among {} variant{}", count, count == 1 ? "" : "s"));
+  campaign.log(Severity::progress, fmt::format("the search starts with {} variant{}",
+                                               variants.size(), variants.size() == 1 ? "" : "s"));
 
   const MacroSet& baseline = fullest_macros(campaign, search, variants);
   for (Variant& e : variants) set_baseline(e, baseline);
   search.compile(variants);
   time_each(campaign, variants);
-
-  std::vector<Variant> more;
-  for (Variant& e : promising(campaign.recording(), variants)) {
-    for (const Coord& block : std::span{search.blocks}.subspan(1)) {
-      e.block = block;
-      more.push_back(e);
-    }
-  }
-  time_each(campaign, more);
+  run_stages(campaign, search, variants);
   time_list(campaign, search);
   measure_locality(campaign, variants, search.texels, axes);
 }

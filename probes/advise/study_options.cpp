@@ -6,9 +6,11 @@
 #include "probes/advise/advise.hpp"
 #include "probes/advise/compile/built_in.hpp"
 #include "probes/advise/compile/compiler.hpp"
+#include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/user_text.hpp"
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
+#include "probes/advise/variants_found.hpp"
 #include "probes/spread/spread.hpp"
 #include "probes/trace/trace.hpp"
 
@@ -104,17 +106,19 @@ void refuse_pattern_options(const Request& request) {
     demand(!request.has(name), "--" + name + " does not apply to a --source");
 }
 
-Search read_search(const Request& request, const std::optional<Variant>& pattern) {
+Search read_search(const Request& request, const std::optional<Variant>& pattern,
+                   const std::optional<ImageData>& data) {
   demand(!pattern || !(request.has("grid") || request.has("define")),
          "--grid and --define apply to a --source");
-  demand(pattern || (request.has("grid") && request.has("size")),
-         "--source needs --grid, the number of threads, and --size, the image's texels");
+  demand(pattern || (request.has("grid") && (data || request.has("size"))),
+         "--source needs --grid, the number of threads, and --size, the image's texels, or --data");
   Search search{pattern.value_or(Variant{})};
   Variant& w = search.common;
   const auto positive = [](const std::string& text) { return parse_positive(text); };
   request.read_into(w.layers, "layers", positive);
   request.read_into(w.address, "address", from_name<Address>);
   request.read_into(w.refill_every, "refill-every", positive);
+  if (data) search.formats.clear();
   request.read_into(search.formats, "format", each_of([](const std::string& word) {
                       for (const Format format : uncompressed_formats())
                         if (name_of(format) == word) return format;
@@ -123,11 +127,17 @@ Search read_search(const Request& request, const std::optional<Variant>& pattern
                                        "; compressed formats are for `probe rate`");
                     }));
   request.read_into(search.blocks, "block", each_of(parse_size));
+  if (request.text("vary") == "none")
+    search.aspects.clear();
+  else
+    request.read_into(search.aspects, "vary", each_of(from_name<Aspect>));
   if (pattern) {
     if (w.layers > 0) w.extent[2] = 1;
     return search;
   }
   w.kind = Pattern::user_kernel;
+  if (!request.has("size")) w.extent = data->guessed_extent(w.layers > 0);
+  if (w.layers > 0) w.extent[2] = 1;
   request.read_into(w.extent, "size", parse_size);
   for (const Macros& macros : macro_sets(request.texts("define"))) {
     MacroSet& set = search.macro_sets.emplace_back();
@@ -142,14 +152,18 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
   const bool own = request.has("source");
   trace::Texels texels;
   if (own) refuse_pattern_options(request);
+  std::optional<ImageData> data;
+  if (const auto name = request.text("data")) data = ImageData{*name, inputs.array(*name)};
   const auto search = std::make_shared<Search>(read_search(
-      request, own ? std::nullopt : std::optional{read_pattern(request, inputs, texels)}));
+      request, own ? std::nullopt : std::optional{read_pattern(request, inputs, data, texels)},
+      data));
+  if (data) use_data(*data, search->common, search->formats);
   search->texels = std::move(texels);
   if (!own) check_pattern(search->common);
   const std::string file = request.text("source").value_or(name_of(search->common.kind));
   const std::string text =
       own ? read_source(request, inputs, search->common) : pattern_code(search->common);
-  return [=](Campaign& campaign) {
+  return [=, emit = inputs.emit](Campaign& campaign) {
     Search planned = *search;
     const Source& gpu = campaign.source();
     // A simulation runs no kernel, but it can still tell whether the user's own compiles.
@@ -164,6 +178,8 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
       };
     }
     measure(campaign, planned, axes);
+    if (const auto winner = emit ? winner_in(campaign.recording()) : std::nullopt)
+      emit(header_code(winner->experiment, full_variant_name(winner->time)));
   };
 }
 
@@ -183,6 +199,8 @@ std::vector<Option> own_options() {
         "image)`, which reads with image.linear(x, y) or image.point(x, y)"},
        {"grid", "X[xY[xZ]]", "its threads in all; a side such as 512/N is divided by the macro N"},
        {"define", "NAME=LIST", "a macro of it, and the values to try; this may be repeated", true},
+       {"data", "FILE",
+        "your own image, as .npy; it sets --size and --format (default: a smooth image)"},
        {"layers", "N", "the image has this many layers, and takes one after its coordinates"},
        {"format", "LIST",
         "how texels are stored (default f32,f16). Choose from " +
@@ -191,6 +209,9 @@ std::vector<Option> own_options() {
         "what lies outside the image (default clamp). Choose from " +
             joined(all_of<Address>(), name_of<Address>) + "."},
        {"block", "LIST", "shapes of a block, such as 16x16,32x8 (default: a few usual ones)"},
+       {"vary", "LIST",
+        "what else to try (default: all). Choose from " +
+            joined(all_of<Aspect>(), name_of<Aspect>) + ", or give none."},
        {"refill-every", "N", "the image changes every N passes, so count the copy into an array"}});
   return options;
 }
@@ -207,6 +228,7 @@ Study study() {
   return {.question = "Which path, format and block are fastest, and give the same results?",
           .example = "rotate --size 1024x1024 --angles 90",
           .settings = {},
+          .tables = {Path::constant, Path::shared},
           .kernels = {&Variant::kernel(), &Upload::kernel()},
           .analysis_options = {max_error, spread::tolerance_option()},
           .options = own_options(),

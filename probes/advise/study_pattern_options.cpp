@@ -67,7 +67,8 @@ void add_trace(Variant& w, const Request& request, std::optional<Coord> size, co
 
 }  // namespace
 
-Variant read_pattern(const Request& request, const Inputs& inputs, trace::Texels& texels) {
+Variant read_pattern(const Request& request, const Inputs& inputs,
+                     const std::optional<ImageData>& data, trace::Texels& texels) {
   Variant w = usual_pattern(pattern_named(request));
   for (const PatternOption& option : pattern_options()) {
     if (request.has(option.name) && std::ranges::count(option.patterns, w.kind) == 0)
@@ -76,6 +77,7 @@ Variant read_pattern(const Request& request, const Inputs& inputs, trace::Texels
                       [&](const std::string& text) { return parse_positive(text, option.most); });
   }
   std::optional<Coord> size;
+  if (data && !request.has("size")) size = data->guessed_extent(request.has("layers"));
   request.read_into(size, "size", parse_size);
   if (w.kind == Pattern::trace) {
     add_trace(w, request, size, inputs, texels);
@@ -85,13 +87,16 @@ Variant read_pattern(const Request& request, const Inputs& inputs, trace::Texels
   if (request.has("mapping")) throw InputError("--mapping applies to a --trace");
   const std::size_t axes = axes_in(w.extent);
   // One number stands for every side.
-  if (size && axes_in(*size) == 1 && request.text("size")->find_first_of("xX") == std::string::npos)
+  if (request.has("size") && axes_in(*size) == 1 &&
+      request.text("size")->find_first_of("xX") == std::string::npos)
     std::fill_n(size->begin(), axes, size->front());
   w.extent = size.value_or(w.extent);
   if (axes_in(w.extent) != axes)
-    throw InputError(
-        fmt::format("--size {} does not suit {}, whose image has {} ax{}s longer than 1",
-                    format_shape(w.extent), name_of(w.kind), axes, axes == 1 ? "i" : "e"));
+    throw InputError(fmt::format("{} does not suit {}, whose image has {} ax{}s longer than 1",
+                                 request.has("size")
+                                     ? "--size " + format_shape(w.extent)
+                                     : data->file + ", of shape " + data->array.shape_text() + ",",
+                                 name_of(w.kind), axes, axes == 1 ? "i" : "e"));
   if (w.kind == Pattern::gather) add_list_of_neighbours(w, seed_of(request));
   return w;
 }

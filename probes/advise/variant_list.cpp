@@ -26,6 +26,8 @@ std::vector<Variant> combinations(const Campaign& campaign, const Search& search
       std::vector filters{e.filter};
       if (e.filter == Filter::manual && filters_in_hardware(path, e))
         filters.push_back(Filter::linear);
+      if (e.filter == Filter::manual && can_gather(path, e) && search.varies(Aspect::gather))
+        filters.push_back(Filter::gather);
       for (const Filter filter : filters) {
         for (const auto& [defines, grid, items] : search.macro_sets) {
           e.filter = filter;
@@ -40,13 +42,14 @@ std::vector<Variant> combinations(const Campaign& campaign, const Search& search
   return all;
 }
 
-/// A 2D image of one row has nothing to offer but its filter.
+/// A 2D image of one row has nothing to offer but its filter. A small image may be a table.
 std::vector<Path> paths_worth_trying(const Variant& w) {
   std::vector<Path> paths = all_of<Path>();
   if (axes_in(with_layers(w)) == 1)
     std::erase_if(paths, [&](Path path) {
       return axes_of(path) > 1 && (w.filter == Filter::point || !can_filter(path));
     });
+  if (volume(with_layers(w)) <= most_table_bytes) append(paths, {Path::shared, Path::constant});
   return paths;
 }
 
@@ -63,7 +66,7 @@ void keep_possible(std::vector<Variant>& variants, Campaign& campaign, bool chos
       return false;
     } catch (const InputError& error) {
       if (is_widest(e)) faults_of_widest.emplace_back(error.what());
-      if (chosen || suits || e.path == Path::global)
+      if ((chosen && e.filter != Filter::gather) || suits || e.path == Path::global)
         campaign.note_limitation("left out: " + std::string{error.what()});
       return true;
     }
@@ -77,11 +80,13 @@ void keep_possible(std::vector<Variant>& variants, Campaign& campaign, bool chos
 
 }  // namespace
 
-std::vector<Coord> usual_blocks(const Coord& grid) {
-  if (axes_in(grid) == 1) return {usual_block(grid), {128, 1, 1}, {512, 1, 1}};
-  std::vector<Coord> blocks{usual_block(grid), {16, 16, 1}, {8, 16, 1}, {64, 4, 1}};
-  if (grid[2] >= 32) blocks.push_back({8, 8, 4});
-  return blocks;
+bool is_possible(const Variant& e, const Device& device) {
+  try {
+    Experiment{e}.check(&device);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::vector<Variant> possible_variants(Campaign& campaign, const Search& search,

@@ -11,8 +11,9 @@ namespace {
 
 /// What the variants of one search have in common.
 auto search_of(const Variant& w) {
-  return std::tuple{w.kind,  w.source_digest, w.list_digest, w.extent,       w.layers,
-                    w.reads, w.reach,         w.address,     w.refill_every, w.baseline_format};
+  return std::tuple{w.kind,         w.source_digest,   w.list_digest, w.extent,
+                    w.layers,       w.reads,           w.reach,       w.address,
+                    w.refill_every, w.baseline_format, w.data_digest};
 }
 
 std::optional<Estimate> copy_for(const Variant& e, const std::vector<Launches<Upload>>& all) {
@@ -46,8 +47,8 @@ std::vector<std::vector<Trial>> searches_in(const IndexedRecording& recording) {
   std::map<decltype(search_of({})), std::vector<Trial>> by_search;
   for (const auto& [e, runs] : launches_in<Variant>(recording, advise_sweep)) {
     if (e.kind == Pattern::coordinates) continue;
-    const Estimate blank =
-        new_estimate(advise_time, subject_of(e), e.filter, e.format, e.block, e.defines);
+    const Estimate blank = new_estimate(advise_time, subject_of(e), e.filter, e.format, e.block,
+                                        e.defines, e.call, e.order, e.padding);
     Trial v{e, runs, {}, from_launches(blank, runs, microseconds_a_pass), copy_for(e, copies)};
     v.time = with_refill(v);
     by_search[search_of(e)].push_back(v);

@@ -19,7 +19,7 @@ struct Trial {
   /// The `advise.copy` that fills its array, if it has one and that was timed.
   std::optional<Estimate> copy{};
   Accuracy accuracy = Accuracy::unchecked;
-  /// The worse of the two images, rounded up.
+  /// On the user's image, or else the worse of noise and a smooth image; rounded up.
   double error = 0;
   /// Whether it may win.
   bool admitted = false;
@@ -35,6 +35,9 @@ struct Trial {
 /// The variants of each search in `recording`, with their times and accuracy.
 std::vector<std::vector<Trial>> searches_in(const IndexedRecording& recording);
 
+/// The variant that the answer to the one search in `recording` names, if it names one.
+std::optional<Trial> winner_in(const IndexedRecording& recording);
+
 /// Sets the `accuracy` and `error` of the timed ones among the `variants` of one search.
 void judge_accuracy(std::span<Trial> variants);
 
@@ -48,6 +51,9 @@ std::string fullest_defines(std::span<const Run> runs);
 /// Sentences on the first of the timed and `ranked` variants: what it gains, what an error would
 /// gain beyond that, and what its choices are worth.
 std::string verdict_on(std::span<const Trial> ranked);
+
+/// A sentence on what the search tried, for all its `variants`.
+std::string what_was_tried(std::span<const Trial> variants);
 
 /// "2.1 times as fast as", or "8% faster than".
 std::string lead_text(double factor);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/variants_found.hpp"
@@ -10,6 +11,9 @@ namespace texprobe::advise {
 namespace {
 
 using Ranked = std::span<const Trial>;
+
+/// A winner that noise slows by no more than this, beside the best on noise, stands for any data.
+constexpr double most_loss_to_data = 1.1;
 
 /// How `winner` compares with `other`, which has some `role`.
 std::string against(const Trial& winner, const Trial& other, const std::string& role) {
@@ -124,11 +128,16 @@ std::string worth_of_choices(Ranked admitted) {
   const auto differs_in = [&](auto key) {
     return [&winner, key](const Estimate& t) { return key.of(t) != key.of(winner); };
   };
-  weigh(key::filter.of(winner) == Filter::linear ? "the hardware's filter" : "manual filtering",
-        differs_in(key::filter));
+  constexpr std::array filters{"", "the hardware's filter", "manual filtering", "tex2Dgather"};
+  const Variant& w = admitted.front().experiment;
+  weigh(filters.at(static_cast<std::size_t>(w.filter)), differs_in(key::filter));
+  if (w.call != Call::plain) weigh(name_of(w.call), differs_in(key::call));
+  if (w.padding > 0) weigh("padding", [](const Estimate& t) { return padding_key.of(t) == 0; });
+  if (w.order != ThreadOrder::rows) weigh("its order of threads", differs_in(order_key));
   weigh(name_of(key::path.of(winner)), differs_in(key::path));
   weigh(name_of(key::format.of(winner)), differs_in(key::format));
-  weigh("blocks of " + short_shape(block_key.of(winner)), differs_in(block_key));
+  // Each other order is tried in only one block.
+  if (w.order == ThreadOrder::rows) weigh(layout_text(layout_of(w)), differs_in(block_key));
   for (const std::string& define : split(defines_key.of(winner), " ")) {
     weigh(define, [&](const Estimate& t) {
       return std::ranges::count(split(defines_key.of(t), " "), define) == 0;
@@ -139,7 +148,54 @@ std::string worth_of_choices(Ranked admitted) {
          ".";
 }
 
+/// Asks for the user's image if another variant would win on noise.
+std::string doubt_from_data(Ranked admitted) {
+  const auto pass_on_noise = [](const Trial& v) {
+    return reading::noise_pass_us.of(v.runs.any().measurement());
+  };
+  const auto on_noise = [&](const Trial& v) {
+    return pass_on_noise(v) + v.microseconds() - number_in(v.pass_us.value);
+  };
+  const Trial& winner = admitted.front();
+  if (pass_on_noise(winner) == 0) return "";
+  const Trial& other = *std::ranges::min_element(admitted, {}, on_noise);
+  if (on_noise(winner) <= most_loss_to_data * on_noise(other)) return "";
+  return "That holds for a smooth image, and the values decide where this kernel reads: on "
+         "noise, " +
+         full_variant_name(other.time) + " is " + lead_text(on_noise(winner) / on_noise(other)) +
+         " the winner. Give your own image with --data FILE.npy.";
+}
+
 }  // namespace
+
+std::string what_was_tried(Ranked variants) {
+  const auto count = [&](auto aspect) {
+    std::set<decltype(aspect(Variant{}))> values;
+    for (const Trial& v : variants) values.insert(aspect(v.experiment));
+    return values.size();
+  };
+  const auto counted = [](std::size_t number, const std::string& one, const std::string& many) {
+    return std::to_string(number) + " " + (number == 1 ? one : many);
+  };
+  const bool macros = count([](const Variant& w) { return w.defines; }) > 1;
+  const std::string first =
+      counted(
+          count([](const Variant& w) { return std::tuple{w.path, w.filter, w.format, w.defines}; }),
+          "combination", "combinations") +
+      (macros ? " of path, filter, format and macros" : " of path, filter and format");
+  std::vector<std::string> later;
+  if (count([](const Variant& w) { return w.call; }) > 1) later.emplace_back("lod0");
+  if (const auto blocks = count([](const Variant& w) { return w.block; }); blocks > 1)
+    later.push_back(counted(blocks - 1, "other block", "other blocks"));
+  if (count([](const Variant& w) { return w.padding; }) > 1) later.emplace_back("padded rows");
+  if (const auto orders = count([](const Variant& w) { return w.order; }); orders > 1)
+    later.push_back(counted(orders - 1, "other order of threads", "other orders of threads"));
+  if (later.empty()) return "The search timed " + first + ".";
+  std::string list = joined(later);
+  if (later.size() > 1) list.replace(list.rfind(','), 1, " and");
+  return "The search timed " + std::to_string(variants.size()) + " variants: " + first +
+         ", and then the promising ones with " + list + ".";
+}
 
 std::string lead_text(double factor) {
   if (factor >= 1.5) return in_tenths(factor) + " times as fast as";
@@ -152,9 +208,10 @@ std::string verdict_on(Ranked ranked) {
   const Ranked barred = ranked.subspan(count);
   std::string trade = why_incomparable(ranked);
   trade = trade.empty() ? gain_of_errors(ranked.front(), barred) : "However, " + trade + ".";
-  return joined(std::array{margins_of(admitted), price_of_winner(admitted), trade,
-                           other_jobs(barred), worth_of_choices(admitted)},
-                {}, " ");
+  return joined(
+      std::array{margins_of(admitted), doubt_from_data(admitted), price_of_winner(admitted), trade,
+                 other_jobs(barred), worth_of_choices(admitted)},
+      {}, " ");
 }
 
 }  // namespace texprobe::advise

@@ -61,8 +61,10 @@ std::string advice_answer_text(const Findings& findings) {
     const std::string subject = own ? "" : " for " + given_text(best, pattern_key);
     if (best.status != Status::ok)
       return "The fastest variant" + subject + " is " + stated(best) + ". ";
-    return fmt::format("Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
-                       stated(first_time(advice)), detail_of(best, "why"));
+    return fmt::format(
+        "Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
+        stated(first_time(advice)),
+        joined(std::array{detail_of(best, "why"), detail_of(best, "tried")}, {}, " "));
   };
   return joined(advice_in(findings), answer, "\n");
 }
@@ -74,12 +76,20 @@ std::string error_text(const Estimate& time) {
              : accuracy;
 }
 
+/// "array2d* lod0"
+std::string reading_text(const Estimate& time) {
+  const Filter filter = key::filter.of(time);
+  return name_of(key::path.of(time)) + (filter == Filter::manual ? "*" : "") +
+         (filter == Filter::gather ? " gather" : "") +
+         (key::call.of(time) == Call::lod0 ? " lod0" : "");
+}
+
 /// The variants of `advice`: `all`, or else the leaders.
 Sheet variants_sheet(Advice advice, bool all) {
   Sheet sheet{"",
               "",
-              {{"rank", "variant", "format", "block", "macros", "us", "of that, refill",
-                "us if smooth", "result error", "MiB"}}};
+              {{"rank", "variant", "format", "pad", "block", "order", "macros", "us",
+                "of that, refill", "us on noise", "result error", "MiB"}}};
   std::vector<std::string> kinds;
   std::size_t count = 0;
   for (const Estimate& time : advice) {
@@ -89,6 +99,7 @@ Sheet variants_sheet(Advice advice, bool all) {
     if (!matches(time, advise_time)) continue;
     const std::size_t known = kinds.size();
     find_or_add(kinds, variant_name(time));
+    find_or_add(kinds, given_text(time, key::call));
     find_or_add(kinds, given_text(time, key::format));
     find_or_add(kinds, detail_of(time, "accuracy"));
     if (time.status != Status::ok) find_or_add(sheet.reasons, "Not timed: " + time.reason);
@@ -97,11 +108,13 @@ Sheet variants_sheet(Advice advice, bool all) {
     const double refill = number_in(time.value) - number_in(label(time.details, "pass_us"));
     sheet.table.push_back(
         {label(time.details, "admitted") == Value{0.0} ? "-" : detail_of(time, "rank"),
-         name_of(key::path.of(time)) + (key::filter.of(time) == Filter::manual ? "*" : ""),
-         given_text(time, key::format), short_shape(block_key.of(time)), defines_key.of(time),
-         time.status == Status::ok ? brief(time) : "-",
+         reading_text(time), given_text(time, key::format),
+         padding_key.of(time) == 0 ? "" : given_text(time, padding_key),
+         short_shape(block_key.of(time)),
+         order_key.of(time) == ThreadOrder::rows ? "" : given_text(time, order_key),
+         defines_key.of(time), time.status == Status::ok ? brief(time) : "-",
          time.status == Status::ok && refill > 0 ? fmt::format("{:.1f}", refill) : "",
-         detail_of(time, "smooth_pass_us"), error_text(time),
+         detail_of(time, "noise_pass_us"), error_text(time),
          bytes == Value{} ? "" : fmt::format("{:.0f}", std::ceil(number_in(bytes) / mib))});
   }
   const std::size_t shown = sheet.table.size() - 1;
@@ -111,7 +124,7 @@ Sheet variants_sheet(Advice advice, bool all) {
                             short_shape(size_key.of(best)));
   if (shown < count)
     sheet.title += fmt::format(" These are {} of {}; --all lists all.", shown, count);
-  if (any_row([](const auto& row) { return row[1].ends_with('*'); }))
+  if (any_row([](const auto& row) { return row[1].find('*') != std::string::npos; }))
     sheet.title += " * interpolates by hand.";
   if (any_row([](const auto& row) { return row[0] == "-"; }))
     sheet.title += " Those without a rank may change the results.";
@@ -151,6 +164,10 @@ Sheet localities_sheet(Advice advice) {
   return sheet;
 }
 
+bool asked_for_code(const Recording& recording) {
+  return std::ranges::any_of(recording.requests, [](const Request& r) { return r.has("emit"); });
+}
+
 std::vector<Sheet> advice_sheets(const Results& results) {
   const bool alone = results.recording.study == "advise";
   std::vector<Sheet> sheets;
@@ -166,11 +183,8 @@ std::vector<Sheet> advice_sheets(const Results& results) {
     add(copies_sheet(advice));
     if (!timed || results.in_full) add(localities_sheet(advice));
     say(detail_of(advice.front(), "locality"));
-    if (advice.front().status != Status::ok || (!alone && !results.in_full)) continue;
-    const std::string code = setup_code(variant_of(results, first_time(advice)));
-    say(code.empty() ? "The winner reads plain memory, so it needs no set-up."
-                     : "This sets up the winner's image, and reads it:");
-    if (!code.empty()) sheets.back().verbatim = "\n" + code;
+    if (alone && advice.front().status == Status::ok && !asked_for_code(results.recording))
+      say("Run advise with --emit FILE.cuh to get the winner as CUDA.");
   }
   if (alone) say(trace::conflicts_sentence(results.findings));
   return sheets;

@@ -16,18 +16,19 @@ constexpr std::uint32_t least_warps = 32;
 
 /// Notes the texels that each of a thread's samples needs, as `path` addresses them.
 struct Tracer {
-  Coord extent;
-  bool linear;
+  const Variant* variant;
   std::vector<std::vector<Coord>> by_sample;
   std::size_t next = 0;
 
   void note(int x, int y, int z) {
+    const Coord& extent = variant->extent;
     const auto inside = [&](int value, std::size_t axis) {
       return static_cast<std::uint32_t>(std::clamp(value, 0, static_cast<int>(extent[axis]) - 1));
     };
     const Coord at{inside(x, 0), inside(y, 1), inside(z, 2)};
-    by_sample[next].push_back(
-        linear ? Coord{(((at[2] * extent[1]) + at[1]) * extent[0]) + at[0], 0, 0} : at);
+    const auto number = static_cast<std::uint32_t>(
+        (((at[2] * slice_rows(*variant)) + at[1]) * pitch_texels(*variant)) + at[0]);
+    by_sample[next].push_back(axes_of(variant->path) == 1 ? Coord{number, 0, 0} : at);
   }
   float clamped(int x, int y, int z) {
     note(x, y, z);
@@ -36,7 +37,7 @@ struct Tracer {
   }
   float at(int x, int y, int z) { return clamped(x, y, z); }
   float between(float x, float y, float z) {
-    for (int corner = 0; corner < 1 << axes_in(extent); ++corner) {
+    for (int corner = 0; corner < 1 << axes_in(variant->extent); ++corner) {
       note(static_cast<int>(x) + (corner % 2), static_cast<int>(y) + (corner / 2 % 2),
            static_cast<int>(z) + (corner / 4));
     }
@@ -50,14 +51,18 @@ std::vector<std::array<int, 3>> warp_of(const Variant& w, const std::array<int, 
   const auto within = [&](std::size_t axis) {
     return static_cast<std::uint32_t>(thread[axis]) % w.block[axis];
   };
-  const std::uint64_t own = (((within(2) * w.block[1]) + within(1)) * w.block[0]) + within(0);
-  const std::uint64_t first = own / warp_lanes * warp_lanes;
+  const Coord position{within(0), within(1), within(2)};
+  std::uint32_t own = (((position[2] * w.block[1]) + position[1]) * w.block[0]) + position[0];
+  if (w.order != ThreadOrder::rows)
+    for (own = 0; position_of(layout_of(w), own) != position;) ++own;
+  const std::uint32_t first = own / warp_lanes * warp_lanes;
   std::vector<std::array<int, 3>> lanes;
-  for (std::uint64_t i = first; i < std::min(first + warp_lanes, volume(w.block)); ++i) {
-    std::array<int, 3> lane = thread_at(w.block, i);
+  for (std::uint32_t i = first; i < first + warp_lanes && i < volume(w.block); ++i) {
+    const Coord place = position_of(layout_of(w), i);
+    std::array<int, 3> lane{};
     bool inside = true;
     for (std::size_t axis = 0; axis < lane.size(); ++axis) {
-      lane[axis] += thread[axis] - static_cast<int>(within(axis));
+      lane[axis] = thread[axis] - static_cast<int>(position[axis]) + static_cast<int>(place[axis]);
       inside = inside && std::cmp_less(lane[axis], w.grid[axis]);
     }
     if (inside) lanes.push_back(lane);
@@ -71,7 +76,7 @@ std::vector<std::vector<Coord>> sampled_fetches(const Variant& e) {
     std::vector<std::vector<Coord>> fetches;
     Random random{e.seed};
     for (std::uint32_t i = 0; i < std::max(least_warps, wanted_samples / p.samples); ++i) {
-      Tracer tracer{e.extent, axes_of(e.path) == 1, std::vector<std::vector<Coord>>(p.samples)};
+      Tracer tracer{&e, std::vector<std::vector<Coord>>(p.samples)};
       for (const auto [x, y, z] : warp_of(e, thread_at(e.grid, random.below(volume(e.grid))))) {
         tracer.next = 0;
         p(x, y, z, tracer);

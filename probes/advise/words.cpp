@@ -11,9 +11,18 @@ std::string variant_name(const Estimate& estimate) {
          (filter == Filter::point ? "" : " (" + name_of(filter) + ")");
 }
 
+std::string padding_text(const Estimate& time) {
+  const std::uint32_t texels = padding_key.of(time);
+  if (texels == 0) return "";
+  return "rows padded by " + std::to_string(texels) + (texels == 1 ? " texel" : " texels");
+}
+
 std::string full_variant_name(const Estimate& time) {
-  return joined(std::array{variant_name(time), name_of(key::format.of(time)),
-                           "blocks of " + short_shape(block_key.of(time)), defines_key.of(time)});
+  const Call call = key::call.of(time);
+  return joined(std::array{variant_name(time), call == Call::plain ? "" : name_of(call),
+                           name_of(key::format.of(time)), padding_text(time),
+                           layout_text({block_key.of(time), order_key.of(time)}),
+                           defines_key.of(time)});
 }
 
 std::string decimal_text(double error) {

@@ -72,7 +72,7 @@ bool serves(const ImageShape& kept, const ImageShape& wanted) {
   if (wanted.sampling == Sampling::raw) cut[last] = std::min(cut[last], wanted.extent[last]);
   return kept.path == wanted.path && kept.sampling == wanted.sampling &&
          kept.texel_bytes == wanted.texel_bytes && kept.format == wanted.format &&
-         kept.address == wanted.address && cut == wanted.extent;
+         kept.address == wanted.address && kept.gathered == wanted.gathered && cut == wanted.extent;
 }
 
 }  // namespace
@@ -200,7 +200,7 @@ const Images::KeptArray& Images::array_for(const ImageShape& shape) {
   drop_arrays_beyond(linear_.bytes() + shape.bytes());
 
   KeptArray made{.shape = shape, .image = ArrayImage{shape}, .surface = {}};
-  made.surface = surface_over(made.image.array.get());
+  if (!shape.gathered) made.surface = surface_over(made.image.array.get());
   arrays_.push_front(std::move(made));
   return arrays_.front();
 }

@@ -27,12 +27,14 @@ struct ImageShape {
   bool gathered = false;
   /// Linear or pitched memory is FixedMemory.
   bool fixed = false;
+  /// What each row of a pitched image has beyond its usual pitch.
+  std::uint32_t padding_bytes = 0;
 
   /// A pitched image of floats has its rows padded, as `cudaMallocPitch` would.
   [[nodiscard]] std::uint64_t pitch_bytes() const {
     const std::uint64_t unit =
         memory_of(path) == Memory::pitched && sampling != Sampling::raw ? 512 : 1;
-    return ((std::uint64_t{extent[0]} * texel_bytes) + unit - 1) / unit * unit;
+    return (((std::uint64_t{extent[0]} * texel_bytes) + unit - 1) / unit * unit) + padding_bytes;
   }
   [[nodiscard]] std::uint64_t bytes() const { return pitch_bytes() * extent[1] * extent[2]; }
 };

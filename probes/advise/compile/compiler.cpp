@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/advise/compile/checkable.hpp"
+#include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/user_text.hpp"
 #include "probes/advise/patterns.hpp"
 #include "texprobe/detail/parallel.hpp"
@@ -65,11 +66,6 @@ constexpr std::array<EmbeddedFile, 12> usual_headers{
       "namespace texprobe { using Coord = std::array<unsigned, 3>; "
       "constexpr unsigned warp_lanes = 32; }"}}};
 
-std::string reader_of(const Variant& e) {
-  if (axes_of(e.path) != 2 || !is_texture(e.path)) return name_of(e.path);
-  return e.layers == 0 ? "flat" : "stacked";
-}
-
 std::string kind_of(Format format) {
   return std::array{"f32", "f16", "unorm8", "unorm16"}.at(
       static_cast<std::size_t>(traits_of(format).channel));
@@ -84,33 +80,33 @@ Compiler::Compiler(const std::string& file, const std::string& text,
   std::erase(architecture, '.');
   architecture_ = static_cast<int>(parse_count(architecture, 1000));
   // The user's macros have short names, such as `width`, which texprobe's own code may use.
-  unit_ = "#include \"image.cuh\"\n#include \"texprobe_defines\"" + std::string{rules} +
-          line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
-          "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
+  unit_ =
+      "#include \"texprobe_variant\"\n#include \"true_samples.cuh\"\n#include "
+      "\"texprobe_defines\"" +
+      std::string{rules} + line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
+      "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
 }
 
 Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::string& defines,
                                       const Coord& grid) {
-  const bool own = part == Part::variant;
+  Variant reader = part == Part::variant ? e : as_plain(e);
+  reader.grid = grid;
   const auto index = static_cast<std::size_t>(part);
-  const auto list = [](const Coord& sides) {
-    return fmt::format("{},{},{}", sides[0], sides[1], sides[2]);
-  };
+  const Coord sides = with_layers(e);
   std::vector<std::string> macros{
       std::array{"VARIANT", "PLAIN", "SURVEY"}[index],
-      "READER=" + std::array<std::string, 3>{reader_of(e), "plain", "global"}[index],
-      "FILTER=" + name_of(own ? e.filter : Filter::manual),
-      "KIND=" + kind_of(own ? e.format : e.baseline_format),
+      "INTERPOLATES=" + std::to_string(reader.filter == Filter::point ? 0 : 1),
+      "KIND=" + kind_of(reader.format),
       "BASELINE_KIND=" + kind_of(e.baseline_format),
       "CHANNELS=" + std::to_string(channels_of(e.format)),
       "ADDRESS=" + name_of(e.address),
       "AXES=" + std::to_string(axes_in(e.extent)),
       "LAYERS=" + std::to_string(e.layers),
-      "SIDES=" + list(with_layers(e)),
-      "GRID=" + list(grid),
+      fmt::format("SIDES={},{},{}", sides[0], sides[1], sides[2]),
       "ONLY_COORDINATES=" + std::to_string(e.kind == Pattern::coordinates ? 1 : 0)};
   for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
-  return {part, macros, defines};
+  return {part, macros, defines,
+          "namespace advised {\n" + image_code(reader) + thread_code(reader) + "}\n"};
 }
 
 void Compiler::add_code(std::span<Variant> variants) {
@@ -159,7 +155,8 @@ std::string Compiler::compile_with(const Recipe& recipe) const {
     undefines += "#undef " + parts.front() + "\n";
   }
   std::vector<EmbeddedFile> headers{{"texprobe_defines", defines},
-                                    {"texprobe_undefines", undefines}};
+                                    {"texprobe_undefines", undefines},
+                                    {"texprobe_variant", recipe.code}};
   headers.insert(headers.end(), usual_headers.begin(), usual_headers.end());
   headers.insert(headers.end(), embedded::device_headers().begin(),
                  embedded::device_headers().end());

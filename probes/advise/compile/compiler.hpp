@@ -30,6 +30,8 @@ class Compiler {
     Part part;
     std::vector<std::string> options;
     std::string defines;
+    /// The variant's own reads and thread order.
+    std::string code;
 
     auto operator<=>(const Recipe&) const = default;
   };

@@ -23,8 +23,10 @@ struct VariantArguments {
   const unsigned* list;
   float* results;
   Tally* tally;
-  /// Fills the image with slow waves, and not with noise.
-  bool smooth;
+  /// The user's texels in the baseline's format, or null.
+  const void* data;
+  /// Fills the image with noise, and not with `data` or slow waves.
+  bool noisy;
   /// Has a plain program change the last bit of each coordinate and sample.
   bool nudged;
 };

@@ -4,7 +4,11 @@
 // of TEXPROBE_VARIANT, TEXPROBE_PLAIN and TEXPROBE_SURVEY.
 namespace texprobe {
 
-constexpr uint3 grid_threads{TEXPROBE_GRID};
+#ifdef TEXPROBE_PLAIN
+using Variant = Image<true>;
+#else
+using Variant = Image<false>;
+#endif
 
 using Result = decltype(pattern(uint3{}, Variant{VariantArguments{}}));
 constexpr bool gives_floats(const float*) { return true; }
@@ -16,27 +20,28 @@ static_assert(gives_floats(static_cast<Result*>(nullptr)),
 
 __device__ inline unsigned own_number() { return (blockIdx.x * blockDim.x) + threadIdx.x; }
 
-/// Reads `image` and the exact one at a random place, which is often just beyond an edge.
+/// Reads `image` at a random place, which is often just beyond an edge.
 template <class Image>
 __device__ void check_samples(const Image& image, const VariantArguments& a) {
   const auto along = [](unsigned axis, int side) {
     const unsigned draw = 0x40000000U + (own_number() * 8) + (2 * axis);
     const float edge = (noise(draw) * 6) - 3;
     const unsigned choice = scrambled(draw + 1) >> 30;
-    return choice == 0 ? edge : choice == 1 ? edge + side : noise(draw) * side;
+    // Fused with a later sum, this product would round differently for the two sides.
+    return choice == 0 ? edge : choice == 1 ? edge + side : __fmul_rn(noise(draw), side);
   };
-  const float3 at{along(0, sides.x), along(1, sides.y), along(2, sides.z)};
-  const float third = image_layers > 0 ? own_number() % sides.z : at.z;
-  const Exact exact{a};
-  const auto compare = [&](auto read) {
-    const Channels got = read_at(at.x, at.y, third, [&](auto... c) { return read(image, c...); });
-    const Channels due = read_at(at.x, at.y, third, [&](auto... c) { return read(exact, c...); });
+  float3 at{along(0, sides.x), image_axes > 1 ? along(1, sides.y) : 0,
+            image_axes > 2 ? along(2, sides.z) : 0};
+  if (image_layers > 0) at.z = own_number() % sides.z;
+  const auto compare = [&](float3 due_at, auto read) {
+    const Channels got = read_at(at.x, at.y, at.z, read);
     for (int c = 0; c < channels; ++c)
-      atomicMax(&a.tally->sample_error, __float_as_uint(fabsf(got.of[c] - due.of[c])));
+      atomicMax(&a.tally->sample_error,
+                __float_as_uint(fabsf(got.of[c] - true_sample(a, due_at, c))));
   };
-  compare([](const auto& i, auto... c) { return i.point(c...); });
-  if constexpr (Filter::TEXPROBE_FILTER != Filter::point)
-    compare([](const auto& i, auto... c) { return i.linear(c...); });
+  compare({floorf(at.x + 0.5F), floorf(at.y + 0.5F), floorf(at.z + 0.5F)},
+          [&](auto... c) { return image.point(c...); });
+  if constexpr (interpolates) compare(at, [&](auto... c) { return image.linear(c...); });
 }
 
 extern "C" {
@@ -55,36 +60,40 @@ __global__ void texprobe_survey(const VariantArguments a, uint3 thread) {
 
 __device__ unsigned texprobe_result_floats = sizeof(Result) / sizeof(float);
 
-/// One thread for each texel.
+/// Any number of threads share the texels.
 __global__ void texprobe_fill(const VariantArguments a) {
-  const unsigned number = own_number();
-  const unsigned row = number / sides.x;
-  if (row >= sides.y * sides.z) return;
-  const size_t place =
-      (static_cast<size_t>((row / sides.y * a.slice) + (row % sides.y)) * a.pitch) +
-      (number % sides.x);
-  static_cast<Stored*>(a.memory)[place] = encoded(true_texel(number, a.smooth));
+  constexpr size_t texels = static_cast<size_t>(sides.x) * sides.y * sides.z;
+  for (size_t number = own_number(); number < texels; number += gridDim.x * blockDim.x) {
+    const size_t row = number / sides.x;
+    const int3 at = make_int3(number % sides.x, row % sides.y, row / sides.y);
+    const size_t place = (((static_cast<size_t>(at.z) * a.slice) + at.y) * a.pitch) + at.x;
+    Coding<kind>::Type parts[channels];
+    for (int c = 0; c < channels; ++c) parts[c] = Coding<kind>::encoded(true_value(a, at, c));
+    static_cast<advised::Stored*>(a.memory)[place] = same_bits<advised::Stored>(parts);
+  }
 }
 
 #endif
 #ifdef TEXPROBE_VARIANT
 
 __global__ void texprobe_pattern(const VariantArguments a) {
-  const uint3 thread{own_number(), (blockIdx.y * blockDim.y) + threadIdx.y,
-                     (blockIdx.z * blockDim.z) + threadIdx.z};
-  if (thread.x >= grid_threads.x || thread.y >= grid_threads.y || thread.z >= grid_threads.z)
-    return;
-  const unsigned number = (((thread.z * grid_threads.y) + thread.y) * grid_threads.x) + thread.x;
-  reinterpret_cast<Result*>(a.results)[number] = pattern(thread, Variant{a});
+  uint3 thread;
+  if (!advised::start_thread(reads_from(a), thread)) return;
+  reinterpret_cast<Result*>(a.results)[advised::number_of(thread)] = pattern(thread, Variant{a});
 }
 
-__global__ void texprobe_check_samples(const VariantArguments a) { check_samples(Variant{a}, a); }
+__global__ void texprobe_check_samples(const VariantArguments a) {
+  uint3 unused;
+  advised::start_thread(reads_from(a), unused);
+  check_samples(Variant{a}, a);
+}
 
 #endif
 #ifdef TEXPROBE_PLAIN
 
 /// Any number of threads share the grid's work.
 __global__ void texprobe_pattern(const VariantArguments a) {
+  constexpr uint3 grid_threads = advised::threads;
   Tally tally{};
   for (unsigned number = own_number(); number < grid_threads.x * grid_threads.y * grid_threads.z;
        number += gridDim.x * blockDim.x) {
