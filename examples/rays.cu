@@ -1,15 +1,15 @@
-// Parallel rays through an image of 2048x2048 texels, each step taking the nearest texel: a
-// sinogram of 1024 rays at each of 128 angles.
+// A sinogram of an image of 2048x2048 texels: 1024 parallel rays at each of 256 angles, which take
+// the nearest texel at each step.
 //
-//   texprobe advise --source rays.cu --size 2048x2048 --grid 128x1024
+//   texprobe advise --source rays.cu --size 2048x2048 --grid 1024x256
 
 template <class Image>
 __device__ float pattern(uint3 thread, Image image) {
   constexpr float centre = 1023.5F;
   float sine = 0;
   float cosine = 0;
-  __sincosf(static_cast<float>(thread.x) * (3.1415927F / 128), &sine, &cosine);
-  const float offset = static_cast<float>(thread.y) - 511.5F;
+  __sincosf(static_cast<float>(thread.y) * (3.1415927F / 256), &sine, &cosine);
+  const float offset = static_cast<float>(thread.x) - 511.5F;
   float x = centre - (offset * sine) - (256 * cosine);
   float y = centre + (offset * cosine) - (256 * sine);
   float sum = 0;

@@ -88,10 +88,10 @@ add_executable(print_setup_code setup_code/print_setup_code.cpp)
 target_link_libraries(print_setup_code PRIVATE texprobe_front)
 script_test(setup_code.compiles bash setup_code/setup_code_test.sh compile $<TARGET_FILE:print_setup_code>
             ${CMAKE_CUDA_COMPILER})
-script_test(gpu.printed_code_gives_the_right_samples bash setup_code/setup_code_test.sh run
+script_test(gpu.emitted_code_gives_the_right_samples bash setup_code/setup_code_test.sh run
             $<TARGET_FILE:print_setup_code> ${CMAKE_CUDA_COMPILER})
 script_test(gpu.advice_keeps_the_results bash probes/cuda/advise_test.sh ${program})
-set_tests_properties(gpu.printed_code_gives_the_right_samples gpu.advice_keeps_the_results
+set_tests_properties(gpu.emitted_code_gives_the_right_samples gpu.advice_keeps_the_results
                      PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 script_test(compiling.finds_the_right_nvrtc_off_the_loaders_path bash probes/source/nvrtc_test.sh ${program}
             "${CMAKE_CXX_COMPILER}" "${CUDAToolkit_LIBRARY_DIR}")

@@ -23,6 +23,9 @@ constexpr Coord checked_places{16384, 1, 1};
 /// These fill any GPU, and are few enough for each to add its count to one sum.
 constexpr Coord plain_threads{1U << 19U, 1, 1};
 
+/// `advised::table` of image_code.cpp, as the driver knows it.
+constexpr auto constant_table = "_ZN7advised5tableE";
+
 /// What the baseline gave, which is kept for all the variants that are held to it.
 struct BaselineResults {
   /// What one of the two images gave, and how much of that is rounding.
@@ -154,7 +157,7 @@ void make_image(LaunchTimer& timer, const Variant& e, const Module& module, Vari
   queue(module.kernel("texprobe_fill"), plain_threads, helper_block, a);
   if (image.is_array()) upload(a.memory, image.array, shape);
   if (has_own_caches(e.path))
-    copy(module.variable<char>("advised_table"), static_cast<char*>(a.memory), shape.bytes());
+    copy(module.variable<char>(constant_table), static_cast<char*>(a.memory), shape.bytes());
 }
 
 std::string kernel_name(const Variant& e, const std::string& defines) {

@@ -164,10 +164,6 @@ Sheet localities_sheet(Advice advice) {
   return sheet;
 }
 
-bool asked_for_code(const Recording& recording) {
-  return std::ranges::any_of(recording.requests, [](const Request& r) { return r.has("emit"); });
-}
-
 std::vector<Sheet> advice_sheets(const Results& results) {
   const bool alone = results.recording.study == "advise";
   std::vector<Sheet> sheets;
@@ -183,8 +179,8 @@ std::vector<Sheet> advice_sheets(const Results& results) {
     add(copies_sheet(advice));
     if (!timed || results.in_full) add(localities_sheet(advice));
     say(detail_of(advice.front(), "locality"));
-    if (alone && advice.front().status == Status::ok && !asked_for_code(results.recording))
-      say("Run advise with --emit FILE.cuh to get the winner as CUDA.");
+    if (alone && advice.front().status == Status::ok)
+      say("With --emit FILE.cuh, advise writes the winner as CUDA.");
   }
   if (alone) say(trace::conflicts_sentence(results.findings));
   return sheets;

@@ -1,99 +1,94 @@
-// Prints a CUDA program with the code that `advise` gives for each kind of winner, each in a
-// namespace of its own. The program holds each one's samples to check_samples.cuh.
+// Writes the header that `advise --emit` gives for each kind of winner into a folder, and prints a
+// CUDA program that holds each one's samples to check_samples.cuh.
+// Usage: print_setup_code FOLDER
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <iostream>
 
-#include "probes/advise/advise.hpp"
-#include "probes/core/experiment/checks.hpp"
-#include "probes/core/probe.hpp"
+#include "probes/advise/compile/image_code.hpp"
 
 namespace texprobe {
 namespace {
 
 using namespace advise;
-/// What a report prints where `e` wins, and its array was filled for another variant before.
-std::string code_for_winner(const Variant& e) {
-  Measurement m;
-  m.launch_ns = {600'000, 600'000, 600'000};
-  m.passes = m.clock_mhz = 1;
-  m.operations = 1;
-  m.readings[reading::smooth_error.name] = 0;
-  Upload copy;
-  copy.path = e.path;
-  copy.texel_bytes = e.texel_bytes;
-
-  copy.extent = with_layers(e);
-  Recording recording;
-  recording.study = "advise";
-  recording.runs = {{advise::advise_sweep, copy, m}, {advise::advise_sweep, e, m}};
-  std::string code;
-  for (const Sheet& sheet : find_probe("advise")->view.sheets(results_of(recording)))
-    code += sheet.verbatim;
-  return code;
-}
-
-std::string arguments_of_fetch(const Variant& e) {
-  if (is_linear(e.path)) return "p.number";
-  if (!is_texture(e.path)) return "int(p.x), int(p.y)";
-  if (e.layers > 0 || e.path == Path::layered) return "p.x, p.y, int(p.z)";
-  return axes_of(e.path) == 3 ? "p.x, p.y, p.z" : "p.x, p.y";
-}
 
 class Printer {
  public:
-  void add(const Variant& e) {
+  explicit Printer(std::string folder) : folder_{std::move(folder)} {}
+
+  /// The other choices take turns, so that every path meets them all.
+  void add(Variant e) {
+    e.format = e.baseline_format = formats_[count % formats_.size()];
+    if (count % 5 == 0) e.baseline_format = count % 2 == 0 ? Format::f32 : Format::unorm16;
+    if (channel_bytes_of(e.baseline_format) < channel_bytes_of(e.format)) e.baseline_format = e.format;
+    e.texel_bytes = bytes_of(e.format);
+    e.order = all_of<ThreadOrder>()[count / 3 % 4];
+    const bool other_way = count % 7 < 3;
+    if (other_way && can_name_level(e)) e.call = Call::lod0;
+    if (count % 11 < 5 && can_pad(e)) e.padding = is_texture(e.path) ? 32 : 3;
     try {
       Experiment{e}.check(nullptr);
     } catch (const InputError&) {
       return;
     }
-    const Coord sides = with_layers(e);
-    std::cout << fmt::format(
-        "namespace v{} {{\n{}struct Read {{\n  __device__ auto operator()(unsigned long long "
-        "image, "
-        "Place p) const {{ return fetch(image, {}); }}\n}};\n}}\n",
-        ++count, code_for_winner(e), arguments_of_fetch(e));
-    calls += fmt::format(
-        R"(  faults += check<v{0}::Read>(v{0}::make_{1}, {{"{2}", "{3}", "{4}", {{{5}, {6}, {7}}}, {8}, {9}, {10}, {11}}});)"
-        "\n",
-        count, is_texture(e.path) ? "texture" : "surface", name_of(e.path), name_of(e.format),
-        name_of(e.address), sides[0], sides[1], sides[2], channels_of(e.format), e.layers > 0,
-        e.filter == Filter::linear, is_image_texture(e.path));
+    print(e);
   }
 
   std::size_t count = 0;
   std::string calls;
+
+ private:
+  void print(const Variant& e) {
+    const std::string name = fmt::format("v{}", ++count);
+    std::ofstream{folder_ + "/" + name + ".cuh"} << header_code(e, name);
+    const Coord sides = with_layers(e);
+    const std::string place = std::string{"p.x"} + (sides[1] > 1 ? ", p.y" : "") + (sides[2] > 1 ? ", p.z" : "");
+    std::cout << fmt::format(R"(#define advised {0}
+#include "{0}.cuh"
+#undef advised
+__global__ void read_{0}({0}::Image image, const Place* places, float* samples) {{
+  uint3 thread;
+  if (!{0}::start_thread(image, thread)) return;
+  const Place p = places[{0}::number_of(thread)];
+  reinterpret_cast<{0}::Sample*>(samples)[{0}::number_of(thread)] = image.{1}({2});
+}}
+)",
+                             name, e.filter == Filter::point ? "point" : "linear", place);
+    calls += fmt::format(
+        R"(  faults += check<{0}::Storage>(read_{0}, {0}::grid, {0}::block, {{"{0} on {1}", "{2}", "{3}", "{4}", "{5}", {{{6}, {7}, {8}}}, {9}, {10}}});)"
+        "\n",
+        name, name_of(e.path), name_of(as_plain(e).format), name_of(e.format), name_of(e.address),
+        name_of(e.filter), sides[0], sides[1], sides[2], channels_of(e.format), e.layers > 0);
+  }
+
+  std::string folder_;
+  std::vector<Format> formats_ = uncompressed_formats();
 };
 
 }  // namespace
 }  // namespace texprobe
 
-int main() {
+int main(int argc, char** argv) {
   using namespace texprobe;
+  if (argc != 2) return 2;
   std::cout << "#include \"check_samples.cuh\"\n";
-  Printer printer;
-  const std::vector<Format> formats = uncompressed_formats();
-  std::size_t turn = 0;
+  Printer printer{argv[1]};
   Variant e;
-  e.grid = e.block = {1, 1, 1};
-  e.refill_every = 10;
-  for (const Path path : all_of<Path>()) {
-    if (is_plain_load(path)) continue;
-    e.path = path;
+  e.grid = {30, 20, 1};
+  e.block = {8, 16, 1};
+  for (const char* const path : spellings<Path>.values) {
+    e.path = from_name<Path>(path);
     for (const auto& shape :
-         {std::pair{Coord{99, 7, 1}, 0U}, {{99, 1, 1}, 0U}, {{99, 7, 1}, 3U}, {{99, 7, 5}, 0U}}) {
+         {std::pair{Coord{37, 6, 1}, 0U}, {{37, 1, 1}, 0U}, {{37, 6, 1}, 3U}, {{37, 6, 5}, 0U}}) {
       std::tie(e.extent, e.layers) = shape;
       for (const Address address : all_of<Address>()) {
         e.address = address;
-        // The formats take turns, so that every path meets them all.
-        for (const Filter filter :
-             {Filter::point, Filter::manual, Filter::linear, Filter::linear}) {
+        // All the tables of one program share 64 KiB.
+        if (e.path == Path::constant && (address != Address::mirror || e.extent[2] > 1)) continue;
+        for (const Filter filter : all_of<Filter>()) {
           e.filter = filter;
-          if (filter == Filter::linear && !is_image_texture(path)) continue;
-          e.format = e.baseline_format = formats[turn++ % formats.size()];
-          e.texel_bytes = bytes_of(e.format);
           printer.add(e);
         }
       }
@@ -103,5 +98,5 @@ int main() {
       << "int main() {\n  if (cudaFree(nullptr) != cudaSuccess) return 77;\n  int faults = 0;\n"
       << printer.calls << "  printf(\"%d of " << printer.count
       << " winners' samples are wrong\\n\", faults);\n  return faults == 0 ? 0 : 1;\n}\n";
-  return printer.count > 150 ? 0 : 1;
+  return printer.count > 200 ? 0 : 1;
 }

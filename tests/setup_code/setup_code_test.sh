@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles the code that `advise` prints for each kind of winner. With `run`, it also runs it, and
+# Compiles the header that `advise --emit` writes for each kind of winner. With `run`, it also runs it, and
 # checks its samples.
 # Usage: setup_code_test.sh compile|run PRINT_SETUP_CODE [NVCC]
 set -euo pipefail
@@ -7,6 +7,6 @@ set -euo pipefail
 [ "$1" = compile ] || nvidia-smi >/dev/null 2>&1 || exit 77
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"$2" >"$work/setup.cu"
-"$3" -std=c++20 --Werror=all-warnings -Wno-deprecated-gpu-targets -I"$(dirname "$0")" "$work/setup.cu" -o "$work/setup"
+"$2" "$work" >"$work/setup.cu"
+"$3" -std=c++17 --Werror=all-warnings -Wno-deprecated-gpu-targets -I"$(dirname "$0")" "$work/setup.cu" -o "$work/setup"
 [ "$1" = compile ] || "$work/setup"

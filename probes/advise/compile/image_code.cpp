@@ -77,9 +77,7 @@ __device__ inline Stored* block_copy() {{
 
 constexpr auto constant_helper = R"(
 // Include this header in only one source file, since it defines this table.
-extern "C" {{
-__constant__ Stored advised_table[{}];
-}}
+__constant__ Stored table[{}];
 )";
 
 class ImageWriter {
@@ -326,7 +324,7 @@ struct Image {{
     std::string read = "(texels + first)[step]";
     if (e_.path == Path::ldg) read = "__ldg(texels + first + step)";
     if (e_.path == Path::shared) read = "block_copy()[first + step]";
-    if (e_.path == Path::constant) read = "advised_table[first + step]";
+    if (e_.path == Path::constant) read = "table[first + step]";
     if (is_texture(e_.path)) read = "tex1Dfetch<Sample>(object, first + step)";
     return fmt::format(
         R"(

@@ -90,7 +90,7 @@ void add_memory(StorageParts& parts, const Variant& e) {
       "  static constexpr size_t pitch = {}, rows = {};\n  void* memory_ = nullptr;\n",
       pitch_texels(e) * e.texel_bytes, slice_rows(e));
   if (e.path == Path::constant) {
-    parts.create += checked_call("cudaGetSymbolAddress(&memory_, advised_table)");
+    parts.create += checked_call("cudaGetSymbolAddress(&memory_, table)");
     return;
   }
   const std::string bytes = fmt::format("pitch * rows * {}", sides[2]);

@@ -26,15 +26,17 @@ source_of() {
   echo "$file"
 }
 square=(--size 4096x4096 --grid 4096x4096)
+# A row's padding, block and order of threads.
+layout='( +[0-9]+)? +[0-9x]+( +[a-z]+)?'
 
 # Halves make a Laplacian of a smooth image over 100% wrong.
 laplacian=(--source "$kernels/laplacian.cu" "${square[@]}")
-says '^Use [a-z0-9]+ \(manual\), f32' "${laplacian[@]}"
-says 'f16 +[0-9x]+ +[0-9.]+ +[0-9]{3,}%' "${laplacian[@]}" --max-error 0.01
+says '^Use [a-z0-9]+ \((manual|gather)\), (lod0, )?f32' "${laplacian[@]}"
+says "f16$layout +[0-9.]+ +[0-9]{3,}%" "${laplacian[@]}" --max-error 0.01
 says '^Use [a-z0-9]+ \(linear\).*--max-error admits' rotate --max-error 1%
 
 # Midway between texels, the hardware's weights are exact.
-says '(array|pitch)2d +f32 +[0-9x]+ +[0-9.]+ +exact' "${square[@]}" --all \
+says "(array|pitch)2d +f32$layout +[0-9.]+ +exact" "${square[@]}" --all \
   --source "$(source_of 'return i.linear(t.x + 0.5F, t.y + 0.5F);')"
 
 # The fewer steps come first, and their mean is nearly the same.
@@ -48,14 +50,30 @@ for x in 't.x * N + k' 't.x + k * 4096 / N'; do
 done
 
 # Of two equal matches, rounding picks one.
-says '^Use [a-z0-9]+, unorm8.*results cannot be compared.*last bit' "${square[@]}" --format unorm8 \
+says '^Use [a-z0-9]+, (lod0, )?unorm8.*results cannot be compared.*last bit' "${square[@]}" --format unorm8 \
   --source "$kernels/stereo.cu"
 says 'undetermined.*same results for different images' "${square[@]}" \
   --source "$(source_of 'return i.linear(t.x / 3.F, t.y) > 100 ? 1.F : 0.F;')"
 
-says 'us if smooth' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
+says 'us on noise' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
   'float2 p = {1.F * t.x, 1.F * t.y}; for (int k = 0; k < 8; ++k) { float4 v = i.linear(p.x, p.y);
    p.x += 40 * v.x - 20 * v.z - 10; p.y += 40 * v.y - 20 * v.w - 10; } return p;')"
+
+says '^Use [a-z0-9]+, lod0' --source "$kernels/../../../examples/rays.cu" --size 2048x2048 --grid 1024x256
+says 'array2d gather +f32 +[0-9x]+ +[0-9.]+ +exact' rotate --path array2d --format f32 --vary gather --all
+says 'shared +f32 +[0-9]+ +[0-9.]+ +exact.*constant +f32 +[0-9]+ +[0-9.]+ +exact' --size 256 --grid 4000000 \
+  --path shared,constant --all --source "$(source_of \
+  'float s = 0; for (int k = 0; k < 32; ++k) s += i.point((t.x * 37 + k * 11) % 256); return s;')"
+says '^Use ' raymarch --size 1024 --path ldg,array3d --format f32 --vary none --block 8x16
+
+# In an image of zeros the threshold is never met, and halves hold every value exactly.
+header="{'descr': '<f4', 'fortran_order': False, 'shape': (2048, 2048), }"
+{
+  printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' "$header"
+  head -c $((4 * 2048 * 2048)) /dev/zero
+} >"$work/zeros.npy"
+says 'f16 +[0-9x]+ +[0-9.]+ +0.0001%' --data "$work/zeros.npy" --grid 2048x2048 --path ldg --vary none --source \
+  "$(source_of 'float s = 0; for (int k = 0; k < 16; ++k) s += i.point(t.x + k, t.y) > 0.5F; return s;')"
 
 CUDA_LAUNCH_BLOCKING=1 says '^Use ' rotate --block 16x16
 says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
