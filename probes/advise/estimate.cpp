@@ -282,7 +282,7 @@ std::vector<std::string> warnings_about_advice(const Recording& recording,
 
 }  // namespace
 
-std::optional<Trial> winner_in(const IndexedRecording& recording) {
+std::optional<Trial> winning_trial(const IndexedRecording& recording) {
   std::vector<Trial> variants = searches_in(recording).front();
   put_winner_first(variants, recording.options.max_error);
   const std::optional<Estimate> list = list_time(recording, variants.front().experiment);

@@ -98,6 +98,7 @@ Variant as_plain(Variant e) {
   e.call = Call::plain;
   e.padding = 0;
   e.order = ThreadOrder::rows;
+  e.program.fill = e.program.plain_fill;
   return e;
 }
 

@@ -142,7 +142,7 @@ ImageShape shape_of(const Variant& e) {
   return shape;
 }
 
-/// Makes the image of `e`, fills it as `a` says, and enters it in `a`.
+/// Makes the image of `e`, fills it as `a` says, and enters it in `a` for `module` to read.
 void make_image(LaunchTimer& timer, const Variant& e, const Module& module, VariantArguments& a) {
   const ImageShape shape = shape_of(e);
   const ImageView image = timer.images->get(shape);
@@ -154,7 +154,8 @@ void make_image(LaunchTimer& timer, const Variant& e, const Module& module, Vari
   a.slice = slice_rows(e);
   if (image.kind == Memory::pitched && e.layers > 0)
     check(cudaMemsetAsync(a.memory, 0, shape.bytes()), "cudaMemsetAsync");
-  queue(module.kernel("texprobe_fill"), plain_threads, helper_block, a);
+  const Module filler{*e.program.fill};
+  queue(filler.kernel("texprobe_fill"), plain_threads, helper_block, a);
   if (image.is_array()) upload(a.memory, image.array, shape);
   if (has_own_caches(e.path))
     copy(module.variable<char>(constant_table), static_cast<char*>(a.memory), shape.bytes());

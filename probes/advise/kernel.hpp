@@ -50,6 +50,9 @@ struct PlainProgram {
 struct Program {
   /// The machine code of this variant.
   std::shared_ptr<const std::string> code;
+  /// What fills an image in its format, and one in the baseline's precision.
+  std::shared_ptr<const std::string> fill;
+  std::shared_ptr<const std::string> plain_fill;
   /// With its own macros, to count its samples, and with those of the baseline.
   PlainProgram plain;
   PlainProgram baseline;

@@ -72,7 +72,8 @@ std::string explain(const Estimate& winner, const Estimate& other) {
     list += (list.empty() ? "" : "; ") + before + in_tenths(number_in(ours)) + after + " against " +
             in_tenths(number_in(theirs));
   };
-  compare("fetches", "a sample takes ", " fetch");
+  compare("fetches", "a sample takes ",
+          label(winner.details, "fetches") == Value{1.0} ? " fetch" : " fetches");
   compare("sectors", "a warp's sample touches ", " sectors");
   compare("hit_cost_cycles", "a contiguous warp's hit costs the SM ", " cycles");
 

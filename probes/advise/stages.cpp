@@ -12,8 +12,13 @@ constexpr double any_factor = std::numeric_limits<double>::infinity();
 /// A way this close to the best of its family may become its best.
 constexpr double near_best_of_family = 1.1;
 
-/// What one more variant costs: compiling and loading it, its passes, and filling its image twice.
-constexpr double seconds_to_prepare = 0.02;
+/// Once a search has taken this long, only the leaders enter a stage.
+constexpr double most_search_seconds = 10;
+
+/// What a variant costs: compiling it, if it has code of its own; loading it; its passes; and
+/// filling its image twice.
+constexpr double seconds_to_compile = 0.05;
+constexpr double seconds_to_load = 0.01;
 constexpr double passes_to_time = 7;
 constexpr double filled_bytes_per_second = 1e11;
 
@@ -107,11 +112,20 @@ double lag_of(const Trial& v, const std::vector<const Trial*>& ways, auto counts
   return v.microseconds() / fastest;
 }
 
-double seconds_for(const Trial& v) {
+/// For `count` variants that are about as fast as `v`.
+double seconds_for(const Trial& v, double count, bool compiled) {
   const double pass_us =
       number_in(v.pass_us.value) + reading::noise_pass_us.of(v.runs.any().measurement());
-  return seconds_to_prepare + (passes_to_time * pass_us / 1e6) +
-         (static_cast<double>(v.experiment.footprint_bytes) / filled_bytes_per_second);
+  return count *
+         ((compiled ? seconds_to_compile : 0) + seconds_to_load + (passes_to_time * pass_us / 1e6) +
+          (static_cast<double>(v.experiment.footprint_bytes) / filled_bytes_per_second));
+}
+
+double seconds_left(const Stage& stage, std::span<const Trial> found) {
+  double left = most_search_seconds;
+  for (const Trial& v : found)
+    if (v.is_timed()) left -= seconds_for(v, 1, false);
+  return std::min(left, stage.seconds);
 }
 
 /// A way that may enter a stage.
@@ -162,7 +176,8 @@ std::vector<Stage> stages_of(const Search& search) {
   if (search.varies(Aspect::padding))
     stages.push_back({[=](const Variant& e) { return with_padding(e, blocks); }, 1.1, 4, 1});
   if (search.varies(Aspect::order))
-    stages.push_back({[=](const Variant& e) { return in_other_orders(e, blocks); }, 1.25, 2, 2});
+    stages.push_back(
+        {[=](const Variant& e) { return in_other_orders(e, blocks); }, 1.25, 1.5, 2.5});
   return stages;
 }
 
@@ -174,11 +189,13 @@ std::vector<Variant> variants_in(const Stage& stage, std::span<const Trial> foun
   });
   // In the order of `found`, ways that share an image follow each other.
   std::map<const Trial*, std::vector<Variant>> chosen;
-  double seconds = 0;
+  double left = seconds_left(stage, found);
   for (const auto& [trial, lag, leads] : entrants) {
     const std::vector<Variant> changes = stage.changes(trial->experiment);
-    seconds += seconds_for(*trial) * static_cast<double>(changes.size());
-    if (leads || seconds <= stage.seconds) chosen[trial] = changes;
+    const bool compiled =
+        changes.back().order != ThreadOrder::rows || changes.back().call != trial->experiment.call;
+    left -= seconds_for(*trial, static_cast<double>(changes.size()), compiled);
+    if (leads || left >= 0) chosen[trial] = changes;
   }
   for (const Trial* const v : best_of_each_way(found))
     if (stage.retries && !v->is_timed()) chosen[v] = stage.changes(v->experiment);

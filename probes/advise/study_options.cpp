@@ -178,7 +178,7 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
       };
     }
     measure(campaign, planned, axes);
-    if (const auto winner = emit ? winner_in(campaign.recording()) : std::nullopt)
+    if (const auto winner = emit ? winning_trial(campaign.recording()) : std::nullopt)
       emit(header_code(winner->experiment, full_variant_name(winner->time)));
   };
 }

@@ -36,7 +36,7 @@ struct Trial {
 std::vector<std::vector<Trial>> searches_in(const IndexedRecording& recording);
 
 /// The variant that the answer to the one search in `recording` names, if it names one.
-std::optional<Trial> winner_in(const IndexedRecording& recording);
+std::optional<Trial> winning_trial(const IndexedRecording& recording);
 
 /// Sets the `accuracy` and `error` of the timed ones among the `variants` of one search.
 void judge_accuracy(std::span<Trial> variants);

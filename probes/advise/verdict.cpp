@@ -112,13 +112,31 @@ std::string other_jobs(Ranked barred) {
                 {}, " ");
 }
 
+/// Whether the search gave `other` what it gave `winner` in its later stages. If not, the gap
+/// between them is not that of their first choices.
+bool had_same_chances(const Variant& other, const Variant& winner, Ranked all) {
+  const auto had = [&](auto change) {
+    return !change(winner) || std::ranges::any_of(all, [&](const Trial& v) {
+      const Variant& w = v.experiment;
+      return w.path == other.path && w.filter == other.filter && w.format == other.format &&
+             w.defines == other.defines && change(w);
+    });
+  };
+  return had([](const Variant& w) { return w.block != usual_block(w.grid); }) &&
+         had([](const Variant& w) { return w.order != ThreadOrder::rows; }) &&
+         (!can_pad(other) || had([](const Variant& w) { return w.padding > 0; })) &&
+         (!can_name_level(other) || had([](const Variant& w) { return w.call != Call::plain; }));
+}
+
 /// What each of the winner's choices is worth: how much longer the best variant without it takes.
 std::string worth_of_choices(Ranked admitted) {
   const Estimate& winner = admitted.front().time;
   std::multimap<double, std::string, std::greater<>> losses;
   const auto weigh = [&](const std::string& choice, auto lacks_it) {
     const auto other = std::ranges::find_if(admitted, lacks_it, &Trial::time);
-    if (other == admitted.end() || other->rank == 1) return;
+    if (other == admitted.end() || other->rank == 1 ||
+        !had_same_chances(other->experiment, admitted.front().experiment, admitted))
+      return;
     const double factor = other->microseconds() / number_in(winner.value);
     losses.emplace(factor,
                    (factor < 1.5 ? std::to_string(std::lround(100 * (factor - 1))) + "% longer"
@@ -128,9 +146,11 @@ std::string worth_of_choices(Ranked admitted) {
   const auto differs_in = [&](auto key) {
     return [&winner, key](const Estimate& t) { return key.of(t) != key.of(winner); };
   };
-  constexpr std::array filters{"", "the hardware's filter", "manual filtering", "tex2Dgather"};
   const Variant& w = admitted.front().experiment;
-  weigh(filters.at(static_cast<std::size_t>(w.filter)), differs_in(key::filter));
+  const auto in_hardware = [](const Estimate& t) { return key::filter.of(t) == Filter::linear; };
+  weigh(in_hardware(winner) ? "the hardware's filter" : "manual filtering",
+        [&](const Estimate& t) { return in_hardware(t) != in_hardware(winner); });
+  if (w.filter == Filter::gather) weigh("tex2Dgather", differs_in(key::filter));
   if (w.call != Call::plain) weigh(name_of(w.call), differs_in(key::call));
   if (w.padding > 0) weigh("padding", [](const Estimate& t) { return padding_key.of(t) == 0; });
   if (w.order != ThreadOrder::rows) weigh("its order of threads", differs_in(order_key));

@@ -57,9 +57,10 @@ Recording searched(const Search& search, const Dictate& dictate) {
 Search of_a_source(const std::vector<std::string>& macros = {""}) {
   Search search;
   search.common.kind = Pattern::user_kernel;
-  search.common.extent = {64, 64, 1};
+  search.common.extent = {512, 512, 1};
   search.common.filter = Filter::manual;
   search.blocks = {{32, 8, 1}};
+  search.aspects = {};
   for (const std::string& defines : macros) search.macro_sets.push_back({defines, {64, 64, 1}});
   return search;
 }
@@ -177,18 +178,104 @@ TEST(advice, tries_other_blocks_for_exact_variants_however_fast_the_others_are) 
   EXPECT_EQ(winner_in(recording), "pitch2d (manual), f32, blocks of 8x16");
 }
 
-TEST(advice, names_both_winners_where_the_data_decide) {
+TEST(advice, asks_for_data_only_if_noise_would_change_the_winner) {
   Recording recording = searched(of_a_source(), like_a_laplacian);
-  for (texprobe::Run& run : recording.runs)
-    run.measurement.readings[reading::smooth_pass_us.name] =
-        run.experiment->path == Path::global ? 48 : 50;
+  const auto on_noise = [&](double global_us) {
+    for (texprobe::Run& run : recording.runs)
+      run.measurement.readings[reading::noise_pass_us.name] =
+          run.experiment->path == Path::global ? global_us : 50;
+    return why_in(recording);
+  };
+  EXPECT_THAT(on_noise(48), ::testing::Not(HasSubstr("--data")));
+  EXPECT_THAT(on_noise(25), AllOf(HasSubstr("on noise, global (manual), f32, blocks of 32x8 is 2 "
+                                            "times as fast as the winner"),
+                                  HasSubstr("--data FILE.npy")));
   EXPECT_THAT(winner_in(recording), StartsWith("ldg"));
-  for (texprobe::Run& run : recording.runs)
-    if (run.experiment->path == Path::global)
-      run.measurement.readings[reading::smooth_pass_us.name] = 25;
-  EXPECT_THAT(estimate_of(recording, "advise.best").reason,
-              AllOf(HasSubstr("On noise, use ldg"), HasSubstr("On a smooth image, use global"),
-                    HasSubstr("2 times as fast")));
+}
+
+TEST(advice, takes_the_error_on_the_users_data_but_calls_a_filter_exact_only_if_noise_agrees) {
+  Search search = of_a_source();
+  search.common.data_digest = 7;
+  search.formats = {Format::f32};
+  const Recording recording = searched(search, [](Path, const Variant& w) {
+    return w.filter == Filter::linear ? Pass{50, 0.3, 0} : Pass{100};
+  });
+  EXPECT_THAT(winner_in(recording), HasSubstr("(manual)"));
+  EXPECT_THAT(winner_in(recording, 0.001), HasSubstr("(linear)"));
+}
+
+/// With every stage, and the usual blocks.
+Search in_stages() {
+  Search search = of_a_source();
+  search.formats = {Format::f32};
+  search.blocks = {};
+  search.aspects = all_of<Aspect>();
+  return search;
+}
+
+/// Every filter in hardware has an error.
+Dictate with_times(const std::function<double(const Variant&)>& us) {
+  return [us](Path, const Variant& w) { return Pass{us(w), has_full_precision(w) ? 0 : 0.01}; };
+}
+
+TEST(stages, find_a_lod0_that_wins_only_with_a_tall_block) {
+  const Recording recording =
+      searched(in_stages(), with_times([](const Variant& w) {
+                 if (w.call == Call::lod0 && w.path == Path::array2d && w.filter == Filter::manual)
+                   return w.block == Coord{4, 32, 1} ? 138 : 500;
+                 return is_plain_load(w.path) ? 168 : 600;
+               }));
+  EXPECT_EQ(winner_in(recording), "array2d (manual), lod0, f32, blocks of 4x32");
+  EXPECT_THAT(value_text(label(estimate_of(recording, "advise.best").details, "tried")),
+              HasSubstr("9 combinations of path, filter and format, and then the promising ones "
+                        "with lod0, 4 other blocks, padded rows and 3 other orders of threads."));
+}
+
+TEST(stages, find_a_padding_that_helps_only_a_block_that_had_lost_and_then_its_best_order) {
+  const Recording recording = searched(in_stages(), with_times([](const Variant& w) {
+                                         if (w.path != Path::ldg) return 150;
+                                         // 512 floats are 64 sectors, and 8 more make that odd.
+                                         if (w.padding == 8 && w.block == Coord{8, 16, 1})
+                                           return w.order == ThreadOrder::morton ? 80 : 100;
+                                         return w.block == Coord{32, 8, 1} ? 140 : 200;
+                                       }));
+  EXPECT_EQ(winner_in(recording),
+            "ldg (manual), f32, rows padded by 8 texels, blocks of 8x16 in Morton order");
+}
+
+TEST(stages, let_a_gather_win_as_an_exact_variant) {
+  const Recording recording =
+      searched(in_stages(),
+               with_times([](const Variant& w) { return w.filter == Filter::gather ? 50 : 100; }));
+  EXPECT_EQ(winner_in(recording), "array2d (gather), f32, blocks of 32x8");
+}
+
+TEST(stages, ask_for_no_padding_or_order_that_gains_under_a_hundredth) {
+  const Recording recording =
+      searched(in_stages(), with_times([](const Variant& w) {
+                 if (w.path != Path::global) return 200.0;
+                 return w.padding > 0 || w.order != ThreadOrder::rows ? 99.5 : 100;
+               }));
+  EXPECT_EQ(winner_in(recording), "global (manual), f32, blocks of 32x8");
+}
+
+TEST(stages, try_fewer_variants_of_a_slow_kernel) {
+  const auto runs_with = [](double us) {
+    return searched(in_stages(), with_times([us](const Variant& w) {
+                      return us * (1 + (0.001 * static_cast<int>(w.path)));
+                    }))
+        .runs.size();
+  };
+  EXPECT_LT(runs_with(100'000), runs_with(100));
+}
+
+TEST(stages, put_only_a_small_image_into_shared_and_constant_memory) {
+  Search search = of_a_source();
+  const auto fast_tables =
+      with_times([](const Variant& w) { return w.path == Path::shared ? 20 : 100; });
+  EXPECT_THAT(winner_in(searched(search, fast_tables)), ::testing::Not(StartsWith("shared")));
+  search.common.extent = {64, 64, 1};
+  EXPECT_THAT(winner_in(searched(search, fast_tables)), StartsWith("shared (manual), f32"));
 }
 
 TEST(advice, names_no_winner_of_a_search_that_stopped_early) {
@@ -201,6 +288,7 @@ Findings advice_on_pattern(Pattern kernel, const Dictate& dictate, double max_er
   Search search{usual_pattern(kernel)};
   search.formats = {Format::f32};
   search.blocks = {{32, 8, 1}};
+  search.aspects = {};
   return analyze(searched(search, dictate), {.max_error = max_error});
 }
 

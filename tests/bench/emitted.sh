@@ -19,13 +19,12 @@ cat >"$work/main.cu" <<'END'
 #include <cstdio>
 #include <vector>
 
-using Result = decltype(pattern(uint3{}, advised::Image{}));
-
-#define KERNEL(of)                                                        \
-  __global__ void of##_kernel(of::Image image, Result* results) {         \
-    uint3 thread;                                                         \
-    if (!of::start_thread(image, thread)) return;                         \
-    results[of::number_of(thread)] = pattern(thread, image);              \
+#define KERNEL(of)                                                            \
+  __global__ void of##_kernel(of::Image image, void* results) {               \
+    uint3 thread;                                                             \
+    if (!of::start_thread(image, thread)) return;                             \
+    auto result = pattern(thread, image);                                     \
+    static_cast<decltype(result)*>(results)[of::number_of(thread)] = result;  \
   }
 KERNEL(advised)
 KERNEL(plain)
@@ -51,9 +50,10 @@ int main() {
   advised::Storage fast;
   plain::Storage slow;
   if (fast.create() || fast.fill(texels) || slow.create() || slow.fill(texels)) return 1;
-  const size_t bytes = sizeof(Result) * advised::threads.x * advised::threads.y * advised::threads.z;
-  Result* results = nullptr;
+  const size_t bytes = sizeof(float4) * advised::threads.x * advised::threads.y * advised::threads.z;
+  void* results = nullptr;
   cudaMalloc(&results, bytes);
+  cudaMemset(results, 0, bytes);
   cudaEvent_t start, stop;
   cudaEventCreate(&start);
   cudaEventCreate(&stop);

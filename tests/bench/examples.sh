@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 status=0
 try() {
   local name=$1 start=$EPOCHREALTIME
-  "$bin/texprobe" advise --source "$examples/$name.cu" "${@:2}" --max-error 0.01 --json "$work/findings.json"
+  "$bin/texprobe" advise --source "$examples/$name.cu" "${@:2}" --vary none --max-error 0.01 --json "$work/findings.json"
   # The fastest comes first.
   sed -nE 's/.*"advise.time".*"path":"(\w+)".*"filter":"(\w+)","format":"(\w+)","block":\[([0-9,]+)\],"defines":"([^"]*)".*"pass_us":([0-9.]+).*/\1 \2 \3 \4 -\5 \6/p' \
     "$work/findings.json" | sed 's/ -\([A-Z]\)/ \1/' >"$work/advised"

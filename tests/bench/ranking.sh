@@ -10,7 +10,7 @@ bin=${1:-build}
   for pattern in stencil2d stencil3d rotate raymarch gather; do
     start=$(date +%s%N)
     "$bin/texprobe" advise "$pattern" --format f32 --block "$([ "$pattern" = gather ] && echo 256 || echo 32x8)" \
-      --max-error 0.01 --quiet --json - | sed -nE \
+      --vary none --max-error 0.01 --quiet --json - | sed -nE \
       's/.*"advise.throughput".*"path":"(\w+)".*"pattern":"(\w+)".*"filter":"(\w+)".*"pass_us":([0-9.]+)(.*"rank":([0-9]+))?.*/advise \2 \1 \3 \4 \6/p'
     echo "took $pattern $(($(date +%s%N) - start))"
   done

@@ -44,7 +44,9 @@ struct Texels {
   }
 };
 
-inline bool is_of(const std::string& format, const char* kind) { return format.rfind(kind, 0) == 0; }
+inline bool is_of(const std::string& format, const char* kind) {
+  return format.rfind(kind, 0) == 0;
+}
 
 inline Texels texels_for(const Winner& w, std::mt19937& random) {
   Texels texels;
@@ -123,8 +125,8 @@ inline int check_samples(const Winner& w, const Texels& texels, const std::vecto
     const double due = sample_at(w, texels, p, static_cast<int>(i % w.channels));
     if (std::abs(samples[i] - due) <= most_error_of(w)) continue;
     std::printf("%s, %s, %s, %s, layers %d: %g for %g at %g, %g, %g (%s)\n", w.name.c_str(),
-                w.stored.c_str(), w.address.c_str(), w.filter.c_str(), w.has_layers, samples[i], due,
-                p.x, p.y, p.z, cudaGetErrorName(cudaGetLastError()));
+                w.stored.c_str(), w.address.c_str(), w.filter.c_str(), w.has_layers, samples[i],
+                due, p.x, p.y, p.z, cudaGetErrorName(cudaGetLastError()));
     return 1;
   }
   return 0;

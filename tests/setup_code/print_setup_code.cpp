@@ -22,7 +22,8 @@ class Printer {
   void add(Variant e) {
     e.format = e.baseline_format = formats_[count % formats_.size()];
     if (count % 5 == 0) e.baseline_format = count % 2 == 0 ? Format::f32 : Format::unorm16;
-    if (channel_bytes_of(e.baseline_format) < channel_bytes_of(e.format)) e.baseline_format = e.format;
+    if (channel_bytes_of(e.baseline_format) < channel_bytes_of(e.format))
+      e.baseline_format = e.format;
     e.texel_bytes = bytes_of(e.format);
     e.order = all_of<ThreadOrder>()[count / 3 % 4];
     const bool other_way = count % 7 < 3;
@@ -44,7 +45,8 @@ class Printer {
     const std::string name = fmt::format("v{}", ++count);
     std::ofstream{folder_ + "/" + name + ".cuh"} << header_code(e, name);
     const Coord sides = with_layers(e);
-    const std::string place = std::string{"p.x"} + (sides[1] > 1 ? ", p.y" : "") + (sides[2] > 1 ? ", p.z" : "");
+    const std::string place =
+        std::string{"p.x"} + (sides[1] > 1 ? ", p.y" : "") + (sides[2] > 1 ? ", p.z" : "");
     std::cout << fmt::format(R"(#define advised {0}
 #include "{0}.cuh"
 #undef advised

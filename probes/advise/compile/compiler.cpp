@@ -91,10 +91,12 @@ Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::st
                                       const Coord& grid) {
   Variant reader = part == Part::variant ? e : as_plain(e);
   reader.grid = grid;
+  if (part == Part::fill) reader.format = e.format;
+  reader.texel_bytes = bytes_of(reader.format);
   const auto index = static_cast<std::size_t>(part);
   const Coord sides = with_layers(e);
   std::vector<std::string> macros{
-      std::array{"VARIANT", "PLAIN", "SURVEY"}[index],
+      std::array{"VARIANT", "PLAIN", "SURVEY", "FILL"}[index],
       "INTERPOLATES=" + std::to_string(reader.filter == Filter::point ? 0 : 1),
       "KIND=" + kind_of(reader.format),
       "BASELINE_KIND=" + kind_of(e.baseline_format),
@@ -117,17 +119,20 @@ void Compiler::add_code(std::span<Variant> variants) {
   };
   std::vector<Job> jobs;
   for (Variant& e : variants) {
-    const auto code_for = [&](Part part, const std::string& defines, const Coord& grid) {
-      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(e, part, defines, grid));
+    const auto code_for = [&](const Variant& w, Part part, const std::string& defines,
+                              const Coord& grid) {
+      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(w, part, defines, grid));
       if (is_new)
         jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), e.format});
       return entry->second;
     };
-    if (e.kind == Pattern::user_kernel) code_for(Part::survey, e.defines, e.grid);
-    e.program.code = code_for(Part::variant, e.defines, e.grid);
+    if (e.kind == Pattern::user_kernel) code_for(e, Part::survey, e.defines, e.grid);
+    e.program.code = code_for(e, Part::variant, e.defines, e.grid);
     if (e.kind == Pattern::coordinates) continue;
-    e.program.plain.code = code_for(Part::plain, e.defines, e.grid);
-    e.program.baseline.code = code_for(Part::plain, e.baseline_defines, e.program.baseline.grid);
+    e.program.plain.code = code_for(e, Part::plain, e.defines, e.grid);
+    e.program.baseline.code = code_for(e, Part::plain, e.baseline_defines, e.program.baseline.grid);
+    e.program.fill = code_for(e, Part::fill, e.baseline_defines, {1, 1, 1});
+    e.program.plain_fill = code_for(as_plain(e), Part::fill, e.baseline_defines, {1, 1, 1});
   }
   in_parallel(jobs.size(), [&](std::size_t i) {
     const auto& [recipe, code, format] = jobs[i];

@@ -23,9 +23,9 @@ class Compiler {
 
  private:
   /// The programs of device/kernels.cuh.
-  enum class Part : std::uint8_t { variant, plain, survey };
+  enum class Part : std::uint8_t { variant, plain, survey, fill };
 
-  /// All that decides a program. Many variants share their plain ones.
+  /// All that decides a program. Many variants share their plain ones, and their fills.
   struct Recipe {
     Part part;
     std::vector<std::string> options;

@@ -1,7 +1,7 @@
 #pragma once
 
 // The kernels around a `pattern`, whose source comes before this. Each program is compiled with one
-// of TEXPROBE_VARIANT, TEXPROBE_PLAIN and TEXPROBE_SURVEY.
+// of TEXPROBE_VARIANT, TEXPROBE_PLAIN, TEXPROBE_SURVEY and TEXPROBE_FILL.
 namespace texprobe {
 
 #ifdef TEXPROBE_PLAIN
@@ -22,7 +22,9 @@ __device__ inline unsigned own_number() { return (blockIdx.x * blockDim.x) + thr
 
 /// Reads `image` at a random place, which is often just beyond an edge.
 template <class Image>
-__device__ void check_samples(const Image& image, const VariantArguments& a) {
+__device__ void check_samples(const Image& image, VariantArguments a) {
+  // The image holds noise. Saying so leaves less to compile.
+  a.noisy = true;
   const auto along = [](unsigned axis, int side) {
     const unsigned draw = 0x40000000U + (own_number() * 8) + (2 * axis);
     const float edge = (noise(draw) * 6) - 3;
@@ -59,6 +61,9 @@ __global__ void texprobe_survey(const VariantArguments a, uint3 thread) {
 #else
 
 __device__ unsigned texprobe_result_floats = sizeof(Result) / sizeof(float);
+
+#endif
+#ifdef TEXPROBE_FILL
 
 /// Any number of threads share the texels.
 __global__ void texprobe_fill(const VariantArguments a) {

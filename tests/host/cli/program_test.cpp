@@ -218,7 +218,7 @@ TEST_F(program, bad_usage_gets_one_line_and_status_2) {
         {"advise stencil2d --size 0x4", "--size: '0'"},
         {"advise stencil2d --device model --size 200000x4 --path pitch2d",
          "limit for pitch2d (131072 texels along x)"},
-        {"advise stencil3d --device model --size 4096", "at most 1 GiB"},
+        {"advise stencil3d --device model --size 4096", "over 1 GiB of results"},
         {"advise stencil3d --device model --path array2d",
          "array2d cannot read an image of --size 256x256x256"},
         {"advise gather --size 100000000", "the limit is 67108864"},

@@ -7,9 +7,11 @@
 #include "model_runs.hpp"
 #include "probes/advise/compile/built_in.hpp"
 #include "probes/advise/compile/compiler.hpp"
+#include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/user_text.hpp"
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
+#include "probes/advise/variants_found.hpp"
 #include "program_runs.hpp"
 #include "texprobe/analysis.hpp"
 #include "texprobe/detail/value_text.hpp"
@@ -36,7 +38,7 @@ class compiling : public program {
 };
 
 TEST_F(compiling, each_example_builds_with_the_command_at_its_top) {
-  for (const std::string name : {"backprojection", "projection", "warp"}) {
+  for (const std::string name : {"backprojection", "projection", "rays", "warp"}) {
     std::filesystem::copy(TEXPROBE_ROOT "/examples/" + name + ".cu", ".");
     const std::string text = formats::read_file(name + ".cu");
     const std::size_t start = text.find("advise --source");
@@ -77,6 +79,28 @@ TEST_F(compiling, each_built_in_pattern_builds_and_its_global_loads_are_not_turn
     EXPECT_THAT(ptx.at(Path::ldg), HasSubstr("ld.global.nc")) << name_of(kernel);
     EXPECT_THAT(ptx.at(Path::global), ::testing::Not(HasSubstr("ld.global.nc"))) << name_of(kernel);
   }
+}
+
+/// The PTX of a rotation through an image of 64x64 floats, as `change` has it read.
+std::string ptx_of_rotation(const std::function<void(Variant&)>& change) {
+  Variant e = usual_pattern(Pattern::rotate);
+  e.extent = {64, 64, 1};
+  e.grid = e.program.baseline.grid = {32, 32, 1};
+  e.block = {8, 16, 1};
+  e.path = Path::array2d;
+  change(e);
+  Compiler{"pattern", pattern_code(e), "99.0"}.add_code({&e, 1});
+  return *e.program.code;
+}
+
+TEST_F(compiling, lod0_a_gather_and_the_tables_become_their_own_instructions) {
+  EXPECT_THAT(ptx_of_rotation([](Variant&) {}), ::testing::Not(HasSubstr("tex.level")));
+  EXPECT_THAT(ptx_of_rotation([](Variant& e) { e.call = Call::lod0; }), HasSubstr("tex.level.2d"));
+  EXPECT_THAT(ptx_of_rotation([](Variant& e) { e.filter = Filter::gather; }),
+              HasSubstr("tld4.r.2d"));
+  EXPECT_THAT(ptx_of_rotation([](Variant& e) { e.path = Path::shared; }), HasSubstr("ld.shared"));
+  EXPECT_THAT(ptx_of_rotation([](Variant& e) { e.path = Path::constant; }),
+              ::testing::AllOf(HasSubstr("ld.const"), HasSubstr("_ZN7advised5tableE")));
 }
 
 TEST_F(program, the_built_in_patterns_and_a_trace_beyond_the_edge_take_the_same_options) {
@@ -227,12 +251,27 @@ TEST_F(program, a_search_of_the_first_format_gets_the_exact_winner_and_admits_no
 TEST_F(program, a_pattern_of_the_first_format_replays_with_the_exact_winner) {
   const std::string command = "advise rotate --device replay:builtin:labs";
   EXPECT_THAT(unwrapped(texprobe(command).out),
-              ::testing::ContainsRegex("Use surface .manual.*--max-error 0.000.*make_surface"));
+              ::testing::ContainsRegex("Use surface .manual.*--max-error 0.000"));
   EXPECT_THAT(unwrapped(texprobe(command + " --max-error 0.1%").out),
-              ::testing::ContainsRegex("Use array2d .linear.*cudaFilterModeLinear"));
+              HasSubstr("Use array2d (linear)"));
 }
 
-TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
+TEST_F(program, the_emitted_code_is_that_of_the_winner_that_max_error_admits) {
+  const std::string command = "advise rotate --device replay:builtin:labs --emit ";
+  EXPECT_EQ(texprobe(command + "exact.cuh").status, 0);
+  EXPECT_THAT(formats::read_file("exact.cuh"), HasSubstr("surf2Dread"));
+  EXPECT_EQ(texprobe(command + "near.cuh --max-error 0.1%").status, 0);
+  EXPECT_THAT(formats::read_file("near.cuh"),
+              ::testing::AllOf(HasSubstr("cudaFilterModeLinear"), HasSubstr("block{32, 8, 1}")));
+}
+
+TEST_F(program, no_code_is_emitted_without_a_winner) {
+  EXPECT_THAT(unwrapped(texprobe("advise rotate --device model --emit fast.cuh").log),
+              HasSubstr("there is no winner"));
+  EXPECT_FALSE(std::filesystem::exists("fast.cuh"));
+}
+
+TEST(emitted, code_of_a_refilled_winner_has_its_format_and_filter) {
   Recording recording = formats::load_recording(TEXPROBE_FIXTURES "/h100-source.json");
   for (texprobe::Run& run : recording.runs) {
     run.measurement.readings[reading::smooth_error.name] = 0;
@@ -246,12 +285,10 @@ TEST_F(program, the_code_of_a_refilled_winner_has_its_format_and_filter) {
     else
       run.measurement.passes = 1;
   }
-  formats::write_file("r.json", formats::recording_to_json(recording));
-  texprobe("report r.json -o r.md");
   EXPECT_THAT(
-      formats::read_file("r.md"),
-      ::testing::AllOf(HasSubstr("cudaMalloc3DArray"), HasSubstr("Desc(8, 8, 8, 8"),
-                       HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<float4>(image")));
+      header_code(winning_trial(recording).value().experiment, ""),
+      ::testing::AllOf(HasSubstr("cudaMalloc3DArray"), HasSubstr("format{8, 8, 8, 8"),
+                       HasSubstr("cudaFilterModeLinear"), HasSubstr("tex2D<Sample>(object")));
 }
 
 TEST_F(program, a_comparison_of_two_kernels_says_that_they_differ) {

@@ -83,6 +83,23 @@ TEST(warp_reach, follows_the_shape_of_the_block) {
   EXPECT_EQ(e.warp_span, (Coord{8, 4, 1}));
 }
 
+TEST(warp_reach, follows_the_order_of_the_threads_and_the_padding) {
+  Variant e = usual_pattern(Pattern::stencil2d);
+  e.path = Path::array2d;
+  e.grid = grid_of(e);
+  e.block = {16, 16, 1};
+  e.order = ThreadOrder::columns;
+  describe_warps(e, std::nullopt);
+  EXPECT_EQ(e.warp_span, (Coord{2, 16, 1}));
+  e.order = ThreadOrder::morton;
+  describe_warps(e, std::nullopt);
+  EXPECT_EQ(e.warp_span, (Coord{8, 4, 1}));
+  e.path = Path::global;
+  e.padding = 8;
+  describe_warps(e, std::nullopt);
+  EXPECT_EQ(e.warp_span, (Coord{(3 * 4104) + 8, 1, 1}));
+}
+
 TEST(warp_reach, of_a_column_depends_on_the_sectors_shape) {
   std::vector<std::array<double, 3>> column(32);
   for (std::size_t y = 0; y < column.size(); ++y) column[y][1] = static_cast<double>(y);
