@@ -15,6 +15,9 @@ inline constexpr double reordered_sum = 1e-5;
 /// Starting a launch takes a few microseconds, whatever it then does.
 inline constexpr double shortest_useful_pass_us = 10;
 
+/// A variant that is only this much faster than a plainer one is not worth its trouble.
+inline constexpr double least_gain_for_trouble = 1.01;
+
 /// To two digits, so that `--max-error` admits a variant by the figure that is shown for it.
 double rounded_up(double error);
 
@@ -28,7 +31,7 @@ struct Trial {
   /// The `advise.copy` that fills its array, if it has one and that was timed.
   std::optional<Estimate> copy{};
   Accuracy accuracy = Accuracy::unchecked;
-  /// The worse of the two images, rounded up.
+  /// On the user's image, or else the worse of noise and a smooth image; rounded up.
   double error = 0;
   /// Whether it may win.
   bool admitted = false;
@@ -44,6 +47,9 @@ struct Trial {
 /// The variants of each search in `recording`, with their times and accuracy.
 std::vector<std::vector<Trial>> searches_in(const IndexedRecording& recording);
 
+/// The variant that the answer to the one search in `recording` names, if it names one.
+std::optional<Trial> winning_trial(const IndexedRecording& recording);
+
 /// Sets the `accuracy` and `error` of the timed ones among the `variants` of one search.
 void judge_accuracy(std::span<Trial> variants);
 
@@ -57,6 +63,9 @@ std::string fullest_defines(std::span<const Run> runs);
 /// Sentences on the first of the timed and `ranked` variants: what it gains, what an error would
 /// gain beyond that, and what its choices are worth.
 std::string verdict_on(std::span<const Trial> ranked);
+
+/// A sentence on what the search tried, for all its `variants`.
+std::string what_was_tried(std::span<const Trial> variants);
 
 /// "2.1 times as fast as", or "8% faster than".
 std::string lead_text(double factor);

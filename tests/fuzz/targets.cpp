@@ -9,12 +9,15 @@
 #include "host/devices/model/model_device.hpp"
 #include "host/formats/encoding.hpp"
 #include "host/formats/files.hpp"
+#include "host/formats/launch_reader.hpp"
+#include "host/formats/npy.hpp"
 #include "host/formats/trace_reader.hpp"
 #include "host/report/document/document.hpp"
 #include "host/report/terminal/results_text.hpp"
 #include "host/teaching/classes/grade_export.hpp"
 #include "host/teaching/labs/amounts.hpp"
 #include "probes/advise/advise.hpp"
+#include "probes/advise/compile/declarations.hpp"
 #include "probes/line/line.hpp"
 #include "probes/sector/sector.hpp"
 #include "probes/size/size.hpp"
@@ -48,6 +51,32 @@ void read_trace(const std::string& bytes) {
       if (!(row[axis] >= 0) || row[axis] >= trace.extent[axis])
         throw std::logic_error("a read lies outside the image");
   }
+}
+
+/// Every file that it names is one of the fixture's.
+void read_launch(const std::string& bytes) {
+  const KernelLaunch launch = formats::launch_from(bytes, [](const std::string& name) {
+    for (const std::string known : {"image.npy", "colours.npy", "palette.bin", "gains.npy"})
+      if (name == known) return formats::view_data(TEXPROBE_FIXTURES "/launch-1/" + known);
+    throw InputError("no such file");
+  });
+  for (const auto* values : {&launch.arguments, &launch.constants})
+    for (const LaunchValue& value : *values)
+      for (const LaunchLink& link : value.links)
+        if (link.at_byte + 8 > value.bytes.size() ||
+            link.offset_bytes > launch.memories.at(link.memory).numbers.size_bytes())
+          throw std::logic_error("a link lies outside its value or its memory");
+}
+
+void read_array(const std::string& bytes) {
+  const NumberArray array = formats::array_from_npy(bytes);
+  if (array.bytes.size() != array.size_bytes()) throw std::logic_error("an array lacks numbers");
+}
+
+void read_program(const std::string& bytes) {
+  for (const advise::Declaration& found : advise::outline_of(bytes).declarations)
+    if (found.begin >= found.end || found.end > bytes.size())
+      throw std::logic_error("a declaration lies outside the source");
 }
 
 void read_roster(const std::string& bytes) {
@@ -141,6 +170,9 @@ std::vector<Target> all_targets() {
            {"# rays\nlane,\"x\",y\n0,1.5,2\n1,3,4\n", "\x93NUMPY\1\0"s +
                                                           static_cast<char>(npy_header.size()) +
                                                           '\0' + npy_header + "\1\0\2\0\3\0\4\0"s}},
+          {"launch", read_launch, {formats::read_file(TEXPROBE_FIXTURES "/launch-1/launch.json")}},
+          {"array", read_array, {formats::read_file(TEXPROBE_FIXTURES "/launch-1/colours.npy")}},
+          {"program", read_program, {formats::read_file(TEXPROBE_FIXTURES "/launch-1/tint.cu")}},
           {"roster",
            read_roster,
            {"Class\nStudent ID;Last name;First name\n007;A;B\n8;\"C, D\";E\n", "name\nA B\n"}},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "probes/advise/compile/checkable.hpp"
+#include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/surroundings.hpp"
 #include "probes/advise/compile/user_text.hpp"
 #include "probes/advise/patterns.hpp"
@@ -19,11 +20,6 @@ constexpr std::string_view rules = R"(
 #pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
 )";
 
-std::string reader_of(const Variant& e) {
-  if (axes_of(e.path) != 2 || !is_texture(e.path)) return name_of(e.path);
-  return e.layers == 0 ? "flat" : "stacked";
-}
-
 std::string kind_of(Format format) {
   return std::array{"f32", "f16", "unorm8", "unorm16"}.at(
       static_cast<std::size_t>(traits_of(format).channel));
@@ -35,33 +31,35 @@ Compiler::Compiler(const std::string& file, const std::string& text,
                    const std::string& compute_capability)
     : file_{file}, compute_capability_{compute_capability} {
   // The user's macros have short names, such as `width`, which texprobe's own code may use.
-  unit_ = "#include \"image.cuh\"\n#include \"texprobe_defines\"" + std::string{rules} +
-          line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
-          "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
+  unit_ =
+      "#include \"texprobe_variant\"\n#include \"true_samples.cuh\"\n#include "
+      "\"texprobe_defines\"" +
+      std::string{rules} + line_mark(1, file) + text + "\n" + line_mark(1, "texprobe") +
+      "#include \"texprobe_undefines\"\n#include \"kernels.cuh\"\n";
 }
 
 Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::string& defines,
                                       const Coord& grid) {
-  const bool own = part == Part::variant;
+  Variant reader = part == Part::variant ? e : as_plain(e);
+  reader.grid = grid;
+  if (part == Part::fill) reader.format = e.format;
+  reader.texel_bytes = bytes_of(reader.format);
   const auto index = static_cast<std::size_t>(part);
-  const auto list = [](const Coord& sides) {
-    return fmt::format("{},{},{}", sides[0], sides[1], sides[2]);
-  };
+  const Coord sides = with_layers(e);
   std::vector<std::string> macros{
-      std::array{"VARIANT", "PLAIN", "SURVEY"}[index],
-      "READER=" + std::array<std::string, 3>{reader_of(e), "plain", "global"}[index],
-      "FILTER=" + name_of(own ? e.filter : Filter::manual),
-      "KIND=" + kind_of(own ? e.format : e.baseline_format),
+      std::array{"VARIANT", "PLAIN", "SURVEY", "FILL"}[index],
+      "INTERPOLATES=" + std::to_string(reader.filter == Filter::point ? 0 : 1),
+      "KIND=" + kind_of(reader.format),
       "BASELINE_KIND=" + kind_of(e.baseline_format),
       "CHANNELS=" + std::to_string(channels_of(e.format)),
       "ADDRESS=" + name_of(e.address),
       "AXES=" + std::to_string(axes_in(e.extent)),
       "LAYERS=" + std::to_string(e.layers),
-      "SIDES=" + list(with_layers(e)),
-      "GRID=" + list(grid),
+      fmt::format("SIDES={},{},{}", sides[0], sides[1], sides[2]),
       "ONLY_COORDINATES=" + std::to_string(e.kind == Pattern::coordinates ? 1 : 0)};
   for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
-  return {part, macros, defines};
+  return {part, macros, defines,
+          "namespace advised {\n" + image_code(reader) + thread_code(reader) + "}\n"};
 }
 
 void Compiler::add_code(std::span<Variant> variants) {
@@ -72,17 +70,20 @@ void Compiler::add_code(std::span<Variant> variants) {
   };
   std::vector<Job> jobs;
   for (Variant& e : variants) {
-    const auto code_for = [&](Part part, const std::string& defines, const Coord& grid) {
-      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(e, part, defines, grid));
+    const auto code_for = [&](const Variant& w, Part part, const std::string& defines,
+                              const Coord& grid) {
+      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(w, part, defines, grid));
       if (is_new)
         jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), e.format});
       return entry->second;
     };
-    if (e.kind == Pattern::user_kernel) code_for(Part::survey, e.defines, e.grid);
-    e.program.code = code_for(Part::variant, e.defines, e.grid);
+    if (e.kind == Pattern::user_kernel) code_for(e, Part::survey, e.defines, e.grid);
+    e.program.code = code_for(e, Part::variant, e.defines, e.grid);
     if (e.kind == Pattern::coordinates) continue;
-    e.program.plain.code = code_for(Part::plain, e.defines, e.grid);
-    e.program.baseline.code = code_for(Part::plain, e.baseline_defines, e.program.baseline.grid);
+    e.program.plain.code = code_for(e, Part::plain, e.defines, e.grid);
+    e.program.baseline.code = code_for(e, Part::plain, e.baseline_defines, e.program.baseline.grid);
+    e.program.fill = code_for(e, Part::fill, e.baseline_defines, {1, 1, 1});
+    e.program.plain_fill = code_for(as_plain(e), Part::fill, e.baseline_defines, {1, 1, 1});
   }
   in_parallel(jobs.size(), [&](std::size_t i) {
     const auto& [recipe, code, format] = jobs[i];
@@ -109,7 +110,8 @@ std::string Compiler::compile_with(const Recipe& recipe) const {
     undefines += "#undef " + parts.front() + "\n";
   }
   std::vector<EmbeddedFile> headers{{"texprobe_defines", defines},
-                                    {"texprobe_undefines", undefines}};
+                                    {"texprobe_undefines", undefines},
+                                    {"texprobe_variant", recipe.code}};
   append(headers, known_headers());
   return compile(unit_, headers, options);
 }

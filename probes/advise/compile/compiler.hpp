@@ -23,13 +23,15 @@ class Compiler {
 
  private:
   /// The programs of device/kernels.cuh.
-  enum class Part : std::uint8_t { variant, plain, survey };
+  enum class Part : std::uint8_t { variant, plain, survey, fill };
 
-  /// All that decides a program. Many variants share their plain ones.
+  /// All that decides a program. Many variants share their plain ones, and their fills.
   struct Recipe {
     Part part;
     std::vector<std::string> options;
     std::string defines;
+    /// The variant's own reads and thread order.
+    std::string code;
 
     auto operator<=>(const Recipe&) const = default;
   };

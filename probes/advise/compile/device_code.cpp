@@ -176,10 +176,12 @@ std::string plain_name(const std::string& kernel) {
   return name.substr(name.rfind(':') + 1);
 }
 
-DeviceCode device_code_of(const std::string& file, const std::string& text, const std::string& kernel,
+DeviceCode device_code_of(const std::string& file, const std::string& text,
+                          const std::string& kernel,
                           const std::function<void(const std::string&)>& compile) {
   Pruner pruner{text, kernel};
-  const auto log_of = [&](const std::string& code, const std::string& prelude = "") -> std::optional<std::string> {
+  const auto log_of = [&](const std::string& code,
+                          const std::string& prelude = "") -> std::optional<std::string> {
     try {
       compile(prelude + line_mark(1, "source") + code);
       return std::nullopt;

@@ -41,7 +41,8 @@ class ImageCopy {
     if (memory_ != nullptr && plan_.memory != CopyPlan::in_place) cudaFree(memory_);
   }
 
-  // Gives cudaErrorInvalidValue if `original` has another size, pitch, format or sampling than the plan.
+  // Gives cudaErrorInvalidValue if `original` has another size, pitch, format or sampling than the
+  // plan.
   cudaError_t fill(cudaTextureObject_t original, cudaStream_t stream = nullptr) {
     cudaResourceDesc resource{};
     cudaTextureDesc sampling{};

@@ -76,7 +76,9 @@ CopyParts copy_parts(const Survey& survey, const VariantCode& code) {
                              (inside ? fmt::format("_byte{}", copy.at_byte) : "");
     const CopyPlan& p = copy.plan;
     names.push_back(name);
-    parts.sizes += fmt::format("//   {}: {}\n", image.name(), image_text(image.shape) + (p.memory == CopyPlan::in_place ? ", read where they lie" : ""));
+    parts.sizes += fmt::format(
+        "//   {}: {}\n", image.name(),
+        image_text(image.shape) + (p.memory == CopyPlan::in_place ? ", read where they lie" : ""));
     lines += fmt::format("    if (error == cudaSuccess) error = {0}_.fill({0}, stream);\n", name);
     if (copy.to_table)
       lines += fmt::format(
@@ -87,17 +89,19 @@ CopyParts copy_parts(const Survey& survey, const VariantCode& code) {
     parts.replacing += fmt::format(
         "    if (!{}_.replace({}&a{}{})) return cudaErrorInvalidValue;\n", name,
         inside ? "(char*)" : "", copy.argument, inside ? fmt::format(" + {}", copy.at_byte) : "");
-    parts.members +=
-        fmt::format("  ImageCopy {}_{{{{CopyPlan::{}, {}, {}, {}, {}, {}, {}, {}, {:#x}}}}};\n",
-                    name, std::array{"in_place", "plain", "linear", "pitched", "array", "gathered"}[p.memory],
-                    p.width, p.height, p.depth, p.axes, p.texel_bytes, p.pitch, p.rows, p.settings);
+    parts.members += fmt::format(
+        "  ImageCopy {}_{{{{CopyPlan::{}, {}, {}, {}, {}, {}, {}, {}, {:#x}}}}};\n", name,
+        std::array{"in_place", "plain", "linear", "pitched", "array", "gathered"}[p.memory],
+        p.width, p.height, p.depth, p.axes, p.texel_bytes, p.pitch, p.rows, p.settings);
   }
   if (names.empty()) return parts;
   parts.usage =
       "//      launcher.copy_textures(" + joined(names) + ");  // again whenever they change\n";
   parts.sizes.insert(0,
-                     "//\n// This code is for these textures alone, with the arguments counted from 0. `copy_textures`\n"
-"// refuses any of another size, format or sampling, and `launch` any that it was not given.\n");
+                     "//\n// This code is for these textures alone, with the arguments counted "
+                     "from 0. `copy_textures`\n"
+                     "// refuses any of another size, format or sampling, and `launch` any that it "
+                     "was not given.\n");
   parts.function = fmt::format(
       copy_function, fmt::arg("lines", lines),
       fmt::arg("parameters", joined(names, [](auto& n) { return "cudaTextureObject_t " + n; })));

@@ -160,7 +160,8 @@ LoadedLaunch::KeptCopy& LoadedLaunch::copy_of(const CopiedImage& image) {
     record(event);
   }
   finish();
-  if (image.plan.memory != CopyPlan::in_place) kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000;
+  if (image.plan.memory != CopyPlan::in_place)
+    kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000;
   copies_.splice(copies_.end(), made);
   return kept;
 }

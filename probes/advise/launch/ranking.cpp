@@ -17,9 +17,6 @@ constexpr double unseen_factor = 4;
 /// Where the baseline's own results vary by more than this, a fault could hide behind that.
 constexpr double most_telling_variation = 0.01;
 
-/// A variant that changes less wins if it is this close to the fastest.
-constexpr double near_enough = 1.01;
-
 Accuracy accuracy_in(const KernelVariant& e, const Measurement& m) {
   if (e.untouched) return Accuracy::exact;
   const double variation = measured::variation.of(m);
@@ -90,7 +87,7 @@ void rank(std::vector<Contender>& all) {
   if (!fastest.admitted) return;
   const auto change = [&](const Contender& c) {
     const KernelVariant& e = c.experiment;
-    const bool ties = c.admitted && (c.slowdown <= near_enough * fastest.slowdown ||
+    const bool ties = c.admitted && (c.slowdown <= least_gain_for_trouble * fastest.slowdown ||
                                      (e.untouched && !is_clearly_faster(fastest, c)));
     return std::tuple{!ties, !e.untouched, severity_of(c.accuracy), c.copy_us > 0};
   };

@@ -89,8 +89,9 @@ class ReadWriter {
     if (is_layered(fetch_)) code += "  const int z = min(unsigned(layer), depth - 1U);\n";
     const std::string four = four_of(image_);
     if (read_.how == Read::How::gather) return code + gathered();
-    code += fmt::format("  const {} t ={};\n", four,
-                        image_.interpolates ? "\n      " + blend(axes_of(fetch_), {}, 6) : " " + corner({}));
+    code += fmt::format(
+        "  const {} t ={};\n", four,
+        image_.interpolates ? "\n      " + blend(axes_of(fetch_), {}, 6) : " " + corner({}));
     if (!is_in_units()) return code + "  return as<T>(t);\n";
     return code + "  return as<T>(" + made([&](std::uint32_t channel) {
              return fmt::format(fmt::runtime(image_.interpolates ? "__fmul_rn(t.{1}, 1.F / {0})"
@@ -207,12 +208,13 @@ class ReadWriter {
     const auto [a, b, c, d] =
         std::array{corner_of('w'), corner_of('z'), corner_of('x'), corner_of('y')};
     return code +
-           fmt::format(fmt::runtime(image_.interpolates
-                                        ? "  return as<T>(between(between({}, {}, x.share),\n"
-"                       between({}, {}, x.share), y.share));\n"
-                                        : "  return as<T>(below ? (right ? {3} : {2})\n"
-                                          "                     : (right ? {1} : {0}));\n"),
-                       a, b, c, d);
+           fmt::format(
+               fmt::runtime(image_.interpolates
+                                ? "  return as<T>(between(between({}, {}, x.share),\n"
+                                  "                       between({}, {}, x.share), y.share));\n"
+                                : "  return as<T>(below ? (right ? {3} : {2})\n"
+                                  "                     : (right ? {1} : {0}));\n"),
+               a, b, c, d);
   }
 
   LaunchImage image_;

@@ -89,8 +89,9 @@ std::vector<Read> reads_for(const Image& image) {
     if (axes_in(shape.extent) > 1) reads.push_back({path, plain, true});
   }
   // It would normalize each texel before mixing them, and so round unlike every other variant.
-  if (volume(shape.extent) <= most_linear_texels && !(shape.interpolates && shape.normalized_values))
- find_or_add(reads, {Path::tex1d});
+  if (volume(shape.extent) <= most_linear_texels &&
+      !(shape.interpolates && shape.normalized_values))
+    find_or_add(reads, {Path::tex1d});
   if (volume(shape.extent) * shape.texel_bytes() <= most_table_bytes)
     append(reads, {{Path::shared}, {Path::constant}});
   return reads;

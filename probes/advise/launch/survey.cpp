@@ -78,9 +78,8 @@ Compiled compile_survey(const KernelSource& source, const KernelLaunch& launch,
   // The launch may have too few arguments or too many, so the kernel's own are counted.
   std::string marks;
   for (std::size_t i = 0; i < images.size(); ++i)
-    marks +=
-        fmt::format("  if constexpr (N == {} && sizeof(T) >= {}) mark<{}, {}>(value);\n",
-                    images[i].argument, images[i].at_byte + 8, i + 1, images[i].at_byte);
+    marks += fmt::format("  if constexpr (N == {} && sizeof(T) >= {}) mark<{}, {}>(value);\n",
+                         images[i].argument, images[i].at_byte + 8, i + 1, images[i].at_byte);
   std::string constants;
   for (const LaunchValue& constant : launch.constants)
     constants += fmt::format("  describe_value<decltype(::{})>();\n", constant.name);

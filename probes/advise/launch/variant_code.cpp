@@ -86,8 +86,8 @@ std::string fetch_code(const Readers& readers, const std::string& space, Surroun
   for (std::size_t i = 0; i < readers.codes.size(); ++i) {
     const Image& image = *readers.images[i].front();
     code += fmt::format("\n// For {}: {}.\nnamespace image{} {{\n\n{}\n}}  // namespace image{}\n",
-                        names_text(readers.images[i]), image_text(image.shape),
-                        i + 1, readers.codes[i], i + 1);
+                        names_text(readers.images[i]), image_text(image.shape), i + 1,
+                        readers.codes[i], i + 1);
     choices[image.fetch] += fmt::format(
         "  if (image >> 56 == {0}) return image{0}::read<T>(image & handle_bits, {1});\n", i + 1,
         coordinates_of(image.fetch).arguments);
@@ -186,8 +186,8 @@ VariantCode variant_code(const std::string& kernel, const Survey& survey, const 
   macros.emplace_back("blockDim", with_block("dim3({x}, {y}, {z})", {launch.block}));
   if (choice.layout.block != launch.block) {
     code += with_block(index_functions, {launch.block});
-    append(macros, {{"threadIdx", space + "::thread_index()"},
-                    {"blockIdx", space + "::block_index()"}});
+    append(macros,
+           {{"threadIdx", space + "::thread_index()"}, {"blockIdx", space + "::block_index()"}});
   } else if (choice.layout.order != ThreadOrder::rows) {
     macros.emplace_back("threadIdx", space + "::position_in_block()");
   }

@@ -35,9 +35,9 @@ Sheet ranking_sheet(const std::vector<Contender>& ranking, bool all) {
     const std::size_t known_readings = readings.size();
     const std::size_t known_verdicts = verdicts.size();
     const bool new_reading = find_or_add(readings, e.reading) == known_readings;
-    const bool new_verdict = find_or_add(verdicts, {e.untouched, c.is_timed(), c.accuracy}) == known_verdicts;
-    if (!all && !new_verdict && (!new_reading || known_readings >= most_readings))
-      continue;
+    const bool new_verdict =
+        find_or_add(verdicts, {e.untouched, c.is_timed(), c.accuracy}) == known_verdicts;
+    if (!all && !new_verdict && (!new_reading || known_readings >= most_readings)) continue;
     auto& row = sheet.table.emplace_back();
     row.push_back(c.admitted ? std::to_string(&c - ranking.data() + 1) : "-");
     for (std::size_t i = 0; i < launches; ++i)

@@ -17,7 +17,9 @@ enum class Storage : std::uint8_t { array, pitched, linear };
 constexpr auto names_of(Storage /*tag*/) { return named("memory", "array", "pitched", "linear"); }
 
 /// As `cudaMallocPitch` rounds a row up.
-constexpr std::uint64_t usual_pitch(std::uint64_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
+constexpr std::uint64_t usual_pitch(std::uint64_t row_bytes) {
+  return (row_bytes + 511) / 512 * 512;
+}
 
 /// How a texture or a surface sees its numbers.
 struct LaunchImage {
