@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -27,6 +28,18 @@ struct Token {
     return std::ranges::count(texts, text) > 0;
   }
 };
+
+std::set<std::string> words_among(std::span<const Token> tokens) {
+  std::set<std::string> words;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].is_word()) continue;
+    const std::string word{tokens[i].text};
+    words.insert(word);
+    if (i + 1 == tokens.size() || tokens[i + 1].is_among({"(", "<"})) words.insert(word + "(");
+    if (i >= 3 && tokens[i - 3].text == "std") words.insert("std::" + word);
+  }
+  return words;
+}
 
 class Outliner {
  public:
@@ -60,7 +73,7 @@ class Outliner {
     outline.directives.push_back(directive);
     if (directive.name != "define" || tokens.size() < 3) return;
     directive.name = tokens[2].text;
-    for (const Token& token : tokens) directive.words.emplace(token.text);
+    directive.words = words_among(tokens);
     outline.macros.push_back(directive);
   }
 
@@ -155,8 +168,8 @@ class Outliner {
       Declaration found{tokens_[i].at, tokens_[next - 1].at + tokens_[next - 1].text.size(),
                         head.name};
       if (is_at(i, "typedef") && next > i + 2) found.name = tokens_[next - 2].text;
-      for (; i < next; ++i)
-        if (tokens_[i].is_word()) found.words.emplace(tokens_[i].text);
+      found.words = words_among(std::span{tokens_}.subspan(i, next - i));
+      i = next;
       found.defines_function = has_body && head.has_parameters;
       found.is_member = of_class;
       if (!of_class || head.has_parameters) outline.declarations.push_back(found);

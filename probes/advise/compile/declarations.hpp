@@ -13,7 +13,8 @@ struct Declaration {
   std::size_t end = 0;
   /// What it declares, as far as that can be told.
   std::string name{};
-  /// Every identifier in it.
+  /// Every identifier in it. One that may be called is also there as "name(", and one of the
+  /// standard library as "std::name".
   std::set<std::string> words{};
   bool defines_function = false;
   bool is_member = false;

@@ -40,11 +40,11 @@ class Pruner {
     const Words kernel_marks = with_macros({"__global__"}, outline_);
     const bool declared =
         std::ranges::count(outline_.declarations, kernel_, &Declaration::name) > 0;
-    reached_ = {kernel_, "operator"};
+    reached_ = {kernel_ + "(", "operator("};
     for (std::size_t known = 0; std::exchange(known, reached_.size()) < reached_.size();) {
       for (const auto* list : {&outline_.declarations, &outline_.macros})
         for (const Declaration& d : *list)
-          if ((reached_.contains(d.name) && !is_host_function(d)) ||
+          if ((is_reached(d) && !is_host_function(d)) ||
               (!declared && d.name.empty() && has_any_of(d, kernel_marks)))
             reached_.insert(d.words.begin(), d.words.end());
     }
@@ -97,9 +97,8 @@ class Pruner {
       there.push_back(&d);
     }
     // Of several on one line, a name that the kernel never uses is the safest to lose.
-    std::ranges::stable_sort(there, {}, [&](auto* d) { return reached_.contains(d->name); });
-    if (there.empty() ||
-        (reached_.contains(there.front()->name) && has_any_of(*there.front(), for_device_)))
+    std::ranges::stable_sort(there, {}, [&](auto* d) { return is_reached(*d); });
+    if (there.empty() || (is_reached(*there.front()) && has_any_of(*there.front(), for_device_)))
       return false;
     dropped_.push_back(there.front());
     return true;
@@ -128,9 +127,26 @@ class Pruner {
     return rest;
   }
 
-  /// The standard library takes long to compile, so only a kernel that names it gets it.
+  /// The toolkit's standard library takes long to compile, so a kernel gets only what it names.
   [[nodiscard]] std::string prelude() const {
-    return reached_.contains("std") ? "#include <texprobe_std>\n" : "";
+    static const std::vector<std::pair<const char*, std::regex>> parts{
+        {"limits", std::regex{"numeric_limits"}},
+        {"array", std::regex{"array"}},
+        {"utility", std::regex{"move|forward|swap|pair|make_pair|declval"}},
+        {"type_traits",
+         std::regex{
+             R"((is_|enable_if|conditional|remove_|decay|make_(un)?signed)\w*|\w+_(type|constant))"}}};
+    if (!reached_.contains("std")) return "";
+    std::string lines;
+    for (const auto& [header, names] : parts) {
+      const auto is_named = [&, &of = names](const std::string& word) {
+        return word.starts_with("std::") && word.size() < 100 &&
+               std::regex_match(word.substr(5), of);
+      };
+      if (std::ranges::any_of(reached_, is_named))
+        lines += "#include <cuda/std/" + std::string{header} + ">\n";
+    }
+    return lines + "#include <texprobe_std>\n";
   }
 
   [[nodiscard]] std::vector<std::string> readers() const {
@@ -139,13 +155,17 @@ class Pruner {
                                     outline_);
     std::vector<std::string> names;
     for (const Declaration& d : outline_.declarations)
-      if (!d.is_member && !is_host_function(d) && reached_.contains(d.name) && has_any_of(d, calls))
+      if (!d.is_member && !is_host_function(d) && is_reached(d) && has_any_of(d, calls))
         find_or_add(names, d.name);
     find_or_add(names, kernel_);
     return names;
   }
 
  private:
+  [[nodiscard]] bool is_reached(const Declaration& d) const {
+    return reached_.contains(d.defines_function ? d.name + "(" : d.name);
+  }
+
   [[nodiscard]] bool is_host_function(const Declaration& d) const {
     return d.defines_function && !has_any_of(d, for_device_);
   }

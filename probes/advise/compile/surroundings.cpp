@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view whole_numbers = R"(#pragma once
 typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t;
 typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;
-typedef long int64_t; typedef unsigned long uint64_t;
+typedef long long int64_t; typedef unsigned long long uint64_t;
 namespace std { using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t; })";
 
 constexpr std::string_view arrays = R"(#pragma once
@@ -45,7 +45,7 @@ constexpr std::string_view as_nvcc = R"(#pragma once
 #include <cmath>
 #include <cstdint>
 typedef unsigned uint; typedef unsigned short ushort; typedef unsigned long ulong;
-typedef long intptr_t; typedef unsigned long uintptr_t;
+typedef int64_t intptr_t; typedef uint64_t uintptr_t;
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
 #define M_1_PI 0.31830988618379067154
@@ -61,17 +61,14 @@ typedef long intptr_t; typedef unsigned long uintptr_t;
 #define UINT32_MAX 4294967295U
 #define INT32_MAX 2147483647)";
 
-/// The parts of the standard library that a kernel can use, from the toolkit's own if it has one.
+/// The functions of the standard library that kernels use most.
 constexpr std::string_view standard_library = R"(#pragma once
-#if __has_include(<cuda/std/cmath>)
-#include <cuda/std/array>
-#include <cuda/std/cmath>
-#include <cuda/std/limits>
-#include <cuda/std/type_traits>
-#include <cuda/std/utility>
-namespace std { using namespace cuda::std; }
-#endif
+namespace cuda::std {}
 namespace std {
+using namespace cuda::std;
+using ::abs, ::fabs, ::fmin, ::fmax, ::fmod, ::fma, ::floor, ::ceil, ::round, ::rint, ::trunc, ::copysign,
+    ::sqrt, ::cbrt, ::hypot, ::pow, ::exp, ::exp2, ::log, ::log2, ::log10, ::sin, ::cos, ::tan, ::asin,
+    ::acos, ::atan, ::atan2, ::sinh, ::cosh, ::tanh, ::erf, ::isnan, ::isinf, ::isfinite, ::lround;
 template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
 template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
 template <class T> constexpr const T& clamp(const T& v, const T& a, const T& b) { return min(max(v, a), b); }

@@ -84,27 +84,27 @@ Compiled compile_survey(const KernelSource& source, const KernelLaunch& launch,
   for (const LaunchValue& constant : launch.constants)
     constants += fmt::format("  describe_value<decltype(::{})>();\n", constant.name);
   code.below = fmt::format(R"(
-constexpr auto texprobe_kernel = {};
 namespace texprobe {{
+constexpr decltype(&::{0}) like_kernel = nullptr;
 template <int N, class T> __device__ __forceinline__ T with_marks(T value) {{
-{}  return value;
+{1}  return value;
 }}
 template <int N, class... Done> struct Marker {{
-  static __device__ __forceinline__ void call(Done... done) {{ texprobe_kernel(done...); }}
+  static __device__ __forceinline__ void call(Done... done) {{ ::{0}(done...); }}
   template <class T, class... Rest>
   static __device__ __forceinline__ void call(Done... done, T next, Rest... rest) {{
     Marker<N + 1, Done..., T>::call(done..., with_marks<N>(next), rest...);
   }}
 }};
 template <class... T> __global__ void survey(T... arguments) {{
-  describe_parameters(texprobe_kernel);
-{}  Marker<0>::call(arguments...);
+  describe_parameters(like_kernel);
+{2}  Marker<0>::call(arguments...);
 }}
 template <class... T> constexpr auto survey_for(void (*)(T...)) {{ return &survey<T...>; }}
 }}
 )",
                            source.kernel, marks, constants);
-  std::vector<std::string> names = names_in("texprobe::survey_for(texprobe_kernel)", launch);
+  std::vector<std::string> names = names_in("texprobe::survey_for(texprobe::like_kernel)", launch);
   names.emplace_back("&texprobe_stray");
   return source.compile(names, code);
 }

@@ -56,7 +56,7 @@ class compiling_a_kernel : public program {
     texprobe::testing::AlteredDevice device{
         open_model({}), [&](const Experiment& e, Measurement& m) {
           m = {};
-          m.operations = m.passes = 1;
+          m.operations = m.passes = m.clock_mhz = 1;
           const double us = microseconds(e.as<KernelVariant>(), m);
           m.launch_ns.assign(3, static_cast<std::uint32_t>(1000 * us));
         }};
