@@ -170,14 +170,14 @@ std::vector<Stage> stages_of(const Search& search) {
   const std::vector<Coord>& blocks = search.blocks;
   std::vector<Stage> stages;
   // The factors are about the most that each change has been seen to gain.
-  if (search.varies(Aspect::lod0)) stages.push_back({with_lod0, 2.5, any_factor, 1});
-  stages.push_back(
-      {[=](const Variant& e) { return in_blocks(e, blocks); }, 2, any_factor, 3.5, true});
+  if (search.varies(Aspect::lod0)) stages.push_back({with_lod0, 2.5, any_factor, 1, any_factor});
+  stages.push_back({[=](const Variant& e) { return in_blocks(e, blocks); }, 2, any_factor, 3.5,
+                    any_factor, true});
   if (search.varies(Aspect::padding))
-    stages.push_back({[=](const Variant& e) { return with_padding(e, blocks); }, 1.1, 4, 1});
+    stages.push_back({[=](const Variant& e) { return with_padding(e, blocks); }, 1.1, 4, 1, 2});
   if (search.varies(Aspect::order))
     stages.push_back(
-        {[=](const Variant& e) { return in_other_orders(e, blocks); }, 1.25, 1.5, 2.5});
+        {[=](const Variant& e) { return in_other_orders(e, blocks); }, 1.25, 2.5, 3, 1.5});
   return stages;
 }
 
@@ -195,7 +195,7 @@ std::vector<Variant> variants_in(const Stage& stage, std::span<const Trial> foun
     const bool compiled =
         changes.back().order != ThreadOrder::rows || changes.back().call != trial->experiment.call;
     left -= seconds_for(*trial, static_cast<double>(changes.size()), compiled);
-    if (leads || left >= 0) chosen[trial] = changes;
+    if (left >= 0 || (leads && lag <= stage.late_reach)) chosen[trial] = changes;
   }
   for (const Trial* const v : best_of_each_way(found))
     if (stage.retries && !v->is_timed()) chosen[v] = stage.changes(v->experiment);

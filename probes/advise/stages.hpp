@@ -22,9 +22,10 @@ struct Stage {
   double reach;
   /// The same for the best ways of a family, since a change may help one family alone.
   double family_reach;
-  /// The time after which only the leaders enter. It is worked out from the recorded passes, so
-  /// that a replay takes the same course.
+  /// The time after which only the leaders enter, and only those within `late_reach`. It is worked
+  /// out from the recorded passes, so that a replay takes the same course.
   double seconds;
+  double late_reach;
   /// Whether a way that could not be timed enters, as its block may be too large for its registers.
   bool retries = false;
 };

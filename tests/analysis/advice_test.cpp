@@ -243,6 +243,15 @@ TEST(stages, find_a_padding_that_helps_only_a_block_that_had_lost_and_then_its_b
             "ldg (manual), f32, rows padded by 8 texels, blocks of 8x16 in Morton order");
 }
 
+TEST(stages, find_an_order_that_halves_the_time_of_a_family_that_was_far_behind) {
+  const Recording recording = searched(in_stages(), with_times([](const Variant& w) {
+                                         if (w.call == Call::lod0 && w.path == Path::array2d)
+                                           return w.order == ThreadOrder::columns ? 30 : 61;
+                                         return is_plain_load(w.path) ? 35 : 120;
+                                       }));
+  EXPECT_THAT(winner_in(recording), AllOf(HasSubstr("lod0"), HasSubstr("in column order")));
+}
+
 TEST(stages, let_a_gather_win_as_an_exact_variant) {
   const Recording recording =
       searched(in_stages(),

@@ -101,7 +101,7 @@ chosen=("${@:2}")
 [ "$#" -gt 1 ] || chosen=(rays projection warp backprojection)
 for example in "${chosen[@]}"; do
   case $example in
-    rays) try rays --size 2048x2048 --grid 1024x256 ;;
+    rays) try rays --size 2048x2048 --grid 2048x180 ;;
     projection) try projection --size 512x512x512 --grid 512x512x8 --address border ;;
     warp) try warp --size 3840x2160 --grid 3840/PIXELSx2160 --define PIXELS=4 --format unorm8x4 ;;
     backprojection) try backprojection --size 512x512 --layers 64 --grid 512x512x512/VOXELS --define VOXELS=4 ;;

@@ -42,7 +42,8 @@ TEST_F(program, the_report_of_the_labs_has_their_capacity_and_that_of_the_h100_e
 }
 
 TEST_F(program, a_reports_sentences_are_not_headings) {
-  EXPECT_THAT(markdown_from("report builtin:labs"), HasSubstr("\n\nThe winner reads plain memory"));
+  EXPECT_THAT(markdown_from("report builtin:labs"),
+              HasSubstr("\n\nsurface (manual) is 33% faster than"));
 }
 
 TEST_F(program, a_comparison_takes_the_tolerance_of_its_first_recording) {

@@ -25,18 +25,16 @@ source_of() {
   echo "template <class I> __device__ auto pattern(uint3 t, I i) { $1 }" >"$file"
   echo "$file"
 }
-square=(--size 4096x4096 --grid 4096x4096)
-# A row's padding, block and order of threads.
-layout='( +[0-9]+)? +[0-9x]+( +[a-z]+)?'
+square=(--size 4096x4096 --grid 4096x4096 --vary none)
 
 # Halves make a Laplacian of a smooth image over 100% wrong.
 laplacian=(--source "$kernels/laplacian.cu" "${square[@]}")
-says '^Use [a-z0-9]+ \((manual|gather)\), (lod0, )?f32' "${laplacian[@]}"
-says "f16$layout +[0-9.]+ +[0-9]{3,}%" "${laplacian[@]}" --max-error 0.01
-says '^Use [a-z0-9]+ \(linear\).*--max-error admits' rotate --max-error 1%
+says '^Use [a-z0-9]+ \(manual\), f32' "${laplacian[@]}"
+says 'f16 +[0-9x]+ +[0-9.]+ +[0-9]{3,}%' "${laplacian[@]}" --max-error 0.01
+says '^Use [a-z0-9]+ \(linear\).*--max-error admits' rotate --max-error 1% --vary none
 
 # Midway between texels, the hardware's weights are exact.
-says "(array|pitch)2d +f32$layout +[0-9.]+ +exact" "${square[@]}" --all \
+says '(array|pitch)2d +f32 +[0-9x]+ +[0-9.]+ +exact' "${square[@]}" --all \
   --source "$(source_of 'return i.linear(t.x + 0.5F, t.y + 0.5F);')"
 
 # The fewer steps come first, and their mean is nearly the same.
@@ -45,21 +43,21 @@ says '^Use [^:]*STEPS=64:.*STEPS=60 cannot win' "${square[@]}" --define STEPS=60
 says '^Use [^:]*SKIP=0:.*SKIP=1 cannot win' "${square[@]}" --define SKIP=1,0 --source "$(source_of \
   'float s = i.point(t.x, t.y); for (int k = 0; k < 99 * !SKIP; ++k) s = __sinf(s + 1) + s / 2; return s;')"
 for x in 't.x * N + k' 't.x + k * 4096 / N'; do
-  says 'N=4 +[0-9.]+ +exact' --size 4096x4096 --grid 4096/Nx4096 --define N=1,4 --all --source "$(source_of \
+  says 'N=4 +[0-9.]+ +exact' --size 4096x4096 --grid 4096/Nx4096 --define N=1,4 --vary none --all --source "$(source_of \
     "float s = 0; for (int k = 0; k < N; ++k) s += i.linear(0.9F * ($x), 0.7F * t.y); return s;")"
 done
 
 # Of two equal matches, rounding picks one.
-says '^Use [a-z0-9]+, (lod0, )?unorm8.*results cannot be compared.*last bit' "${square[@]}" --format unorm8 \
+says '^Use [a-z0-9]+, unorm8.*results cannot be compared.*last bit' "${square[@]}" --format unorm8 \
   --source "$kernels/stereo.cu"
 says 'undetermined.*same results for different images' "${square[@]}" \
   --source "$(source_of 'return i.linear(t.x / 3.F, t.y) > 100 ? 1.F : 0.F;')"
 
-says 'us on noise' --size 2048x2048 --grid 2048x2048 --format f32x4 --max-error 1 --source "$(source_of \
+says 'us on noise' --size 2048x2048 --grid 2048x2048 --format f32x4 --vary none --max-error 1 --source "$(source_of \
   'float2 p = {1.F * t.x, 1.F * t.y}; for (int k = 0; k < 8; ++k) { float4 v = i.linear(p.x, p.y);
    p.x += 40 * v.x - 20 * v.z - 10; p.y += 40 * v.y - 20 * v.w - 10; } return p;')"
 
-says '^Use [a-z0-9]+, lod0' --source "$kernels/../../../examples/rays.cu" --size 2048x2048 --grid 1024x256
+says '^Use [a-z0-9]+, lod0' --source "$kernels/../../../examples/rays.cu" --size 2048x2048 --grid 2048x180 --format f32
 says 'array2d gather +f32 +[0-9x]+ +[0-9.]+ +exact' rotate --path array2d --format f32 --vary gather --all
 says 'shared +f32 +[0-9]+ +[0-9.]+ +exact.*constant +f32 +[0-9]+ +[0-9.]+ +exact' --size 256 --grid 4000000 \
   --path shared,constant --all --source "$(source_of \
@@ -75,8 +73,8 @@ header="{'descr': '<f4', 'fortran_order': False, 'shape': (2048, 2048), }"
 says 'f16 +[0-9x]+ +[0-9.]+ +0.0001%' --data "$work/zeros.npy" --grid 2048x2048 --path ldg --vary none --source \
   "$(source_of 'float s = 0; for (int k = 0; k < 16; ++k) s += i.point(t.x + k, t.y) > 0.5F; return s;')"
 
-CUDA_LAUNCH_BLOCKING=1 says '^Use ' rotate --block 16x16
-says '^Use ' --size 512x512 --grid 512x512 --path global --source "$(source_of \
+CUDA_LAUNCH_BLOCKING=1 says '^Use ' rotate --block 16x16 --vary none
+says '^Use ' --size 512x512 --grid 512x512 --path global --vary none --source "$(source_of \
   'float a[2000]; for (int k = 0; k < 2000; ++k) a[k] = k; a[t.x] = i.point(t.x, t.y); return a[t.y];')"
 says 'faulted' "${square[@]}" --source "$(source_of '*(volatile int*)8 = 1; return i.point(t.x, t.y);')"
 CUDA_LAUNCH_BLOCKING=1 says 'was stopped after 3 s' "${square[@]}" \
