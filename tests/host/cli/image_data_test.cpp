@@ -25,7 +25,7 @@ void write_image(const std::string& type, const std::string& shape, std::size_t 
 class image_data : public program {
  protected:
   /// The first variant that `advise` plans with these `options`.
-  advise::Variant planned(const std::string& options) {
+  static advise::Variant planned(const std::string& options) {
     const Outcome outcome =
         texprobe("advise " + options +
                  " --data image.npy --path ldg --device model --force --record r.json");
