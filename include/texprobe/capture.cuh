@@ -14,8 +14,8 @@
 /// Saves one launch of a kernel, with its data, for `texprobe advise --launch`. It needs nvcc and
 /// C++17, and links with nothing but the CUDA runtime.
 ///
-///     texprobe::capture("launch", grid, block, volume, out, 128, texprobe::constant("view",
-///     view)); render<<<grid, block>>>(volume, out, 128);
+///     texprobe::capture("launch", grid, block, volume, out, 128);
+///     render<<<grid, block>>>(volume, out, 128);
 namespace texprobe {
 
 /// Adds a `__constant__` or `__device__` variable to a capture. `name` is its name in the kernel's

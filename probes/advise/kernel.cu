@@ -4,9 +4,9 @@
 
 #include "probes/advise/device/arguments.hpp"
 #include "probes/advise/difference.cuh"
+#include "probes/advise/module.cuh"
 #include "probes/advise/patterns.hpp"
 #include "probes/advise/watchdog.cuh"
-#include "probes/cuda/driver.hpp"
 #include "probes/cuda/launch_timer.hpp"
 
 namespace texprobe::advise {
@@ -57,42 +57,10 @@ struct Checker {
   Watchdog watchdog;
 };
 
-void unload(CUmodule module) {
-  // After a fault there is nothing left to unload.
-  if (cudaDeviceSynchronize() == cudaSuccess)
-    call_driver<decltype(cuModuleUnload)>("cuModuleUnload", module);
+/// In the result of each thread.
+std::uint32_t result_floats_of(const Module& module) {
+  return download(module.variable<unsigned>("texprobe_result_floats"), 1).front();
 }
-
-/// The runtime can load machine code only from CUDA 12.8 on, so the driver is called instead.
-class Module {
- public:
-  explicit Module(const std::string& code) {
-    call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", module_.put(), code.data());
-  }
-
-  [[nodiscard]] CUfunction kernel(const char* name) const {
-    CUfunction function = nullptr;
-    call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", &function, module_.get(),
-                                               name);
-    return function;
-  }
-
-  template <class T>
-  [[nodiscard]] T* variable(const char* name) const {
-    CUdeviceptr address = 0;
-    call_driver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2", &address, nullptr,
-                                             module_.get(), name);
-    return std::bit_cast<T*>(address);
-  }
-
-  /// In the result of each thread.
-  [[nodiscard]] std::uint32_t result_floats() const {
-    return download(variable<unsigned>("texprobe_result_floats"), 1).front();
-  }
-
- private:
-  Owner<CUmodule, unload> module_;
-};
 
 void queue(CUfunction kernel, const Coord& threads, const Coord& block, VariantArguments a) {
   const auto blocks = [&](std::size_t axis) {
@@ -178,7 +146,7 @@ PlainPass run_plain(LaunchTimer& timer, const Variant& variant, const PlainProgr
   const Variant e = as_plain(variant);
   const Module module{*program.code};
   CUfunction pattern = module.kernel("texprobe_pattern");
-  const std::uint32_t floats = module.result_floats();
+  const std::uint32_t floats = result_floats_of(module);
   make_image(timer, e, module, a);
   a.results = room.hold<float>(volume(program.grid) * floats);
   a.tally = zeroed<Tally>(timer.kept<Checker>().verdict, 1);
@@ -237,17 +205,12 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
          "the experiment lacks its machine code, which a recording does not keep");
   const Module variant{*e.program.code};
   CUfunction pattern = variant.kernel("texprobe_pattern");
-  int most_threads = 0;
-  call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", &most_threads,
-                                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, pattern);
-  if (std::cmp_greater(volume(e.block), most_threads))
-    throw CannotRun("its registers allow blocks of at most " + std::to_string(most_threads) +
-                    " threads");
+  check_block(pattern, e.block);
 
   VariantArguments a{};
   a.list = upload_list(timer, e);
   a.data = upload_data(timer.kept<Checker>(), e);
-  const std::uint32_t floats = variant.result_floats();
+  const std::uint32_t floats = result_floats_of(variant);
   const auto time = [&](std::uint64_t samples) {
     const auto launch = [&](std::uint32_t passes) {
       for (std::uint32_t i = 0; i < passes; ++i) queue(pattern, e.grid, e.block, a);

@@ -128,7 +128,7 @@ class Pruner {
   }
 
   /// The toolkit's standard library takes long to compile, so a kernel gets only what it names.
-  [[nodiscard]] std::string prelude() const {
+  [[nodiscard]] std::string libraries() const {
     static const std::vector<std::pair<const char*, std::regex>> parts{
         {"limits", std::regex{"numeric_limits"}},
         {"array", std::regex{"array"}},
@@ -136,8 +136,15 @@ class Pruner {
         {"type_traits",
          std::regex{
              R"((is_|enable_if|conditional|remove_|decay|make_(un)?signed)\w*|\w+_(type|constant))"}}};
-    if (!reached_.contains("std")) return "";
+    static const std::regex library{R"(<(cuda/|cub/|cooperative_groups)[\w/.]*>)"};
     std::string lines;
+    for (const Declaration& d : outline_.directives) {
+      const std::string line = text_.substr(d.begin, std::min<std::size_t>(d.end - d.begin, 200));
+      if (std::smatch name; d.name == "include" && std::ranges::count(dropped_, &d) == 0 &&
+                            std::regex_search(line, name, library))
+        lines += "#include " + name.str() + "\n";
+    }
+    if (!reached_.contains("std")) return lines;
     for (const auto& [header, names] : parts) {
       const auto is_named = [&, &of = names](const std::string& word) {
         return word.starts_with("std::") && word.size() < 100 &&
@@ -198,12 +205,12 @@ std::string plain_name(const std::string& kernel) {
 
 DeviceCode device_code_of(const std::string& file, const std::string& text,
                           const std::string& kernel,
-                          const std::function<void(const std::string&)>& compile) {
+                          const std::function<void(const DeviceCode&)>& compile) {
   Pruner pruner{text, kernel};
   const auto log_of = [&](const std::string& code,
-                          const std::string& prelude = "") -> std::optional<std::string> {
+                          const std::string& libraries = "") -> std::optional<std::string> {
     try {
-      compile(prelude + line_mark(1, "source") + code);
+      compile({libraries, line_mark(1, "source") + code});
       return std::nullopt;
     } catch (const CompileError& error) {
       return error.what();
@@ -213,18 +220,18 @@ DeviceCode device_code_of(const std::string& file, const std::string& text,
   const std::vector<std::string> left_out =
       pruner.drop_headers([&](const std::string& line) { return !log_of(line); });
   // A source for NVRTC itself need not mark its functions, so they go only if something must.
-  std::optional<std::string> log = log_of(pruner.text(false), pruner.prelude());
+  std::optional<std::string> log = log_of(pruner.text(false), pruner.libraries());
   if (log) {
     pruner.drop_host_functions();
-    log = log_of(pruner.text(false), pruner.prelude());
+    log = log_of(pruner.text(false), pruner.libraries());
   }
   for (std::size_t i = 0; log && i < most_broken_declarations; ++i) {
     const std::optional<std::size_t> line = faulty_line(*log);
     if (!line || !pruner.drop_line(*line)) break;
-    log = log_of(pruner.text(false), pruner.prelude());
+    log = log_of(pruner.text(false), pruner.libraries());
   }
   if (log) pruner.restore_those_in(*log);
-  return {pruner.prelude() + line_mark(1, file) + pruner.text(true), left_out, pruner.readers()};
+  return {pruner.libraries(), line_mark(1, file) + pruner.text(true), left_out, pruner.readers()};
 }
 
 }  // namespace texprobe::advise

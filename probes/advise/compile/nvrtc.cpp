@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
@@ -47,11 +48,15 @@ void* open_nvrtc() {
       "CUDA Toolkit, or conda-forge's cuda-nvrtc, and put its lib folder on LD_LIBRARY_PATH");
 }
 
+void* function_called(const char* name) {
+  static void* const library = open_nvrtc();
+  return dlsym(library, name);
+}
+
 /// Each function of NVRTC returns 0 for success.
 template <class... T>
 int call(const char* name, T... arguments) {
-  static void* const library = open_nvrtc();
-  return reinterpret_cast<int (*)(T...)>(dlsym(library, name))(arguments...);
+  return reinterpret_cast<int (*)(T...)>(function_called(name))(arguments...);
 }
 
 /// One of a program's outputs, such as "CUBIN".
@@ -83,6 +88,22 @@ std::string target_option(int architecture, bool ptx) {
   const int nearest = std::ranges::max(known);
   return (nearest == architecture && !ptx ? "-arch=sm_" : "-arch=compute_") +
          std::to_string(nearest);
+}
+
+PrecompiledHeaders::PrecompiledHeaders()
+    : folder_{std::filesystem::temp_directory_path() / "texprobe-XXXXXX"} {
+  if (function_called("nvrtcGetPCHCreateStatus") == nullptr || mkdtemp(folder_.data()) == nullptr)
+    folder_.clear();
+}
+
+PrecompiledHeaders::~PrecompiledHeaders() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::vector<std::string> PrecompiledHeaders::options() const {
+  if (folder_.empty()) return {};
+  return {"--pch", "--pch-dir=" + folder_, "--pch-messages=false"};
 }
 
 std::string compile(const std::string& text, std::span<const EmbeddedFile> headers,

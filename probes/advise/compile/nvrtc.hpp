@@ -20,6 +20,22 @@ struct CompileError : InputError {
 /// is asked for or the GPU is newer than NVRTC. Throws InputError if it is older than NVRTC allows.
 std::string target_option(int architecture, bool ptx = false);
 
+/// While it lives, sources that start with the same headers and `#pragma nv_hdrstop` share one
+/// reading of them. NVRTC reads in one thread at a time, and takes a second for some of CUDA's.
+class PrecompiledHeaders {
+ public:
+  PrecompiledHeaders();
+  PrecompiledHeaders(const PrecompiledHeaders&) = delete;
+  PrecompiledHeaders& operator=(const PrecompiledHeaders&) = delete;
+  ~PrecompiledHeaders();
+
+  /// None for an NVRTC before 12.8, which cannot do this.
+  [[nodiscard]] std::vector<std::string> options() const;
+
+ private:
+  std::string folder_;
+};
+
 struct Compiled {
   /// What the driver loads: machine code, or else the PTX.
   std::string code;

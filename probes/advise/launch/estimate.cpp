@@ -71,15 +71,22 @@ std::string results_text(Ranking ranking) {
                     ".");
 }
 
-std::string copy_text(const Contender& winner, const Contender& baseline) {
+std::string copy_text(Ranking ranking) {
+  const Contender& winner = ranking.front();
   if (winner.copy_us == 0) return "";
   const std::string copying =
-      "It reads copies of textures, which take " + us_text(winner.copy_us) + " to fill";
+      "It reads a copy of your texels, which takes " + us_text(winner.copy_us) + " to fill";
   if (winner.experiment.refill_every > 0) return copying + "; its time includes its share of that.";
-  return copying + "; if they change every few passes, run again with --refill-every." +
-         (winner.copy_us > baseline.microseconds(0) - winner.microseconds(0)
-              ? " A single pass does not repay the copy."
-              : "");
+  const Contender* const direct =
+      first_where(ranking, [](const Contender& c) { return c.admitted && c.copy_us == 0; });
+  const double passes =
+      std::ceil(winner.copy_us / (direct->microseconds(0) - winner.microseconds(0)));
+  if (passes == 1) return copying + ", and one pass repays that.";
+  if (passes < 1 || !std::isfinite(passes)) return copying + ".";
+  return fmt::format(
+      "{}. The best variant without one takes {}, so the copy pays only after {} "
+      "passes; if your textures change sooner, run again with --refill-every.",
+      copying, times_text(*direct), number_text(passes));
 }
 
 /// What the winner's two kinds of change are worth alone.
@@ -92,7 +99,8 @@ std::string parts_text(Ranking ranking, const Contender& baseline) {
   const Contender* const threads = first_where(
       ranking, [](const Contender& c) { return c.admitted && c.experiment.reading.empty(); });
   std::vector<std::string> parts;
-  if (reads != nullptr && reads->slowdown > least_telling_gain * winner.slowdown)
+  if (reads != nullptr && !winner.experiment.reading.empty() &&
+      reads->slowdown > least_telling_gain * winner.slowdown)
     parts.push_back(times_text(*reads) + " with your own block and order");
   if (threads != nullptr && threads->slowdown > least_telling_gain * winner.slowdown)
     parts.push_back(times_text(*threads) + " with your own reads");
@@ -150,7 +158,7 @@ Estimate best_of(Ranking ranking, const Recording& recording) {
       e.untouched ? "No variant that keeps its results is clearly faster than its " +
                         times_text(winner) + "."
                   : joined(std::array{gain_text(winner, *baseline), results_text(ranking),
-                                      copy_text(winner, *baseline), parts_text(ranking, *baseline)},
+                                      copy_text(ranking), parts_text(ranking, *baseline)},
                            {}, " ");
   best.status = Status::ok;
   best.value = variant_text(e);

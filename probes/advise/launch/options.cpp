@@ -138,11 +138,17 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
     KernelSearch of = asked;
     KernelSource& source = of.source;
     append(source.options, usual_options(campaign.source().compute_capability));
-    const DeviceCode code =
-        device_code_of(source.file, source.text, source.kernel, [&](const std::string& text) {
-          static_cast<void>(KernelSource{"", "", text, source.options}.compile({}));
-        });
-    source.text = code.text;
+    const PrecompiledHeaders precompiled;
+    const auto take = [&](const DeviceCode& code, KernelSource into) {
+      into.text = code.text;
+      into.libraries = code.libraries;
+      if (!code.libraries.empty()) append(into.options, precompiled.options());
+      return into;
+    };
+    const DeviceCode code = device_code_of(
+        source.file, source.text, source.kernel,
+        [&](const DeviceCode& trial) { static_cast<void>(take(trial, source).compile({})); });
+    source = take(code, source);
     // A header of the program's own may set macros that change the kernel.
     for (const std::string& header : code.left_out)
       if (header.starts_with('"'))

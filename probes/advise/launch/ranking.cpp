@@ -89,7 +89,8 @@ void rank(std::vector<Contender>& all) {
     const KernelVariant& e = c.experiment;
     const bool ties = c.admitted && (c.slowdown <= least_gain_for_trouble * fastest.slowdown ||
                                      (e.untouched && !is_clearly_faster(fastest, c)));
-    return std::tuple{!ties, !e.untouched, severity_of(c.accuracy), c.copy_us > 0};
+    return std::tuple{!ties, !e.untouched, severity_of(c.accuracy), c.copy_us > 0,
+                      e.reading.size()};
   };
   const auto winner = std::ranges::min_element(all, {}, change);
   std::rotate(all.begin(), winner, winner + 1);

@@ -46,6 +46,12 @@ class Searcher {
   std::optional<Choice> run() {
     campaign_->measure(advise_sweep, builder_.baselines());
     const bool simulated = campaign_->source().kind == SourceKind::simulated;
+    for (const Run& run : campaign_->recording().runs) {
+      const auto& e = run.experiment.as<KernelVariant>();
+      if (!simulated && e.untouched && !run.measurement.unanswered.empty())
+        throw InputError(search_->surveys.at(e.launch - 1).launch->file + ": " +
+                         run.measurement.unanswered);
+    }
     if (leaders().empty() && !simulated) return std::nullopt;
     std::vector<Choice> first = other_reads(own_);
     // A simulation times nothing, but it shows that each kind of variant compiles.

@@ -234,8 +234,9 @@ Compiled KernelSource::compile(const std::vector<std::string>& names,
                                const std::optional<Surrounding>& code) const {
   const auto [before, after] =
       code ? texts_for_nvrtc(*code) : std::pair<std::string, std::string>{};
-  return compile_named("#include <texprobe_as_nvcc>\n" + line_mark(1, "texprobe") + before + text +
-                           "\n" + line_mark(1, "texprobe") + after,
+  return compile_named("#include <texprobe_as_nvcc>\n" + libraries + "#pragma nv_hdrstop\n" +
+                           line_mark(1, "texprobe") + before + text + "\n" +
+                           line_mark(1, "texprobe") + after,
                        known_headers(), options, names);
 }
 

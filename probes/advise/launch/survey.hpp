@@ -18,6 +18,8 @@ struct KernelSource {
   std::string kernel;
   std::string text;
   std::vector<std::string> options{};
+  /// See DeviceCode.
+  std::string libraries{};
 
   /// Compiles `text`, alone or within `code`. Throws as `compile_named` does.
   [[nodiscard]] Compiled compile(const std::vector<std::string>& names,
