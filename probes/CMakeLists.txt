@@ -50,13 +50,13 @@ set(TEXPROBE_PROBE_CHARTS ${charts} PARENT_SCOPE)
 # Planning and describing take no time to run, so only the rest is optimized for speed.
 files_of(hot *.cpp core characterize ${probes})
 set(cold ${hot})
-set(cold_pattern "/probes/([^/]+/(probe|study|view|compile|launch)[^/]*(/[^/]+)?|characterize/[^/]+)$")
+set(cold_pattern "/probes/([^/]+/(probe|study|view|compile|launch)[^/]*(/.+)?|characterize/[^/]+)$")
 list(FILTER cold INCLUDE REGEX "${cold_pattern}")
 list(FILTER hot EXCLUDE REGEX "${cold_pattern}")
 set(views ${cold})
 list(FILTER views INCLUDE REGEX "/view[^/]*(/[^/]+)?$")
 list(REMOVE_ITEM cold ${views})
-file(GLOB DEVONLY advise/launch/*.cpp advise/compile/de*.cpp advise/compile/surr*.cpp) #DEV
+file(GLOB DEVONLY advise/launch/*.cpp advise/launch/limits/*.cpp advise/compile/de*.cpp advise/compile/surr*.cpp) #DEV
 set_source_files_properties(${DEVONLY} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) #DEV
 texprobe_add_objects(texprobe_estimates HOT ${hot})
 texprobe_add_objects(texprobe_studies ${cold})

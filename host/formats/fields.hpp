@@ -91,6 +91,7 @@ void visit_measurement(auto& m, auto visit) {
   visit("operations", m.operations);
   visit("launch_ns", m.launch_ns);
   visit("costs", m.costs);
+  visit("lane_texels", m.lane_texels);
   visit("unanswered", m.unanswered);
   visit("failed_check", m.failed_check);
   visit("assumed", m.assumed);

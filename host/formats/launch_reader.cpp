@@ -11,6 +11,7 @@
 #include "host/formats/encoding.hpp"
 #include "host/formats/json_reading.hpp"
 #include "host/formats/npy.hpp"
+#include "probes/core/experiment/gpu.hpp"
 #include "texprobe/detail/units.hpp"
 
 namespace texprobe::formats {
@@ -18,10 +19,8 @@ namespace {
 
 using detail::within;
 
-/// CUDA's limits on a kernel's parameters, on a block, and on a grid along y and z.
+/// CUDA's limits on a kernel's parameters, and on a grid along y and z.
 constexpr std::size_t most_argument_bytes = 32764;
-constexpr std::uint32_t most_block_threads = 1024;
-constexpr std::uint32_t most_block_depth = 64;
 constexpr std::uint32_t most_grid_side = 65535;
 
 /// A `__device__` variable may be far larger than an argument.
@@ -377,8 +376,8 @@ KernelLaunch launch_from(std::string_view json,
   launch.block = entry.get("block", sides_in);
   demand(std::max(launch.grid[1], launch.grid[2]) <= most_grid_side,
          "grid: it counts blocks, and may have 65535 along y and z");
-  demand(std::ranges::max(launch.block) <= most_block_threads &&
-             volume(launch.block) <= most_block_threads && launch.block[2] <= most_block_depth,
+  demand(std::ranges::max(launch.block) <= max_block_threads &&
+             volume(launch.block) <= max_block_threads && launch.block[2] <= most_block_depth,
          "block: it may have 1024 threads, and 64 along z");
   launch.shared_bytes =
       static_cast<std::uint32_t>(entry.get("shared_bytes", std::uint64_t{0}, whole_from(0, mib)));

@@ -133,6 +133,7 @@ void check_timed_run(const Run& run) {
   const Measurement& m = run.measurement;
   const bool timed = !m.launch_ns.empty() && std::ranges::min(m.launch_ns) > 0 && m.passes > 0 &&
                      m.operations > 0 && m.clock_mhz > 0;
+  demand(m.samples.empty() && m.histograms.empty(), "only a chase has samples or histograms");
   demand(std::ranges::count(m.costs, 0U) == 0, "costs must all be above 0");
   if (!timed && m.costs.empty() && m.unanswered.empty())
     throw InputError("launch_ns, passes, operations and clock_mhz must all be above 0");

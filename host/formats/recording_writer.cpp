@@ -55,6 +55,7 @@ std::string series_text(std::span<const Run> runs) {
   common.measurement.samples.clear();
   common.measurement.slow.clear();
   common.measurement.costs.clear();
+  common.measurement.lane_texels.clear();
   if (is_chase(common.experiment)) common.experiment.edit<Chase>().listed.clear();
   OrderedJson stated{{"sweep", common.sweep.name},
                      {"path", name_of(common.experiment->path)},

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "probes/advise/advise.hpp"
-#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/launch/limits/limits.hpp"
 #include "probes/advise/variants_found.hpp"
 
 namespace texprobe::advise {
@@ -289,8 +289,10 @@ std::optional<Trial> winning_trial(const IndexedRecording& recording) {
 Estimator estimator() {
   return {.sweeps = {advise_sweep},
           .answers = {advise_best, advise_throughput, advise_copy, advise_repay, advise_list,
-                      advise_time},
+                      advise_time, launches::advise_limit, launches::advise_need,
+                      launches::advise_fetch, launches::advise_floor},
           .from_known = estimate_advice,
+          .other_sweeps = {launches::inquiry_sweep},
           .warnings = warnings_about_advice};
 }
 

@@ -47,8 +47,8 @@ inline void check_block(CUfunction kernel, const Coord& block) {
   call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", &most_threads,
                                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
   if (std::cmp_greater(volume(block), most_threads))
-    throw CannotRun("its registers allow blocks of at most " + std::to_string(most_threads) +
-                    " threads");
+    throw CannotRun("its registers or its __launch_bounds__ allow blocks of at most " +
+                    std::to_string(most_threads) + " threads");
 }
 
 }  // namespace texprobe::gpu

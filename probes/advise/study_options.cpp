@@ -10,6 +10,7 @@
 #include "probes/advise/compile/compiler.hpp"
 #include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/user_text.hpp"
+#include "probes/advise/launch/limits/kernel.hpp"
 #include "probes/advise/launch/search.hpp"
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
@@ -235,7 +236,8 @@ Study study() {
           .example = "rotate --size 1024x1024 --angles 90",
           .settings = {},
           .tables = {Path::constant, Path::shared},
-          .kernels = {&Variant::kernel(), &Upload::kernel(), &launches::KernelVariant::kernel()},
+          .kernels = {&Variant::kernel(), &Upload::kernel(), &launches::KernelVariant::kernel(),
+                      &launches::Inquiry::kernel()},
           .analysis_options = {max_error, spread::tolerance_option()},
           .options = own_options(),
           .prepare = prepare,

@@ -65,9 +65,17 @@ Coord position_of(const ThreadLayout& layout, std::uint32_t number) {
   return position;
 }
 
-std::string position_code(const ThreadLayout& layout) {
+std::string position_code(const ThreadLayout& layout, const std::string& number) {
   const Coord& block = layout.block;
-  if (layout.order == ThreadOrder::rows) return "  return threadIdx;\n";
+  if (layout.order == ThreadOrder::rows && number.empty()) return "  return threadIdx;\n";
+  const std::string first = fmt::format(
+      "  const unsigned t = {};\n",
+      number.empty()
+          ? fmt::format("threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z)", block[0], block[1])
+          : number);
+  if (layout.order == ThreadOrder::rows)
+    return first + fmt::format("  return make_uint3(t % {0}, t / {0} % {1}, t / {2} % {3});\n",
+                               block[0], block[1], block[0] * block[1], block[2]);
   std::array<std::map<int, std::uint32_t>, 3> masks_by_shift;
   std::array<int, 3> taken{};
   int bit = 0;
@@ -83,10 +91,8 @@ std::string position_code(const ThreadLayout& layout) {
     };
     return masks.empty() ? "0" : joined(masks, term, " | ");
   };
-  return fmt::format(
-      "  const unsigned t = threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z);\n"
-      "  return make_uint3({});\n",
-      block[0], block[1], joined(masks_by_shift, formula, ",\n                    "));
+  return first + "  return make_uint3(" +
+         joined(masks_by_shift, formula, ",\n                    ") + ");\n";
 }
 
 std::string short_shape(const Coord& shape) {

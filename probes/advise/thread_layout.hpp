@@ -34,8 +34,9 @@ std::vector<ThreadLayout> layouts_of(const std::vector<Coord>& blocks);
 /// The position in its block of the thread with `number`.
 Coord position_of(const ThreadLayout& layout, std::uint32_t number);
 
-/// The same in CUDA, as the body of a function that returns a `uint3`.
-std::string position_code(const ThreadLayout& layout);
+/// The same in CUDA, as the body of a function that returns a `uint3`. Without an expression for
+/// the thread's `number`, the block is launched in the shape of `layout`.
+std::string position_code(const ThreadLayout& layout, const std::string& number = "");
 
 /// "16x16": without the sides of 1 at its end.
 std::string short_shape(const Coord& shape);

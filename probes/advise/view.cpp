@@ -1,7 +1,7 @@
 #include "probes/advise/usual_patterns.hpp"
 
 #include "probes/advise/advise.hpp"
-#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/launch/limits/limits.hpp"
 #include "probes/trace/trace.hpp"
 
 namespace texprobe::advise {
@@ -231,7 +231,8 @@ View view() {
   return {.section = "Ranking",
           .answer = advice_answer_text,
           .sheets = advice_sheets,
-          .charts = {advice_chart},
+          .charts = {advice_chart, launches::needs_chart, launches::fetch_chart,
+                     launches::variants_chart},
           .highlight = advice_highlight,
           .stands_alone = true};
 }

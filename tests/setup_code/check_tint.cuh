@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 #include "tint.cu"
@@ -55,6 +56,27 @@ class Scene {
     bool near = launched == cudaSuccess;
     for (size_t i = 0; i < got.size(); ++i) near &= std::abs(got[i] - due_[i]) <= 1.F / 16 / 256;
     expect(near, reading);
+  }
+
+  /// A kernel that shares a helper with the tuned one must still reach each pixel once.
+  void check_other(void (*kernel)(unsigned*)) {
+    kernel<<<dim3(10, 10), dim3(8, 8)>>>(reinterpret_cast<unsigned*>(palette.out));
+    const std::vector<float> counts = results();
+    const std::vector<unsigned> ones(80 * 80, 1);
+    expect(std::memcmp(counts.data(), ones.data(), ones.size() * sizeof(unsigned)) == 0,
+           "another kernel");
+  }
+
+  cudaTextureObject_t with_border(float colour) const {
+    cudaResourceDesc resource{};
+    cudaGetTextureObjectResourceDesc(&resource, image);
+    cudaTextureDesc sampling{};
+    sampling.filterMode = cudaFilterModeLinear;
+    sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeBorder;
+    sampling.borderColor[0] = colour;
+    cudaTextureObject_t texture = 0;
+    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    return texture;
   }
 
   dim3 grid{5, 3};

@@ -29,10 +29,17 @@ int main(int /*argc*/, char** argv) {
     const Choice choice{{firsts[i], seconds[i % seconds.size()]}, layouts[i % layouts.size()]};
     const std::string name = fmt::format("tint{}", i);
     formats::write_file(name + ".cuh", emitted_code(name, survey, choice, {name}));
-    fmt::print(
-        "#include \"{0}.cuh\"\n#define tint {0}\n#include \"tint.cu\"\n#undef tint\n"
-        "#include \"{0}.cuh\"\n",
-        name);
+    fmt::print(R"(#include "{0}.cuh"
+#define tint {0}
+#define tint_pixel {0}_pixel
+#include "tint.cu"
+#include "{0}.cuh"
+__global__ void {0}_other(unsigned* counts) {{ ++counts[tint_pixel().y * 80 + tint_pixel().x]; }}
+#undef tint
+#undef tint_pixel
+)",
+               name);
+    calls += fmt::format("  s.check_other({}_other);\n", name);
     const std::string copied = joined(
         std::array{needs_copy(survey.images[0], choice.reads[0]) ? "s.image" : "",
                    needs_copy(survey.images[1], choice.reads[1]) ? "s.palette.colours" : ""});
@@ -51,6 +58,17 @@ int main(int /*argc*/, char** argv) {
         fmt::format("    s.check(launcher.launch(s.grid, s.image, s.palette, 80), \"{}\");\n  }}\n",
                     reading_text(survey.images, choice.reads));
   }
+  Survey framed = survey;
+  framed.images[0].shape.address.fill(Address::border);
+  formats::write_file("framed.cuh",
+                      emitted_code("framed", framed, {{{Path::ldg}, seconds[0]}, layouts[0]}, {}));
+  fmt::print(
+      "#include \"framed.cuh\"\n#define tint framed\n#define tint_pixel framed_pixel\n"
+      "#include \"tint.cu\"\n#include \"framed.cuh\"\n");
+  calls += R"(  tuned_framed::Launcher framed;
+  s.expect(framed.copy_textures(s.with_border(0)) == cudaSuccess, "its own border");
+  s.expect(framed.copy_textures(s.with_border(1)) != cudaSuccess, "another border");
+)";
   fmt::print("int main() {{\n  Scene s;\n{}  return s.status;\n}}\n", calls);
   return 0;
 }

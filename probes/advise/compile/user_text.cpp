@@ -61,6 +61,8 @@ class Includer {
   // NOLINTNEXTLINE(misc-no-recursion): no file is entered twice at once.
   void add(const fs::path& file) {
     const std::string text = (*read_)(file.string());
+    // A program that uses earlier advice still has its kernel as it was.
+    if (!open_.empty() && mentions(text, "TEXPROBE_EMITTED")) return;
     const std::vector<std::string> lines = split(text, "\n");
     const std::vector<std::string> bare = split(without_comments(text), "\n");
     const fs::path identity = fs::weakly_canonical(file);

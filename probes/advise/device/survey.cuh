@@ -69,10 +69,24 @@ __device__ __forceinline__ bool note(unsigned long long handle) {
     return false;
   } else {
     if (handle >> 56 != Mark) return note<Function, T, Mark - 1>(handle);
-    asm volatile("// texprobe fetch %0 %1 %2" ::"n"(Mark), "n"(Function), "n"(number_in<T>));
+    asm volatile("// texprobe fetch %0 %1 %2 %3" ::"n"(Mark), "n"(Function), "n"(number_in<T>),
+                 "n"(sizeof(T)));
     return true;
   }
 }
+
+// With these reads set apart, any other read of a thread's position is one that no macro reaches.
+#define TEXPROBE_OWN(type, name, special)                   \
+  __device__ __forceinline__ type own_##name() {            \
+    type p;                                                 \
+    asm("mov.u32 %0, %%" special ".x; // own" : "=r"(p.x)); \
+    asm("mov.u32 %0, %%" special ".y; // own" : "=r"(p.y)); \
+    asm("mov.u32 %0, %%" special ".z; // own" : "=r"(p.z)); \
+    return p;                                               \
+  }
+TEXPROBE_OWN(uint3, threadIdx, "tid")
+TEXPROBE_OWN(uint3, blockIdx, "ctaid")
+TEXPROBE_OWN(dim3, blockDim, "ntid")
 
 #define TEXPROBE_SURVEY(name, number)                                              \
   template <class T, class... U>                                                   \

@@ -1,6 +1,5 @@
 #include "probes/advise/launch/builder.hpp"
 
-#include "probes/advise/launch/variant_code.hpp"
 #include "texprobe/detail/parallel.hpp"
 
 namespace texprobe::advise::launches {
@@ -42,7 +41,7 @@ KernelVariant Builder::experiment(std::size_t launch) const {
   e.block = survey.launch->block;
   e.refill_every = search_->refill_every;
   e.builds = {survey.launch, survey.baseline, survey.baseline, survey.runs_first};
-  e.builds.accumulates = survey.accumulates;
+  e.has_atomics = survey.has_atomics;
   return e;
 }
 
@@ -73,7 +72,7 @@ std::vector<std::vector<KernelVariant>> Builder::variants(const std::vector<Choi
       e.builds.own = build_of(survey, choice);
       if (!e.by_hand) continue;
       e.builds.reference = build_of(survey, reference_for(survey, choice));
-      e.builds.coarse = build_of(survey, reference_for(survey, choice), true);
+      e.builds.coarse = build_of(survey, reference_for(survey, choice), Purpose::coarse);
     }
   }
   if (!campaign_->device().measures_anew()) return all;
@@ -89,8 +88,43 @@ std::vector<std::vector<KernelVariant>> Builder::variants(const std::vector<Choi
   return all;
 }
 
-Build Builder::build_of(const Survey& survey, const Choice& choice, bool coarse) {
-  VariantCode code = variant_code(search_->source.kernel, survey, choice, coarse);
+std::vector<Inquiry> Builder::inquiries(const std::vector<KernelVariant>& variants,
+                                        const std::vector<Choice>& choices) {
+  std::vector<Inquiry> all;
+  for (const KernelVariant& variant : variants) {
+    const Survey& survey = search_->surveys[variant.launch - 1];
+    const Choice& choice = choices[all.size()];
+    Inquiry& e = all.emplace_back(Inquiry{variant});
+    e.in_step = survey.cooperates || survey.freedom == Freedom::none;
+    e.hides_fetches = survey.hides_fetches;
+    Choice as_own{{}, choice.layout};
+    for (const Image& image : survey.images) {
+      const Read& read = choice.reads[as_own.reads.size()];
+      as_own.reads.push_back(own_read(image));
+      if (!is_texture(read.path)) continue;
+      if (image.fetch == Fetch::other || finds_texels(image, read)) {
+        e.hides_fetches = true;
+        continue;
+      }
+      const bool scaled = image.shape.normalized_coordinates && image.fetch != Fetch::tex1Dfetch;
+      e.instruments.images.push_back(
+          {static_cast<std::uint32_t>(as_own.reads.size()), image.argument, image.at_byte,
+           image.fetch, read.how == Read::How::lod0, scaled ? image.shape.extent : Coord{1, 1, 1}});
+    }
+    e.instruments.with_rivals = build_of(survey, choice, Purpose::rivals);
+    e.instruments.watched = build_of(survey, as_own, Purpose::watching);
+  }
+  if (!campaign_->device().measures_anew()) return all;
+  compile_pending();
+  std::erase_if(all, [](const Inquiry& e) {
+    return e.instruments.with_rivals.compiled->code.empty() ||
+           e.instruments.watched.compiled->code.empty();
+  });
+  return all;
+}
+
+Build Builder::build_of(const Survey& survey, const Choice& choice, Purpose purpose) {
+  VariantCode code = variant_code(search_->source.kernel, survey, choice, purpose);
   const auto [entry, is_new] = compiled_.try_emplace({code.around, code.names});
   if (is_new) {
     entry->second = std::make_shared<Compiled>();

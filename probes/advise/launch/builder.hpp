@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "probes/advise/launch/limits/kernel.hpp"
 #include "probes/advise/launch/search.hpp"
+#include "probes/advise/launch/variant_code.hpp"
 
 namespace texprobe::advise::launches {
 
@@ -18,6 +20,11 @@ class Builder {
   /// The same for each of `choices`, compiled on all the cores; none for one that does not compile.
   std::vector<std::vector<KernelVariant>> variants(const std::vector<Choice>& choices);
 
+  /// The start of every inquiry into each of `variants`, which `choices` made; none if their
+  /// instruments do not compile.
+  std::vector<Inquiry> inquiries(const std::vector<KernelVariant>& variants,
+                                 const std::vector<Choice>& choices);
+
   /// Whether `choice` interpolates an image that the user's kernel leaves to the texture unit.
   [[nodiscard]] bool interpolates_by_hand(const Choice& choice) const;
 
@@ -31,7 +38,7 @@ class Builder {
 
   [[nodiscard]] KernelVariant experiment(std::size_t launch) const;
   /// Its code is empty until `compile_pending` has been called.
-  Build build_of(const Survey& survey, const Choice& choice, bool coarse = false);
+  Build build_of(const Survey& survey, const Choice& choice, Purpose purpose = Purpose::variant);
   void compile_pending();
 
   const KernelSearch* search_;

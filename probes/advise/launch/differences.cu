@@ -8,9 +8,6 @@
 namespace texprobe::advise::launches {
 namespace {
 
-/// Kernels mark a missing result with FLT_MAX and the like, beside which every error is small.
-constexpr double least_marker = 1e30;
-
 constexpr unsigned word_bytes = sizeof(uint4);
 
 template <class T>
@@ -38,45 +35,51 @@ __device__ double number_in(const uint4& word, unsigned index, Number type) {
   }
 }
 
-/// Raises `largest` to the bits of each difference, which sort as the numbers do. Without `due`, it
-/// compares with zeros, and passes over markers.
+/// The bits of doubles, which sort as the numbers do.
+struct Largest {
+  unsigned long long difference;
+  unsigned long long number;
+};
+
 __global__ void largest_kernel(const uint4* got, const uint4* due, std::uint64_t words, Number type,
-                               unsigned numbers, unsigned long long* largest) {
-  double own = 0;
+                               unsigned numbers, Largest* largest) {
+  double difference = 0;
+  double number = 0;
   for (std::uint64_t i = (blockIdx.x * blockDim.x) + threadIdx.x; i < words;
        i += gridDim.x * blockDim.x) {
     const uint4 a = got[i];
-    const uint4 b = due == nullptr ? uint4{} : due[i];
+    const uint4 b = due[i];
     if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w) continue;
     // A double does not hold every whole number of 64 bits.
-    if (type < Number::float16) own = fmax(own, 1.0);
+    if (type < Number::float16) difference = fmax(difference, 1.0);
     for (unsigned n = 0; n < numbers; ++n) {
       const double x = number_in(a, n, type);
       const double y = number_in(b, n, type);
       if (x == y || (isnan(x) && isnan(y))) continue;
-      const double apart = isnan(x - y) ? INFINITY : fabs(x - y);
-      if (due != nullptr || apart < least_marker) own = fmax(own, apart);
+      difference = fmax(difference, isnan(x - y) ? INFINITY : fabs(x - y));
+      if (isfinite(y)) number = fmax(number, fabs(y));
     }
   }
-  if (own > 0) atomicMax(largest, static_cast<unsigned long long>(__double_as_longlong(own)));
+  if (difference == 0) return;
+  atomicMax(&largest->difference,
+            static_cast<unsigned long long>(__double_as_longlong(difference)));
+  atomicMax(&largest->number, static_cast<unsigned long long>(__double_as_longlong(number)));
 }
 
 }  // namespace
 
 double share_apart(const char* got, const char* due, std::uint64_t bytes, Number type,
                    gpu::Buffer& scratch) {
-  const auto largest_between = [&](const char* a, const char* b) {
-    auto* const largest = gpu::zeroed<unsigned long long>(scratch, 1);
-    largest_kernel<<<1024, 256>>>(
-        reinterpret_cast<const uint4*>(a), reinterpret_cast<const uint4*>(b),
-        (bytes + word_bytes - 1) / word_bytes, type, word_bytes / bytes_of(type), largest);
-    return std::bit_cast<double>(gpu::download(largest, 1).front());
-  };
-  const double apart = largest_between(got, due);
-  if (apart == 0) return 0;
-  const double scale = largest_between(due, nullptr);
-  return std::clamp(scale == 0 ? 1 : apart / scale, is_float(type) ? 0 : least_whole_difference,
-                    no_comparison);
+  auto* const on_gpu = gpu::zeroed<Largest>(scratch, 1);
+  largest_kernel<<<1024, 256>>>(
+      reinterpret_cast<const uint4*>(got), reinterpret_cast<const uint4*>(due),
+      (bytes + word_bytes - 1) / word_bytes, type, word_bytes / bytes_of(type), on_gpu);
+  const Largest largest = gpu::download(on_gpu, 1).front();
+  if (largest.difference == 0) return 0;
+  const auto apart = std::bit_cast<double>(largest.difference);
+  if (std::isinf(apart)) return no_comparison;
+  return std::clamp(apart / std::max(apart, std::bit_cast<double>(largest.number)),
+                    is_float(type) ? 1e-9 : least_whole_difference, 1.0);
 }
 
 }  // namespace texprobe::advise::launches

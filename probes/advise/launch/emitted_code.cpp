@@ -8,7 +8,7 @@ namespace texprobe::advise::launches {
 namespace {
 
 constexpr auto whole_file =
-    R"(// A faster way to run the kernel {kernel}, written by texprobe advise.
+    R"(// The fastest way to run the kernel {kernel} that texprobe advise has found.
 // It runs in {layout}, and reads {reading}.
 //
 // 1. Include this file twice in the file that has the kernel, outside any namespace: once above
@@ -23,6 +23,7 @@ constexpr auto whole_file =
 {sizes}
 #ifndef {space}_above
 #define {space}_above
+#define TEXPROBE_EMITTED
 
 {above}
 #elif !defined({space}_below)
@@ -55,10 +56,51 @@ constexpr auto copy_function =
 
 )";
 
+constexpr auto border_check = R"(
+// CUDA does not tell a texture's border colour, so this reads it.
+static __device__ bool {name}_fits;
+static __global__ void check_{name}(cudaTextureObject_t image) {{
+  const auto c = ::{fetch}<{four}>(image, {outside});
+  {name}_fits = {tests};
+}}
+
+static inline cudaError_t check_border_of_{name}(cudaTextureObject_t image, cudaStream_t stream) {{
+  bool fits = false;
+  check_{name}<<<1, 1, 0, stream>>>(image);
+  cudaError_t error = cudaMemcpyFromSymbolAsync(&fits, {name}_fits, sizeof fits, 0,
+                                                cudaMemcpyDeviceToHost, stream);
+  if (error == cudaSuccess) error = cudaStreamSynchronize(stream);
+  return error == cudaSuccess && !fits ? cudaErrorInvalidValue : error;
+}}
+)";
+
+/// Nothing unless `image` has a border.
+std::string border_code(const Image& image, const std::string& name) {
+  const LaunchImage& shape = image.shape;
+  const std::uint32_t axes = axes_of(image.fetch);
+  if (image.fetch == Fetch::tex1Dfetch ||
+      std::count(shape.address.begin(), shape.address.begin() + axes, Address::border) == 0)
+    return "";
+  std::vector<std::string> outside(axes, "-9.F");
+  if (is_layered(image.fetch)) outside.emplace_back("0");
+  std::vector<std::string> tests;
+  for (std::uint32_t i = 0; i < shape.channels; ++i) {
+    // A narrow format rounds the colour.
+    const float colour = shape.border[i];
+    tests.push_back(
+        fmt::format("fabs(c.{} - {:#}) <= {:#}", "xyzw"[i], colour, std::abs(colour) / 128));
+  }
+  return fmt::format(border_check, fmt::arg("name", name), fmt::arg("fetch", name_of(image.fetch)),
+                     fmt::arg("four", gives_floats(shape) ? "float4" : "int4"),
+                     fmt::arg("outside", joined(outside)),
+                     fmt::arg("tests", joined(tests, {}, " &&\n      ")));
+}
+
 /// What the Launcher needs for the textures that are copied.
 struct CopyParts {
   std::string usage;
   std::string sizes;
+  std::string checks;
   std::string function;
   std::string replacing;
   std::string members;
@@ -79,6 +121,11 @@ CopyParts copy_parts(const Survey& survey, const VariantCode& code) {
     parts.sizes += fmt::format(
         "//   {}: {}\n", image.name(),
         image_text(image.shape) + (p.memory == CopyPlan::in_place ? ", read where they lie" : ""));
+    if (const std::string check = border_code(image, name); !check.empty()) {
+      parts.checks += check;
+      lines += fmt::format(
+          "    if (error == cudaSuccess) error = check_border_of_{0}({0}, stream);\n", name);
+    }
     lines += fmt::format("    if (error == cudaSuccess) error = {0}_.fill({0}, stream);\n", name);
     if (copy.to_table)
       lines += fmt::format(
@@ -131,16 +178,17 @@ std::string emitted_code(const std::string& kernel, const Survey& survey, const 
       fmt::arg("reading", reading.empty() ? "its textures as before" : reading),
       fmt::arg("readers", joined(readers)), fmt::arg("own_block", short_shape(launch.block)),
       fmt::arg("above", above), fmt::arg("below", below),
-      fmt::arg("copying", code.build.copies.empty() ? ""
-                                                    : declarations_in("copy_plan.hpp") +
-                                                          declarations_in("image_copy.cuh")),
+      fmt::arg("copying", code.build.copies.empty()
+                              ? ""
+                              : declarations_in("copy_plan.hpp") +
+                                    declarations_in("image_copy.cuh") + copies.checks),
       fmt::arg("copy_usage", copies.usage), fmt::arg("sizes", copies.sizes),
       fmt::arg("copy_function", copies.function), fmt::arg("replacing", copies.replacing),
       fmt::arg("members", copies.members), fmt::arg("parameters", parameter_list(launch)),
       fmt::arg("comma", launch.arguments.empty() ? "" : ","),
       fmt::arg("arguments", argument_list(launch)), fmt::arg("shared_bytes", launch.shared_bytes),
       fmt::arg("blocks", joined(std::array<std::size_t, 3>{0, 1, 2}, blocks_along)),
-      fmt::arg("block", fmt::format("{}, {}, {}", block[0], block[1], block[2])));
+      fmt::arg("block", joined(code.build.block, [](auto side) { return std::to_string(side); })));
 }
 
 }  // namespace texprobe::advise::launches

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/launch/limits/limits.hpp"
 #include "probes/advise/variants_found.hpp"
 
 namespace texprobe::advise::launches {
@@ -60,15 +60,12 @@ std::string results_text(Ranking ranking) {
                ? "Its results differ by up to " + error + ", as your kernel's own runs do by " +
                      percent_text(winner.variation) + "."
                : "Its results are the same, up to rounding.";
-  const Contender* const same =
-      first_where(ranking, [](const Contender& c) { return c.admitted && !c.experiment.by_hand; });
+  const Contender* const same = first_where(
+      ranking, [](const Contender& c) { return c.admitted && c.accuracy == Accuracy::exact; });
   return "It interpolates with full floats, where the texture unit has weights of 8 bits. So its "
          "results are more precise, and differ from yours by up to " +
-         error + " of the largest." +
-         (same == nullptr || same->experiment.untouched
-              ? ""
-              : " With --keep-filter they stay the same, and a pass takes " + times_text(*same) +
-                    ".");
+         error + ". With --keep-filter they stay the same, and a pass takes " + times_text(*same) +
+         ".";
 }
 
 std::string copy_text(Ranking ranking) {
@@ -192,6 +189,17 @@ Estimates estimates_in(const IndexedRecording& recording) {
                                 {"slowdown", significant(c.slowdown, 3)}});
         estimates.push_back(time);
       }
+    }
+    if (const auto explanations = explanations_in(recording, ranking);
+        ranks && !explanations.empty()) {
+      estimates[first].details.emplace_back(
+          "limits", limits_text(explanations, ranking.front().times.size() > 1));
+      for (const Explanation& one : explanations) {
+        estimates.push_back(one.limit);
+        append(estimates, one.needs);
+        for (const FetchCost& fetch : one.fetches) estimates.push_back(fetch.cycles);
+      }
+      estimates.push_back(floor_of(explanations));
     }
     const KernelVariant& e = ranking.front().experiment;
     for (Estimate& estimate : std::span{estimates}.subspan(first))

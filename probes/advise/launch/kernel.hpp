@@ -12,6 +12,27 @@
 /// `advise` for a real kernel, with a launch of its own.
 namespace texprobe::advise::launches {
 
+/// The function with which the user's kernel reads a texture.
+enum class Fetch : std::uint8_t {
+  tex1Dfetch,
+  tex1D,
+  tex2D,
+  tex3D,
+  tex1DLayered,
+  tex2DLayered,
+  other
+};
+constexpr auto names_of(Fetch /*tag*/) {
+  return named("fetch", "tex1Dfetch", "tex1D", "tex2D", "tex3D", "tex1DLayered", "tex2DLayered");
+}
+
+constexpr std::uint32_t axes_of(Fetch fetch) {
+  return std::array{1U, 1U, 2U, 3U, 1U, 2U, 0U}[static_cast<std::size_t>(fetch)];
+}
+constexpr bool is_layered(Fetch fetch) {
+  return fetch == Fetch::tex1DLayered || fetch == Fetch::tex2DLayered;
+}
+
 /// One texture that a variant reads from a copy.
 struct CopiedImage {
   /// A position in KernelLaunch::arguments, and the place of the handle there.
@@ -46,8 +67,6 @@ struct Builds {
   /// that kernel with weights of 8 bits, as the texture unit has.
   std::optional<Build> reference{};
   std::optional<Build> coarse{};
-  /// The kernel has atomics, so a second pass on its own results might overrun a list.
-  bool accumulates = false;
   /// A variant whose first pass takes longer than this cannot win, and is timed only once more.
   double patience_us = INFINITY;
 
@@ -74,6 +93,8 @@ struct KernelVariant : WholeGpu {
   bool by_hand = false;
   /// It gives the threads other positions, in a kernel whose threads may depend on each other.
   bool regrouped = false;
+  /// The kernel has atomics, whose order may round its results differently.
+  bool has_atomics = false;
   /// The passes after which the images change; 0 for never.
   std::uint32_t refill_every = 0;
 
@@ -82,7 +103,8 @@ struct KernelVariant : WholeGpu {
   bool operator==(const KernelVariant&) const = default;
 };
 
-/// Each difference is the largest in any array, as a share of that array's largest number.
+/// Each difference is the largest in any array, as a share of the largest number there that
+/// differs.
 namespace measured {
 /// Between its results and the baseline's.
 inline constexpr Reading error{"error"};
@@ -106,6 +128,18 @@ inline constexpr double no_comparison = 1e9;
 inline constexpr auto unknown_handle =
     "the kernel reads a texture whose handle the launch does not give as one; a handle must be an "
     "argument, lie in a struct that is an argument, or lie in a variable among the constants";
+
+/// Whether they are the same variant in the same search, on any launch.
+inline bool is_same_variant(const KernelVariant& a, const KernelVariant& b) {
+  const auto key = [](const KernelVariant& e) {
+    return std::tie(e.source_digest, e.launch_digest, e.refill_every, e.untouched, e.reading,
+                    e.block, e.order);
+  };
+  return key(a) == key(b);
+}
+
+/// As a recording keeps them.
+std::vector<Field> variant_fields();
 
 void validate(const KernelVariant& e);
 UserInput input_of(const KernelVariant& e);

@@ -154,14 +154,16 @@ LoadedLaunch::KeptCopy& LoadedLaunch::copy_of(const CopiedImage& image) {
     if (key(kept.image) == key(image)) return kept;
   std::list<KeptCopy> made;
   KeptCopy& kept = made.emplace_back(image);
+  // The first filling also makes the copy.
+  constexpr int timed_fills = 3;
   std::array<Event, 2> events;
-  for (Event& event : events) {
+  for (int i = 0; i <= timed_fills; ++i) {
     check_allowed(kept.copy.fill(held_[image.memory].texture.get()), "that copy of the image");
-    record(event);
+    if (i % timed_fills == 0) record(events[i / timed_fills]);
   }
   finish();
   if (image.plan.memory != CopyPlan::in_place)
-    kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000;
+    kept.fill_us = nanoseconds_between(events[0], events[1]) / 1000 / timed_fills;
   copies_.splice(copies_.end(), made);
   return kept;
 }

@@ -41,7 +41,7 @@ class LoadedLaunch {
   /// Keeps what the last run of `ready` has left.
   Outcome keep(const Ready& ready);
 
-  /// The largest difference of that from `due`, in any array, as a share of its largest number.
+  /// The largest difference of that from `due`, in any array, as `share_apart` gives it.
   double difference_from(const Ready& ready, const Outcome& due);
 
   /// The name of an array beyond whose end a run has written; empty if there is none.

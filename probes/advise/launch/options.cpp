@@ -36,6 +36,11 @@ void check_options(const Request& request) {
   static const std::regex kernel{R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*(<[\w:<>, *.+-]*>)?)"};
   demand(request.text("kernel")->size() <= 500 && std::regex_match(*request.text("kernel"), kernel),
          "--kernel takes a name as C++ spells it, such as render or 'blur<float, 4>'");
+  for (const std::string& folder : request.texts("include")) {
+    std::error_code absent;
+    demand(std::filesystem::is_directory(folder, absent),
+           "--include " + folder + " is not a folder");
+  }
   demand(request.texts("launch").size() <= most_launches,
          fmt::format("give at most {} launches", most_launches));
 }

@@ -17,17 +17,23 @@ constexpr double unseen_factor = 4;
 /// Where the baseline's own results vary by more than this, a fault could hide behind that.
 constexpr double most_telling_variation = 0.01;
 
+/// Where the weights' last bits change results by more than this, as they can the choice of a
+/// label, the user must decide whether that is still the same job.
+constexpr double most_finer_error = 0.1;
+
 Accuracy accuracy_in(const KernelVariant& e, const Measurement& m) {
   if (e.untouched) return Accuracy::exact;
   const double variation = measured::variation.of(m);
-  const double tolerance = std::max(reordered_sum, unseen_factor * variation);
+  const double rounding = std::max(reordered_sum, unseen_factor * variation);
+  // A kernel that always gives the same bits must give them here too.
+  const double tolerance = e.has_atomics || variation > 0 ? rounding : 0;
   const double error = measured::error.of(m);
   if (variation > most_telling_variation && (e.by_hand || e.regrouped)) return Accuracy::unchecked;
   if (error <= tolerance) return Accuracy::exact;
   // It must give what the plainest interpolation by hand gives, and the texture unit's rounded
   // weights must be all that sets the baseline apart from that.
-  if (e.by_hand && measured::reference_error.of(m) <= tolerance && error < no_comparison &&
-      error <= tolerance + (unseen_factor * measured::weights_error.of(m)))
+  if (e.by_hand && measured::reference_error.of(m) <= rounding && error <= most_finer_error &&
+      error <= rounding + (unseen_factor * measured::weights_error.of(m)))
     return Accuracy::finer;
   return e.regrouped || error >= no_comparison ? Accuracy::different : Accuracy::inexact;
 }
@@ -42,10 +48,13 @@ int severity_of(Accuracy accuracy) {
 void add_launch(Contender& c, const KernelVariant& e, const Runs& runs) {
   const Measurement& m = runs.any().measurement();
   const double refill_us = e.refill_every == 0 ? 0 : measured::copy_us.of(m) / e.refill_every;
-  c.times.push_back(from_launches(
+  const Estimate blank =
       new_estimate(variant_time, subject_of(e), e.untouched ? "untouched" : "variant", e.reading,
-                   e.block, e.order, e.launch),
-      runs, [&](const Run& run, double ns) { return microseconds_a_pass(run, ns) + refill_us; }));
+                   e.block, e.order, e.launch);
+  c.passes.push_back(from_launches(blank, runs, microseconds_a_pass));
+  c.times.push_back(from_launches(blank, runs, [&](const Run& run, double ns) {
+    return microseconds_a_pass(run, ns) + refill_us;
+  }));
   c.accuracy = std::ranges::max(c.accuracy, accuracy_in(e, m), {}, severity_of);
   c.error = std::max(c.error, rounded_up(measured::error.of(m)));
   c.variation = std::max(c.variation, rounded_up(measured::variation.of(m)));
@@ -102,11 +111,8 @@ std::vector<std::vector<Contender>> rankings_in(const IndexedRecording& recordin
   std::map<std::array<std::uint32_t, 3>, std::vector<Contender>> searches;
   for (const auto& [e, runs] : launches_in<KernelVariant>(recording, advise_sweep)) {
     std::vector<Contender>& all = searches[{e.source_digest, e.launch_digest, e.refill_every}];
-    const auto key = [](const KernelVariant& of) {
-      return std::tie(of.untouched, of.reading, of.block, of.order);
-    };
     const auto known = std::ranges::find_if(
-        all, [&, &own = e](const Contender& c) { return key(c.experiment) == key(own); });
+        all, [&, &own = e](const Contender& c) { return is_same_variant(c.experiment, own); });
     add_launch(known == all.end() ? all.emplace_back(Contender{e}) : *known, e, runs);
   }
   std::vector<std::vector<Contender>> rankings;

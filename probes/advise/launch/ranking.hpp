@@ -25,8 +25,9 @@ inline bool is_of_launch(const Estimate& best) { return subject_key.of(best) == 
 struct Contender {
   /// That of the first launch.
   KernelVariant experiment;
-  /// For each launch: its `advise.time`, which includes its share of a refill.
+  /// For each launch: its `advise.time`, which includes its share of a refill, and a pass alone.
   Estimates times{};
+  Estimates passes{};
   /// The worst of the launches.
   Accuracy accuracy = Accuracy::exact;
   double error = 0;
@@ -59,5 +60,9 @@ std::vector<std::string> warnings_in(const IndexedRecording& recording);
 /// What `advise` says of them.
 std::string answer_in(const Findings& findings);
 std::vector<Sheet> sheets_in(const Results& results);
+Chart variants_chart(const Results& results);
+
+/// The panel of `chart` with `label`, whose command is the one that made the recording.
+Panel& panel_of(Chart& chart, const std::string& label, const Results& results);
 
 }  // namespace texprobe::advise::launches

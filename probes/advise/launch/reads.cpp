@@ -71,7 +71,9 @@ std::vector<Read> reads_for(const Image& image) {
   if (image.fetch != Fetch::tex1Dfetch) reads.push_back({own.path, lod0});
 
   const std::uint32_t longest = std::ranges::max(shape.extent);
-  if (image.fetch == Fetch::tex2D && shape.axes == 2 && longest <= most_pitched_side) {
+  // A copy is sampled as CUDA says that the original is, which leaves out the border's colour.
+  if (image.fetch == Fetch::tex2D && shape.axes == 2 && longest <= most_pitched_side &&
+      shape.border == std::array<float, 4>{}) {
     for (const Read::How how : {plain, lod0})
       for (const Read& read :
            {Read{Path::array2d, how}, Read{Path::pitch2d, how}, Read{Path::pitch2d, how, true}})

@@ -8,27 +8,6 @@
 /// The ways to read one of a kernel's textures.
 namespace texprobe::advise::launches {
 
-/// The function with which the user's kernel reads a texture.
-enum class Fetch : std::uint8_t {
-  tex1Dfetch,
-  tex1D,
-  tex2D,
-  tex3D,
-  tex1DLayered,
-  tex2DLayered,
-  other
-};
-constexpr auto names_of(Fetch /*tag*/) {
-  return named("fetch", "tex1Dfetch", "tex1D", "tex2D", "tex3D", "tex1DLayered", "tex2DLayered");
-}
-
-constexpr std::uint32_t axes_of(Fetch fetch) {
-  return std::array{1U, 1U, 2U, 3U, 1U, 2U, 0U}[static_cast<std::size_t>(fetch)];
-}
-constexpr bool is_layered(Fetch fetch) {
-  return fetch == Fetch::tex1DLayered || fetch == Fetch::tex2DLayered;
-}
-
 inline bool gives_floats(const LaunchImage& image) {
   return is_float(image.type) || image.normalized_values;
 }

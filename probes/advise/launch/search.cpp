@@ -5,7 +5,7 @@
 #include <set>
 
 #include "probes/advise/launch/builder.hpp"
-#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/launch/limits/limits.hpp"
 
 namespace texprobe::advise::launches {
 namespace {
@@ -28,8 +28,6 @@ constexpr std::size_t most_single_images = 8;
 constexpr double patience = 1.5;
 
 constexpr std::uint64_t least_block_threads = 32;
-constexpr std::uint64_t most_block_threads = 1024;
-constexpr std::uint32_t most_block_depth = 64;
 constexpr std::uint64_t most_blocks_along_y = 65535;
 
 class Searcher {
@@ -74,6 +72,34 @@ class Searcher {
         break;
     }
     return leaders().front().choice;
+  }
+
+  /// Asks why the user's kernel and the `winner` take their time, on the launch that takes longest.
+  void inquire(const Choice& winner) {
+    const std::vector<Contender> ranking = rankings_in(campaign_->recording()).front();
+    const Contender& baseline =
+        *std::ranges::find_if(ranking, [](auto& c) { return c.experiment.untouched; });
+    const auto launch = static_cast<std::size_t>(
+        std::ranges::max_element(baseline.passes, {}, &Estimate::value) - baseline.passes.begin());
+    std::vector variants{builder_.baselines()[launch]};
+    if (winner != own_) variants.push_back(builder_.variants({winner}).front()[launch]);
+    for (Inquiry& e : builder_.inquiries(variants, {own_, winner})) {
+      e.instruments.pass_us =
+          number_in((e.untouched ? baseline : ranking.front()).passes[launch].value);
+      const auto ask = [&] {
+        if (!campaign_->can_measure(e)) return 0.0;
+        campaign_->measure(inquiry_sweep, std::vector{e});
+        return measured::sites.of(campaign_->recording().runs.back().measurement);
+      };
+      for (const Rival rival : all_of<Rival>()) {
+        e.against = rival;
+        ask();
+      }
+      e.against = {};
+      for (e.fetch = 1;
+           !e.instruments.images.empty() && e.fetch < std::min<double>(ask(), most_fetch_sites);)
+        ++e.fetch;
+    }
   }
 
  private:
@@ -144,8 +170,8 @@ class Searcher {
     const Coord& block = layout.block;
     if (block == launch.block)
       return layout.order == ThreadOrder::rows || survey.freedom != Freedom::none;
-    if (survey.freedom != Freedom::blocks || block[2] > most_block_depth ||
-        volume(block) < least_block_threads || volume(block) > most_block_threads)
+    if (survey.freedom != Freedom::blocks || volume(block) < least_block_threads ||
+        volume(block) > max_block_threads)
       return false;
     for (std::size_t axis = 0; axis < block.size(); ++axis) {
       const std::uint64_t threads = std::uint64_t{launch.grid[axis]} * launch.block[axis];
@@ -271,9 +297,12 @@ class Searcher {
 std::optional<Choice> search(Campaign& campaign, const KernelSearch& of) {
   for (const Survey& survey : of.surveys)
     for (const std::string& limit : survey.limits) campaign.note_limitation(limit);
-  const std::optional<Choice> winner = Searcher{campaign, of}.run();
-  const Estimates estimates = estimates_in(campaign.recording());
-  return estimates.front().status == Status::ok ? winner : std::nullopt;
+  Searcher searcher{campaign, of};
+  const std::optional<Choice> winner = searcher.run();
+  if (!winner || estimates_in(campaign.recording()).front().status != Status::ok)
+    return std::nullopt;
+  searcher.inquire(*winner);
+  return winner;
 }
 
 }  // namespace texprobe::advise::launches

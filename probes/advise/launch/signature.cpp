@@ -56,10 +56,11 @@ void fit_link(const LaunchValue& value, const ValueType& type, const KernelLaunc
   const bool is_array = memory.kind == LaunchMemory::Kind::array;
   // A struct may hold nothing but a pointer or a handle.
   const bool wrapped = type.role == ValueType::Role::plain && type.number == 0;
-  demand(type.bytes == value.bytes.size() && (wrapped || type.role == ValueType::Role::handle ||
-                                              (is_array && type.role == ValueType::Role::pointer)),
-         fmt::format("{} is {}, and the kernel takes {}", memory.name,
-                     is_array ? "an array" : "an image", expected_text(type)));
+  demand(
+      type.bytes == value.bytes.size() &&
+          (wrapped || type.role == (is_array ? ValueType::Role::pointer : ValueType::Role::handle)),
+      fmt::format("{} is {}, and the kernel takes {}", memory.name,
+                  is_array ? "an array" : "an image", expected_text(type)));
   const auto shares = [&](const LaunchValue& other) {
     return std::ranges::count(other.links, position, &LaunchLink::memory) > 0;
   };

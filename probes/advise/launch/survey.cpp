@@ -26,6 +26,8 @@ struct Notes {
   std::vector<ValueType> types;
   /// For each mark: the functions that may read it, each with the kind of number that it returns.
   std::map<std::size_t, std::set<std::pair<Fetch, int>>> fetches;
+  /// For each mark: the most channels that a fetch takes.
+  std::map<std::size_t, std::size_t> channels;
   /// A fetch may have a handle without a mark, so the compiler could not follow them all.
   bool strays = false;
 };
@@ -39,10 +41,14 @@ Notes notes_in(const std::string& ptx) {
     std::size_t first = 0;
     int second = 0;
     int number = 0;
-    words >> kind >> first >> second >> number;
+    std::size_t bytes = 0;
+    words >> kind >> first >> second >> number >> bytes;
     if (kind == "value")
       notes.types.push_back({first, static_cast<ValueType::Role>(second), number});
     if (kind == "fetch") notes.fetches[first].emplace(static_cast<Fetch>(second), number);
+    if (kind == "fetch" && number != 0 && static_cast<Fetch>(second) != Fetch::other)
+      notes.channels[first] =
+          std::max(notes.channels[first], bytes / static_cast<std::size_t>(std::abs(number)));
     notes.strays |= kind == "stray";
   }
   return notes;
@@ -71,6 +77,8 @@ Compiled compile_survey(const KernelSource& source, const KernelLaunch& launch,
   };
   for (const Fetch fetch : all_of<Fetch>()) hook(name_of(fetch), fetch);
   for (const char* const name : other_fetches) hook(name, Fetch::other);
+  for (const std::string name : {"threadIdx", "blockIdx", "blockDim"})
+    code.macros.emplace_back(name, "texprobe::own_" + name + "()");
   code.above = fmt::format(
       "#define TEXPROBE_IMAGES {}\n#include \"survey.cuh\"\nnamespace texprobe {{\n{}}}\n",
       images.size(), hooks);
@@ -127,6 +135,11 @@ void check_fetch(Fetch fetch, int number, const LaunchMemory& memory) {
                               "(depth, height, width)",
                               R"((layers, width), with "layered": true)",
                               R"((layers, height, width), with "layered": true)"};
+  demand(
+      !image.storage || (fetch == Fetch::tex1Dfetch) == (image.storage == Storage::linear),
+      fmt::format(
+          R"({} has "memory": "{}", and the kernel reads it with {}; tex1Dfetch alone reads linear memory)",
+          memory.name, name_of(image.storage.value_or(Storage::array)), name_of(fetch)));
   demand(suits(fetch, image),
          fmt::format(R"({} has the shape {} and {} channel{}, and the kernel reads it with {}, )"
                      R"(which takes {}; "channels" adds a last axis)",
@@ -134,10 +147,12 @@ void check_fetch(Fetch fetch, int number, const LaunchMemory& memory) {
                      image.channels == 1 ? "" : "s", name_of(fetch),
                      shapes[static_cast<std::size_t>(fetch)]));
   demand(number == 0 || (number < 0) == gives_floats(image),
-         fmt::format("{} holds {}{}, and the kernel reads {} from it", memory.name,
-                     name_of(image.type), image.normalized_values ? ", read as normalized" : "",
-                     number < 0 ? R"(floats; give "read": "normalized", or save floats)"
-                                : "whole numbers"));
+         fmt::format(
+             "{} holds {}{}, and the kernel reads {} from it", memory.name, name_of(image.type),
+             image.normalized_values ? ", read as normalized" : "",
+             number < 0
+                 ? R"(floats; save floats, or give integers of 8 or 16 bits "read": "normalized")"
+                 : "whole numbers"));
 }
 
 /// Sets how the kernel reads `image`, or else says why it stays as it is.
@@ -168,22 +183,16 @@ void unlink_numbers(LaunchValue& value, const KernelLaunch& launch,
   });
 }
 
-void find_freedom(Survey& survey, const PtxWords& ptx, const std::string& text) {
+void find_freedom(Survey& survey, const PtxWords& ptx) {
   survey.cooperates = ptx.has_any({".shared", "bar.", "barrier."});
-  survey.accumulates = ptx.has_any({"atom.", "red."});
-  // These read a thread's position in ways that a macro cannot change.
-  const bool own_positions =
-      mentions(text, "cooperative_groups") || mentions(text, "cub") ||
-      std::ranges::any_of(std::array{"%tid", "%ntid", "%ctaid"},
-                          [&](const char* name) { return text.find(name) != std::string::npos; });
+  survey.has_atomics = ptx.has_any({"atom.", "red."});
   const std::string block = short_shape(survey.launch->block);
-  if (own_positions ||
-      ptx.has_any({"shfl.", "vote.", "match.", "redux.", "activemask.", "elect.", "mma.", "wmma.",
-                   "bar.warp.", "%laneid", "%lanemask", "%warpid"})) {
+  if (ptx.has_any({"%tid", "%ntid", "%ctaid", "shfl.", "vote.", "match.", "redux.", "activemask.",
+                   "elect.", "mma.", "wmma.", "bar.warp.", "%laneid", "%lanemask", "%warpid"})) {
     survey.freedom = Freedom::none;
     survey.limits.push_back("left out: other blocks than " + block +
                             " and other orders of their threads, since the kernel's warps work "
-                            "together, and would give other results");
+                            "together, or it takes its position from cooperative groups or PTX");
   } else if (survey.cooperates || ptx.has_any({"%nctaid"})) {
     survey.freedom = Freedom::order;
     survey.limits.push_back(
@@ -259,7 +268,15 @@ Survey survey_of(const KernelSource& source, KernelLaunch launch, const Log& log
 
   const Compiled& compiled = *surveying.compiled;
   Notes notes = notes_in(compiled.ptx);
-  const PtxWords ptx{compiled.ptx, compiled.symbols.front()};
+  std::vector<std::string> lines = split(compiled.ptx, "\n");
+  std::erase_if(lines, [](const std::string& line) { return line.ends_with("// own"); });
+  const PtxWords ptx{joined(lines, {}, "\n"), compiled.symbols.front()};
+  for (const auto& [mark, channels] : notes.channels) {
+    const Image& image = survey.images.at(mark - 1);
+    if (!notes.strays && channels > image.shape.channels)
+      survey.limits.push_back(fmt::format("the kernel reads {} channels of {}, which has {}",
+                                          channels, image.name(), image.shape.channels));
+  }
   const bool has_own_fetches = mentions(source.text, "asm");
   detail::within(launch.file, [&] {
     fit_to(notes.types, launch, log);
@@ -276,10 +293,16 @@ Survey survey_of(const KernelSource& source, KernelLaunch launch, const Log& log
       }
     }
     demand(!survey.images.empty() || in_constants || !notes.strays, unknown_handle);
-    if (notes.strays && !in_constants) survey.runs_first = surveying;
+    survey.hides_fetches = in_constants;
+    if (!notes.strays || in_constants) return;
+    survey.runs_first = surveying;
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i)
+      if (notes.types[i].role == ValueType::Role::handle && launch.arguments[i].links.empty())
+        survey.limits.push_back(fmt::format(
+            R"(argument {} is a number; if the kernel reads it as a texture, give "texture")", i));
   });
   survey.launch = std::make_shared<KernelLaunch>(std::move(launch));
-  find_freedom(survey, ptx, source.text);
+  find_freedom(survey, ptx);
   return survey;
 }
 

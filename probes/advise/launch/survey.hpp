@@ -38,8 +38,9 @@ struct Survey {
   Freedom freedom = Freedom::blocks;
   /// Whether its threads share memory or a barrier.
   bool cooperates = false;
-  /// Whether it has atomics.
-  bool accumulates = false;
+  bool has_atomics = false;
+  /// Whether it may fetch through a handle that is not among its arguments.
+  bool hides_fetches = false;
   Build baseline{};
   std::optional<Build> runs_first{};
   /// Sentences on what stays as it is, and why.

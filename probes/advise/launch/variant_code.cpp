@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "probes/advise/compile/device_code.hpp"
 #include "probes/advise/launch/read_code.hpp"
 
@@ -20,16 +22,24 @@ __device__ __forceinline__ uint3 position() {{
 )";
 
 constexpr auto index_functions = R"(
-// The kernel still sees its own blocks of {shape}.
+// Your kernel still sees its own blocks of {shape}. Its helpers may serve other kernels too, which
+// must see their real threads. So the kernel below is launched in blocks of a shape that tells it
+// from them, and has no other effect.
+__device__ __forceinline__ bool is_tuned() {{
+  return blockDim.x == {lx} && blockDim.y == {ly} && blockDim.z == {lz};
+}}
+
 __device__ __forceinline__ uint3 thread_index() {{
   const uint3 p = position();
-  return make_uint3(p.x % {x}, p.y % {y}, p.z % {z});
+  return is_tuned() ? make_uint3(p.x % {x}, p.y % {y}, p.z % {z}) : threadIdx;
 }}
 
 __device__ __forceinline__ uint3 block_index() {{
   const uint3 p = position();
-  return make_uint3(p.x / {x}, p.y / {y}, p.z / {z});
+  return is_tuned() ? make_uint3(p.x / {x}, p.y / {y}, p.z / {z}) : blockIdx;
 }}
+
+__device__ __forceinline__ dim3 block_size() {{ return is_tuned() ? dim3({x}, {y}, {z}) : blockDim; }}
 )";
 
 constexpr auto fetch_functions = R"(
@@ -72,12 +82,29 @@ Readers readers_of(const std::vector<Image>& images, const Choice& choice, bool 
   return readers;
 }
 
-std::string with_block(const char* text, const ThreadLayout& layout) {
+/// The shape in which `layout` is launched. If it is not the user's own, that is one which no
+/// kernel would choose for itself: one thread along x, and as many as can be along z.
+Coord launched_block(const ThreadLayout& layout, const KernelLaunch& launch) {
+  if (layout == ThreadLayout{launch.block}) return launch.block;
+  const auto threads = static_cast<std::uint32_t>(volume(layout.block));
+  const std::uint32_t depth = std::gcd(threads, most_block_depth);
+  return {1, threads / depth, depth};
+}
+
+std::string number_code(const Coord& launched) {
+  if (launched[0] == 1) return fmt::format("threadIdx.y + {} * threadIdx.z", launched[1]);
+  return fmt::format("threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z)", launched[0],
+                     launched[1]);
+}
+
+std::string with_block(const char* text, const ThreadLayout& layout, const Coord& launched) {
   const auto [x, y, z] = layout.block;
-  return fmt::format(fmt::runtime(text), fmt::arg("x", x), fmt::arg("y", y), fmt::arg("z", z),
-                     fmt::arg("layout", layout_text(layout)),
-                     fmt::arg("code", position_code(layout)),
-                     fmt::arg("shape", short_shape(layout.block)));
+  return fmt::format(
+      fmt::runtime(text), fmt::arg("x", x), fmt::arg("y", y), fmt::arg("z", z),
+      fmt::arg("lx", launched[0]), fmt::arg("ly", launched[1]), fmt::arg("lz", launched[2]),
+      fmt::arg("layout", layout_text(layout)), fmt::arg("shape", short_shape(layout.block)),
+      fmt::arg("code", position_code(
+                           layout, layout == ThreadLayout{launched} ? "" : number_code(launched))));
 }
 
 std::string fetch_code(const Readers& readers, const std::string& space, Surrounding& around) {
@@ -102,33 +129,46 @@ std::string fetch_code(const Readers& readers, const std::string& space, Surroun
   return code;
 }
 
-/// What the wrapping kernel does before it calls the user's.
-std::string preparation(const Survey& survey, const Choice& choice, const Readers& readers) {
+/// Copies the tables that are read from shared memory.
+std::string filling_code(const Survey& survey, const Choice& choice, const Readers& readers) {
   const Coord& block = choice.layout.block;
-  const Coord& own = survey.launch->block;
   std::string code;
   for (std::size_t i = 0; i < survey.images.size(); ++i) {
     if (choice.reads[i].path != Path::shared) continue;
     const Image& image = survey.images[i];
     code += fmt::format(
-        "  for (unsigned i = threadIdx.x + {} * (threadIdx.y + {} * threadIdx.z); i < {}; i += "
+        "  for (unsigned i = {}; i < {}; i += "
         "{})\n"
         "    image{mark}::table[i] = ((decltype(+image{mark}::table))handle_in<{at}>(a{a}))[i];\n",
-        block[0], block[1], volume(image.shape.extent), volume(block),
-        fmt::arg("mark", readers.marks[i]), fmt::arg("at", image.at_byte),
+        number_code(launched_block(choice.layout, *survey.launch)), volume(image.shape.extent),
+        volume(block), fmt::arg("mark", readers.marks[i]), fmt::arg("at", image.at_byte),
         fmt::arg("a", image.argument));
   }
-  if (!code.empty()) code += "  __syncthreads();\n";
+  return code.empty() ? "" : code + "  __syncthreads();\n";
+}
+
+/// Marks the handles, and calls the user's kernel in the threads that it has.
+std::string calling_code(const std::string& kernel, const Survey& survey, const Choice& choice,
+                         const Readers& readers) {
+  const Coord& block = choice.layout.block;
+  const Coord& own = survey.launch->block;
+  const bool marks = std::ranges::count(readers.marks, 0U) < std::ssize(readers.marks);
+  std::string code;
+  if (choice.layout != ThreadLayout{own})
+    code = with_block(
+        "  __builtin_assume(blockDim.x == {lx});\n  __builtin_assume(blockDim.y == {ly});\n"
+        "  __builtin_assume(blockDim.z == {lz});\n",
+        choice.layout, launched_block(choice.layout, *survey.launch));
   for (std::size_t axis = 0; axis < block.size(); ++axis)
     if (own[axis] % block[axis] != 0)
       code +=
           fmt::format("  if (position().{0} >= grid.{0} * {1}) return;\n", "xyz"[axis], own[axis]);
-  for (std::size_t i = 0; i < survey.images.size() && !readers.codes.empty(); ++i) {
+  for (std::size_t i = 0; marks && i < survey.images.size(); ++i) {
     const Image& image = survey.images[i];
     code += fmt::format("  mark<{1}{2}>(a{0});\n", image.argument, readers.marks[i],
                         image.at_byte == 0 ? "" : fmt::format(", {}", image.at_byte));
   }
-  return code;
+  return code + fmt::format("  ::{}({});\n", kernel, argument_list(*survey.launch));
 }
 
 std::string numbered(const KernelLaunch& launch, const char* pattern) {
@@ -156,12 +196,14 @@ std::string parameter_list(const KernelLaunch& launch) {
 std::string argument_list(const KernelLaunch& launch) { return numbered(launch, "a{}"); }
 
 VariantCode variant_code(const std::string& kernel, const Survey& survey, const Choice& choice,
-                         bool coarse) {
+                         Purpose purpose) {
   const KernelLaunch& launch = *survey.launch;
   const std::string space = namespace_for(kernel);
-  const Readers readers = readers_of(survey.images, choice, coarse);
+  Readers readers = readers_of(survey.images, choice, purpose == Purpose::coarse);
+  for (std::size_t i = 0; purpose == Purpose::watching && i < survey.images.size(); ++i)
+    readers.marks[i] = survey.images[i].fetch == Fetch::other ? 0 : i + 1;
   VariantCode made{.names = names_in(space + "::kernel", launch)};
-  made.build.block = choice.layout.block;
+  made.build.block = launched_block(choice.layout, launch);
   for (std::size_t axis = 0; axis < launch.grid.size(); ++axis) {
     const std::uint64_t threads = std::uint64_t{launch.grid[axis]} * launch.block[axis];
     made.build.grid[axis] =
@@ -182,17 +224,27 @@ VariantCode variant_code(const std::string& kernel, const Survey& survey, const 
   auto& macros = made.around.macros;
   std::string code = declarations_in("handles.cuh") +
                      (by_hand ? declarations_in("by_hand.cuh") : "") +
-                     with_block(position_functions, choice.layout);
-  macros.emplace_back("blockDim", with_block("dim3({x}, {y}, {z})", {launch.block}));
-  if (choice.layout.block != launch.block) {
-    code += with_block(index_functions, {launch.block});
-    append(macros,
-           {{"threadIdx", space + "::thread_index()"}, {"blockIdx", space + "::block_index()"}});
-  } else if (choice.layout.order != ThreadOrder::rows) {
-    macros.emplace_back("threadIdx", space + "::position_in_block()");
+                     with_block(position_functions, choice.layout, made.build.block);
+  if (choice.layout != ThreadLayout{launch.block}) {
+    code += with_block(index_functions, {launch.block}, made.build.block);
+    append(macros, {{"threadIdx", space + "::thread_index()"},
+                    {"blockIdx", space + "::block_index()"},
+                    {"blockDim", space + "::block_size()"}});
   }
   code += fetch_code(readers, space, made.around);
   made.around.above = fmt::format("namespace {0} {{\n{1}\n}}  // namespace {0}\n\n", space, code);
+  const std::string filling = filling_code(survey, choice, readers);
+  std::string body = calling_code(kernel, survey, choice, readers);
+  body = purpose == Purpose::rivals ? "  if (plan.runs_kernel) {\n" + filling +
+                                          "}\n  texprobe::beside(plan, [&] {\n" + body + "});\n"
+                                    : filling + body;
+  if (purpose == Purpose::rivals) made.around.above.insert(0, "#include \"rivals.cuh\"\n");
+  if (purpose == Purpose::watching) {
+    made.around.above.insert(0, "#include \"watching.cuh\"\n");
+    made.names.emplace_back("&texprobe_log");
+    for (const Fetch fetch : all_of<Fetch>())
+      macros.emplace_back(name_of(fetch), "texprobe::AtLine<__LINE__>::" + name_of(fetch));
+  }
   made.around.below = fmt::format(
       R"(
 namespace {space} {{
@@ -201,9 +253,8 @@ template <int N>
 using Parameter = typename ParameterOf<N, decltype(&{kernel})>::Type;
 
 static __global__ void __launch_bounds__({threads})
-kernel({parameters}{comma}dim3 grid) {{
-{preparation}  {kernel}({arguments});
-}}
+kernel({parameters}{comma}dim3 grid{plan}) {{
+{body}}}
 
 }}  // namespace {space}
 )",
@@ -211,8 +262,8 @@ kernel({parameters}{comma}dim3 grid) {{
       fmt::arg("threads", volume(choice.layout.block)),
       fmt::arg("parameters", parameter_list(launch)),
       fmt::arg("comma", launch.arguments.empty() ? "" : ", "),
-      fmt::arg("arguments", argument_list(launch)),
-      fmt::arg("preparation", preparation(survey, choice, readers)));
+      fmt::arg("plan", purpose == Purpose::rivals ? ", texprobe::RivalPlan plan" : ""),
+      fmt::arg("body", body));
   return made;
 }
 

@@ -16,9 +16,12 @@ struct VariantCode {
   Build build{};
 };
 
-/// With `coarse`, interpolation by hand has weights of 8 bits.
+/// What the code is for. With `coarse`, interpolation by hand has weights of 8 bits. The last two
+/// are for device/rivals.cuh and device/watching.cuh; a watched variant reads as the user does.
+enum class Purpose : std::uint8_t { variant, coarse, rivals, watching };
+
 VariantCode variant_code(const std::string& kernel, const Survey& survey, const Choice& choice,
-                         bool coarse = false);
+                         Purpose purpose = Purpose::variant);
 
 /// "tuned_render", for the kernel `render`.
 std::string namespace_for(const std::string& kernel);

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/launch/limits/limits.hpp"
 
 namespace texprobe::advise::launches {
 namespace {
@@ -62,8 +62,10 @@ std::string answer_in(const Findings& findings) {
              "textures. Checking and timing the variants needs a GPU, since that is not modelled.";
     if (best->status != Status::ok) return "The fastest variant is " + stated(*best) + ".";
     const bool kept = code_key.of(*std::next(best)) == "untouched";
-    return fmt::format("{} {}. {}", kept ? "Keep" : "Use", value_text(best->value),
-                       value_text(label(best->details, "why")));
+    const std::string verdict =
+        fmt::format("{} {}. {}", kept ? "Keep" : "Use", value_text(best->value),
+                    value_text(label(best->details, "why")));
+    return joined(std::array{verdict, value_text(label(best->details, "limits"))}, {}, "\n");
   };
   return joined(pick(findings, advise_best), answer, "\n");
 }
@@ -73,8 +75,31 @@ std::vector<Sheet> sheets_in(const Results& results) {
   for (const std::vector<Contender>& ranking : rankings_in(*results.indexed)) {
     const bool timed = std::ranges::any_of(ranking, &Contender::is_timed);
     if (timed || results.in_full) sheets.push_back(ranking_sheet(ranking, results.in_full));
+    if (const auto explanations = explanations_in(*results.indexed, ranking); !explanations.empty())
+      sheets.push_back(needs_sheet(explanations));
   }
   return sheets;
+}
+
+Panel& panel_of(Chart& chart, const std::string& label, const Results& results) {
+  Panel& panel = chart.panel(label, {});
+  for (const Request& request : results.recording.requests)
+    if (request.has("launch")) panel.command = command_of(request);
+  return panel;
+}
+
+Chart variants_chart(const Results& results) {
+  Chart chart{"variants", {"variant", "results", "us", "error_percent"}};
+  for (const std::vector<Contender>& ranking : rankings_in(*results.indexed)) {
+    for (const Contender& c : ranking) {
+      for (std::size_t i = 0; c.is_timed() && c.error < no_comparison && i < c.times.size(); ++i)
+        panel_of(chart, fmt::format("launch {}", i + 1), results)
+            .data.push_back({variant_text(c.experiment),
+                             c.accuracy == Accuracy::inexact ? "off" : results_cell(c),
+                             c.times[i].value, 100 * c.error});
+    }
+  }
+  return chart;
 }
 
 }  // namespace texprobe::advise::launches

@@ -16,6 +16,7 @@ namespace texprobe {
 
 /// The same on every GPU since Pascal.
 inline constexpr std::uint32_t max_block_threads = 1024;
+inline constexpr std::uint32_t most_block_depth = 64;
 
 /// In texels. Chains are written into arrays through surfaces, so their limits are taken in.
 struct ImageLimits {

@@ -47,6 +47,9 @@ struct Measurement {
   std::uint64_t operations = 0;
   /// For warps that are timed one by one: each one's cost, in hundredths of a cycle.
   std::vector<std::uint32_t> costs{};
+  /// For one warp of a user's kernel: each lane's x, y and z, in texels from 1 at the warp's own
+  /// edge, or zeros if the lane is idle.
+  std::vector<std::uint32_t> lane_texels{};
   /// What a kernel measures beside its time, under the names of its `Kernel::readings`.
   std::map<std::string, double, std::less<>> readings{};
   /// Why nothing was measured, such as "not modelled", or too little free memory.

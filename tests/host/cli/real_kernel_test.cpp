@@ -1,84 +1,9 @@
 // `advise --kernel --launch`: what goes in, what is refused, and what the search makes of times.
 
-#include <gmock/gmock.h>
-
-#include "altered_device.hpp"
-#include "host/devices/model/model_device.hpp"
-#include "host/formats/files.hpp"
-#include "host/formats/trace_reader.hpp"
-#include "probes/advise/launch/ranking.hpp"
-#include "program_runs.hpp"
-#include "texprobe/formats.hpp"
+#include "real_kernels.hpp"
 
 namespace texprobe::cli {
 namespace {
-
-using advise::launches::KernelVariant;
-using ::testing::HasSubstr;
-using ::testing::Not;
-namespace taken = advise::launches::measured;
-
-/// Works in a copy of the fixture's launch, and skips its tests on a machine without NVRTC.
-class compiling_a_kernel : public program {
- protected:
-  void SetUp() override {
-    program::SetUp();
-    std::filesystem::copy(TEXPROBE_FIXTURES "/launch-1", ".");
-    try {
-      advise::compile("", {}, {});
-    } catch (const InputError& error) {
-      GTEST_SKIP() << error.what();
-    }
-  }
-
-  static void edit(const std::string& file, const std::string& old, const std::string& fresh) {
-    std::string text = formats::read_file(file);
-    ASSERT_THAT(text, HasSubstr(old));
-    std::ofstream{file} << text.replace(text.find(old), old.size(), fresh);
-  }
-
-  /// All that the model says. Few paths keep it quick.
-  static std::string said(const std::string& more = "--kernel tint") {
-    const Outcome outcome = texprobe(
-        "advise --source tint.cu --launch launch.json --path shared --device model " + more);
-    return std::to_string(outcome.status) + " " + unwrapped(outcome.log + outcome.out);
-  }
-
-  /// Searches on a GPU whose variants take `microseconds`, and which may set their readings.
-  Findings searched(const std::function<double(const KernelVariant&, Measurement&)>& microseconds,
-                    OptionValues values = {}) {
-    values.options.insert({{"source", {"tint.cu"}},
-                           {"kernel", {"tint"}},
-                           {"launch", {"launch.json"}},
-                           {"path", {"shared"}},
-                           {"block", {"8x16"}}});
-    const Request request{values, "advise"};
-    texprobe::testing::AlteredDevice device{
-        open_model({}), [&](const Experiment& e, Measurement& m) {
-          m = {};
-          m.operations = m.passes = m.clock_mhz = 1;
-          const double us = microseconds(e.as<KernelVariant>(), m);
-          m.launch_ns.assign(3, static_cast<std::uint32_t>(1000 * us));
-        }};
-    Inputs inputs = formats::users_files();
-    inputs.emit = [&](std::string text) { emitted = std::move(text); };
-    recording.requests = {request};
-    recording.options = options_from(request);
-    run_campaign(device, recording, find_probe("advise")->plan_for(request, inputs));
-    return analyze(formats::recording_from_json(formats::recording_to_json(recording)));
-  }
-
-  static bool has(const KernelVariant& e, const char* reading) {
-    return e.reading.find(reading) != std::string::npos;
-  }
-
-  static std::string winner_of(const Findings& findings) {
-    return value_text(findings.estimates.front().value);
-  }
-
-  Recording recording;
-  std::string emitted;
-};
 
 constexpr auto suits = "The launch suits the kernel";
 
@@ -107,7 +32,7 @@ struct Palette {
 
 TEST_F(compiling_a_kernel, names_the_users_own_line_if_what_it_needs_does_not_compile) {
   edit("tint.cu", "gains[0] * x", "gain * x");
-  EXPECT_THAT(said(), ::testing::ContainsRegex("^2 .*tint.cu.20.: error: identifier \"gain\""));
+  EXPECT_THAT(said(), ::testing::ContainsRegex("^2 .*tint.cu.23.: error: identifier \"gain\""));
   EXPECT_THAT(said("--kernel tint --define gain=0.5F"), HasSubstr(suits));
   EXPECT_THAT(said("--kernel paint --define gain=1"), HasSubstr("tint.cu has no kernel paint"));
 }
@@ -172,6 +97,22 @@ TEST_F(compiling_a_kernel, says_what_stays_as_it_is) {
   EXPECT_THAT(answer, HasSubstr("left out: other blocks than 16x16, since the kernel shares"));
 }
 
+TEST_F(compiling_a_kernel, keeps_the_threads_only_if_it_really_needs_them) {
+  edit("tint.cu", "#ifndef", "#include <cooperative_groups.h>\n#ifndef");
+  EXPECT_THAT(said(), Not(HasSubstr("left out")));
+  edit("tint.cu", "threadIdx.x", "cooperative_groups::this_thread_block().thread_index().x");
+  EXPECT_THAT(said(), HasSubstr("other blocks than 16x16 and other orders"));
+}
+
+TEST_F(compiling_a_kernel, takes_a_program_that_uses_earlier_advice) {
+  searched([](const KernelVariant& e, Measurement&) { return e.block[0] == 8 ? 50 : 100; });
+  std::ofstream{"fast.cuh"} << emitted;
+  edit("tint.cu", "__device__ uint2", "#include \"fast.cuh\"\n__device__ uint2");
+  std::ofstream{"tint.cu", std::ios::app}
+      << "#include \"fast.cuh\"\ntuned_tint::Launcher launcher;\n";
+  EXPECT_THAT(said(), HasSubstr(suits));
+}
+
 TEST_F(compiling_a_kernel, finds_a_read_that_wins_only_with_another_layout_and_emits_it) {
   const Findings findings = searched([](const KernelVariant& e, Measurement&) {
     if (e.reading != "every texture from shared memory") return e.reading.empty() ? 100 : 150;
@@ -207,6 +148,9 @@ TEST_F(compiling_a_kernel, lets_no_variant_win_whose_results_are_not_explained) 
   EXPECT_EQ(winner_with(0.004, 0.001, 0.003, 0), kept);
   EXPECT_EQ(winner_with(0.04, 0, 0.003, 0), kept);
   EXPECT_NE(winner_with(0.04, 0, 0.003, 0, {{{"max-error", {"5%"}}}}), kept);
+  // A label that flips is no refinement, and a kernel that never varies must not vary now.
+  EXPECT_EQ(winner_with(1, 0, 1, 0), kept);
+  EXPECT_EQ(winner_with(1e-7, 1, 0, 0), kept);
   // Atomics may reorder a sum, but results that vary widely show nothing.
   EXPECT_NE(winner_with(0.0003, 0.0003, 0, 0.0001), kept);
   EXPECT_EQ(winner_with(0.3, 0.3, 0.3, 0.3), kept);

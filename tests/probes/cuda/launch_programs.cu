@@ -82,6 +82,16 @@ __global__ void brittle(cudaTextureObject_t ramp, float* out) {
   out[(own_y() * side) + own_x() + (static_cast<long>(sum * 1e6F) << 28)] = 1;
 }
 
+// Normalized coordinates on the edges of texels, where the texture unit rounds in its own way. A
+// huge mark for missing data must not hide that.
+__global__ void marked(cudaTextureObject_t image, float* out) {
+  float sum = 0;
+  for (int i = 0; i < 8; ++i)
+    sum += tex2D<float>(image, static_cast<float>(own_x() + i) / 2000,
+                        static_cast<float>(own_y()) / 2000);
+  out[(own_y() * side) + own_x()] = own_x() == 7 ? 1e10F : sum;
+}
+
 __global__ void hidden(const cudaTextureObject_t* handles, cudaTextureObject_t image, float* out) {
   out[(own_y() * side) + own_x()] =
       tex2D<float>(handles[0], own_x(), own_y()) + tex2D<float>(image, 0, 0);
@@ -192,6 +202,9 @@ int main() {
       "brittle", grid, block,
       texture_of(array_of(floats, {2, 0, 0}, 0, {0, 0x3F800000}), {cudaAddressModeClamp, true}),
       out);
+  texprobe::capture(
+      "marked", grid, block,
+      texture_of(array_of(floats, {1000, 1000, 0}, 0), {cudaAddressModeClamp, false, true}), out);
   texprobe::capture("hidden", grid, block, on_device(std::vector{image}), image, out);
   return 0;
 }

@@ -27,7 +27,7 @@ lacks() { ! grep -qE "$1" <<<"$answer" || fail 'should not say' "$1"; }
 wrong='off by|different|not timed|does not compile'
 
 for mode in wrap clamp mirror border; do
-  try filtered "filtered-$mode"
+  try filtered "filtered-$mode" --path ldg,shared,array2d,pitch2d
   says '(Use|Keep) .*more precise.*from shared memory'
   lacks "$wrong"
 done
@@ -52,6 +52,9 @@ says 'Use .*the same, bit for bit'
 lacks "left every array|$wrong"
 try brittle brittle --path ldg
 says 'a new process goes on.*(Use|Keep) .*8x32.*the variant faulted'
+try marked marked --path ldg
+says 'off by [0-9]+%.*through ldg'
+lacks 'Use [^.]*through ldg'
 try hidden hidden
 says 'error: hidden/launch.json: the kernel reads a texture whose handle'
 

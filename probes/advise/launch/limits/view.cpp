@@ -1,0 +1,206 @@
+// The words, the table and the charts that say why a variant takes its time.
+
+#include <fmt/format.h>
+
+#include "probes/advise/launch/limits/limits.hpp"
+
+namespace texprobe::advise::launches {
+namespace {
+
+struct Wording {
+  const char* name;
+  /// What would relieve it.
+  const char* remedy;
+};
+
+Wording wording_of(Resource resource) {
+  constexpr std::array<Wording, 6> all{
+      {{"issuing instructions", "Only fewer instructions make it faster."},
+       {"the texture unit", "Fewer fetches, narrower texels or plain loads relieve that."},
+       {"L1's banks", "Neighbouring lanes that read closer together relieve that."},
+       {"L2",
+        "Warps and blocks that read closer together, and so hit L1 more often, relieve that."},
+       {"DRAM", "Narrower texels, or more work on each texel while it is in L2, relieve that."},
+       {"waiting", "More threads, or more reads that do not depend on each other, relieve that."}}};
+  return all[static_cast<std::size_t>(resource)];
+}
+
+bool is_baseline(const Explanation& one) { return code_key.of(one.time) == "untouched"; }
+const char* role_of(const Explanation& one) {
+  return is_baseline(one) ? "your kernel" : "the winner";
+}
+
+std::optional<Resource> limit_of(const Explanation& one) {
+  if (one.limit.status != Status::ok) return std::nullopt;
+  return from_name<Resource>(value_text(one.limit.value));
+}
+
+/// Null for an idle lane, or in a recording that has been damaged.
+const std::uint32_t* texel_of(const FetchCost& fetch, std::uint32_t lane) {
+  const std::vector<std::uint32_t>& all = fetch.measurement->lane_texels;
+  const std::size_t first = std::size_t{3} * lane;
+  return first + 3 <= all.size() && all[first] > 0 ? &all[first] : nullptr;
+}
+
+/// The box around four neighbouring lanes: along each axis, the median of the warp's.
+Coord usual_box(const FetchCost& fetch) {
+  Coord box{};
+  for (std::size_t axis = 0; axis < box.size(); ++axis) {
+    std::vector<double> sides;
+    for (std::uint32_t first = 0; first < warp_lanes; first += quad_lanes) {
+      std::vector<std::uint32_t> places;
+      for (std::uint32_t lane = first; lane < first + quad_lanes; ++lane)
+        if (const auto* const texel = texel_of(fetch, lane)) places.push_back(texel[axis]);
+      if (!places.empty())
+        sides.push_back(1.0 + std::ranges::max(places) - std::ranges::min(places));
+    }
+    box[axis] = sides.empty() ? 1 : static_cast<std::uint32_t>(std::ceil(median(sides)));
+  }
+  return box;
+}
+
+std::string fetch_name(const FetchCost& fetch) {
+  return fmt::format("fetch from argument {} at line {}",
+                     value_text(label(fetch.cycles.given, argument_key.name)),
+                     value_text(label(fetch.cycles.given, line_key.name)));
+}
+
+std::string cycles_text(double cycles) { return fmt::format("{:.0f}", cycles); }
+
+/// What the fetch that matters most for `limit` costs, and what the `winner` makes of it.
+std::string fetch_text(const Explanation& one, Resource limit, const Explanation* winner) {
+  if (one.fetches.empty() || (limit != Resource::texture && limit != Resource::l1)) return "";
+  const FetchCost& fetch = *std::ranges::max_element(one.fetches, {}, [&](const FetchCost& f) {
+    return f.total_us - (limit == Resource::l1 ? f.least_us : 0);
+  });
+  double fetching_us = 0;
+  for (const FetchCost& f : one.fetches) fetching_us += f.total_us;
+  if (2 * fetching_us < number_in(one.need(limit).value))
+    return "Its plain loads and shared memory take most of that.";
+  const std::string cycles = cycles_text(number_in(fetch.cycles.value));
+  std::string text = fmt::format("The {} takes {} cycles a warp", fetch_name(fetch), cycles);
+  text +=
+      limit == Resource::texture
+          ? "."
+          : fmt::format(
+                ", where {} is the least, because four neighbouring lanes read across {} texels.",
+                cycles_text(fetch.least_cycles), short_shape(usual_box(fetch)));
+  if (winner == nullptr) return text;
+  const auto same = std::ranges::find(winner->fetches, fetch_name(fetch), fetch_name);
+  if (same == winner->fetches.end()) return text + " The winner reads those texels in another way.";
+  return same->cycles.high < fetch.cycles.value
+             ? text + " The winner brings that to " + cycles_text(number_in(same->cycles.value)) +
+                   "."
+             : text;
+}
+
+std::string limit_text(const Explanation& one, const Explanation* winner) {
+  const std::optional<Resource> limit = limit_of(one);
+  const std::string subject = is_baseline(one) ? "Your kernel" : "The winner";
+  if (!limit) return fmt::format("What limits {} is {}.", role_of(one), stated(one.limit));
+  const double percent = 100 * number_in(label(one.limit.details, "share"));
+  const std::string opening = limit == Resource::latency
+                                  ? fmt::format(
+                                        "{} is limited by waiting, which explains {:.0f}% of its "
+                                        "time: an SM has only {:.0f} of its warps at once.",
+                                        subject, percent, std::ceil(one.warps))
+                                  : fmt::format("{} is limited by {}, at {:.0f}% of the full rate.",
+                                                subject, wording_of(*limit).name, percent);
+  return joined(std::array<std::string, 3>{opening, fetch_text(one, *limit, winner),
+                                           winner == nullptr ? wording_of(*limit).remedy : ""},
+                {}, " ");
+}
+
+std::string floor_text(std::span<const Explanation> explanations) {
+  const Estimate floor = floor_of(explanations);
+  if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
+  const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
+  const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
+  return fmt::format("{} alone take about {} us, so another way of reading can gain {}.",
+                     streams ? "Its bytes from DRAM" : "Its own instructions",
+                     value_text(floor.value),
+                     gain < 1.1 ? "little" : "a factor of " + in_tenths(gain) + " at most");
+}
+
+/// Calls `draw` with each explanation in `results`.
+void for_each_explanation(const Results& results, const auto& draw) {
+  for (const std::vector<Contender>& ranking : rankings_in(*results.indexed))
+    for (const Explanation& one : explanations_in(*results.indexed, ranking)) draw(one);
+}
+
+}  // namespace
+
+std::string limits_text(std::span<const Explanation> explanations, bool names_launch) {
+  if (explanations.empty()) return "";
+  std::vector<std::string> parts;
+  if (names_launch)
+    parts.push_back(
+        fmt::format("Launch {} takes longest.", launch_key.of(explanations.front().time)));
+  for (const Explanation& one : explanations)
+    parts.push_back(limit_text(one, &one == &explanations.back() ? nullptr : &explanations.back()));
+  parts.push_back(floor_text(explanations));
+  return joined(parts, {}, " ");
+}
+
+Sheet needs_sheet(std::span<const Explanation> explanations) {
+  Sheet sheet{
+      "", "The microseconds for which a pass needs each resource. They overlap.", {{"resource"}}};
+  for (const Resource resource : all_of<Resource>())
+    sheet.table.push_back({wording_of(resource).name});
+  sheet.table.push_back({"the whole pass"});
+  for (const Explanation& one : explanations) {
+    sheet.table.front().emplace_back(role_of(one));
+    for (std::size_t i = 0; i < spellings<Resource>.values.size(); ++i) {
+      const bool known = i < one.needs.size() && one.needs[i].status == Status::ok;
+      sheet.table[i + 1].push_back(known ? brief(one.needs[i]) : "-");
+      if (i < one.needs.size() && !known)
+        find_or_add(sheet.reasons, "Not known: " + one.needs[i].reason);
+    }
+    sheet.table.back().push_back(brief(one.time));
+  }
+  return sheet;
+}
+
+Chart needs_chart(const Results& results) {
+  Chart chart{"needs", {"resource", "limit", "us", "low", "high"}, {"pass_us"}};
+  for_each_explanation(results, [&](const Explanation& one) {
+    Panel& panel = panel_of(chart, role_of(one), results);
+    for (const Estimate& need : one.needs) {
+      const Resource resource = resource_key.of(need);
+      if (need.status == Status::ok)
+        add_interval(panel, wording_of(resource).name, limit_of(one) == resource ? "yes" : "no",
+                     need);
+    }
+    panel.marks.push_back({one.time.value});
+  });
+  return chart;
+}
+
+Chart fetch_chart(const Results& results) {
+  constexpr std::size_t most_fetches = 4;
+  // Four lanes that take half as long again as the least need at least one more turn of a bank.
+  constexpr double conflicting = 1.4;
+  Chart chart{"fetch", {"lane", "x", "y", "z", "group", "cycles", "conflict"}};
+  for_each_explanation(results, [&](const Explanation& one) {
+    for (const FetchCost& fetch :
+         std::span{one.fetches}.first(std::min(most_fetches, one.fetches.size()))) {
+      Panel& panel =
+          panel_of(chart, std::string{role_of(one)} + ", the " + fetch_name(fetch), results);
+      const std::vector<std::uint32_t>& costs = fetch.measurement->costs;
+      for (std::uint32_t lane = 0; lane < warp_lanes && 1 + (lane / quad_lanes) < costs.size();
+           ++lane) {
+        const auto* const texel = texel_of(fetch, lane);
+        if (texel == nullptr) continue;
+        const std::uint32_t quad = lane / quad_lanes;
+        const double cycles = costs[1 + quad] / 100.0;
+        panel.data.push_back(
+            {1.0 * lane, texel[0] - 1.0, texel[1] - 1.0, texel[2] - 1.0,
+             fmt::format("{} to {}", quad * quad_lanes, ((quad + 1) * quad_lanes) - 1), cycles,
+             cycles > conflicting * fetch.least_cycles ? "yes" : "no"});
+      }
+    }
+  });
+  return chart;
+}
+
+}  // namespace texprobe::advise::launches

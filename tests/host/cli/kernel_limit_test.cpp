@@ -1,0 +1,88 @@
+// What `advise` makes of the experiments that show why a real kernel takes its time.
+
+#include "host/report/document/document.hpp"
+#include "real_kernels.hpp"
+
+namespace texprobe::cli {
+namespace {
+
+/// A kernel of 100 us, which lengthens each rival by `excess_us`, and has one fetch.
+struct KnownNeeds {
+  std::map<Rival, double> excess_us;
+  double cycles = 8;
+  /// With this many in each SM, at 1 MHz, the least that they take is 90 us.
+  double fetches = 90.0 / 8;
+  double blocks = 8;
+
+  double operator()(const Inquiry& e, Measurement& m) const {
+    if (e.fetch == 0) {
+      m.readings = {{"alone_us", 400},
+                    {"resident_blocks", blocks},
+                    {"rival_blocks", blocks},
+                    {"grid_blocks", 1e6}};
+      return 400 + (excess_us.contains(e.against) ? excess_us.at(e.against) : 10);
+    }
+    m.readings = {{"sites", 1},
+                  {"source_line", 23},
+                  {"argument", 0},
+                  {"fetches_each_sm", fetches},
+                  {"mean_cycles", e.untouched ? cycles : 11},
+                  {"least_cycles", 8}};
+    m.costs.assign(9, static_cast<std::uint32_t>(100 * cycles));
+    for (std::uint32_t lane = 0; lane < warp_lanes; ++lane)
+      append(m.lane_texels, {1, 1 + (lane / 8), 1 + (lane % 8)});
+    return 1;
+  }
+};
+
+class compiling_an_inquiry : public compiling_a_kernel {
+ protected:
+  std::string limit_with(const KnownNeeds& needs) {
+    recording = {};
+    inquired = needs;
+    const Findings findings =
+        searched([](auto&, auto&) { return 100; }, {{{"path", {"surface"}}, {"block", {"16x16"}}}});
+    const Estimate& limit = *pick(findings, "advise.limit").at(0);
+    return limit.status == Status::ok ? value_text(limit.value) : limit.reason;
+  }
+};
+
+TEST_F(compiling_an_inquiry, names_the_resource_that_the_kernel_takes_from_its_rival) {
+  using enum Rival;
+  EXPECT_EQ(limit_with({{{integers, 93}, {fetches, 40}}}), "issue");
+  EXPECT_EQ(limit_with({{{fetches, 92}}}), "texture");
+  EXPECT_EQ(limit_with({{{fetches, 92}}, 19, 5}), "l1");
+  EXPECT_EQ(limit_with({{{loads, 94}, {fetches, 80}}, 8, 1}), "l1");
+  EXPECT_EQ(limit_with({{{sectors, 90}, {dram, 110}}}), "l2");
+  // Fetches that miss hold the rival's up too, but there are too few to keep the unit busy.
+  EXPECT_EQ(limit_with({{{dram, 88}, {fetches, 99}}, 8, 2}), "dram");
+  EXPECT_EQ(limit_with({{{sleep, 96}, {dram, 118}, {lines, 98}}}), "latency");
+  EXPECT_THAT(limit_with({{{issue, 50}, {fetches, 60}}}), HasSubstr("no resource is busy"));
+}
+
+TEST_F(compiling_an_inquiry, names_no_limit_where_a_rival_cannot_run_beside_the_kernel) {
+  edit("tint.cu", "  palette.out[", "  __syncthreads();\n  palette.out[");
+  EXPECT_THAT(limit_with({{{Rival::sleep, 100}, {Rival::issue, 100}}, 8, 1, 1}),
+              HasSubstr("too few of its blocks"));
+}
+
+TEST_F(compiling_an_inquiry, says_which_fetch_conflicts_and_what_the_winner_makes_of_it) {
+  inquired = KnownNeeds{{{Rival::fetches, 91}, {Rival::issue, 20}}, 19, 5};
+  const Findings findings = searched([](const KernelVariant& e, auto&) {
+    return e.reading.empty() && e.order == advise::ThreadOrder::morton ? 60 : 100;
+  });
+  const std::string answer = advise::launches::answer_in(findings);
+  EXPECT_THAT(
+      answer,
+      HasSubstr("Your kernel is limited by L1's banks, at 91% of the full rate. The fetch from "
+                "argument 0 at line 23 takes 19 cycles a warp, where 8 is the least, because four "
+                "neighbouring lanes read across 1x1x4 texels. The winner brings that to 11."));
+  EXPECT_THAT(answer,
+              HasSubstr("take about 20 us, so another way of reading can gain a factor of 3"));
+  EXPECT_THAT(report::html_of(report::describe(results_of(recording))),
+              ::testing::AllOf(HasSubstr("needs of each resource"),
+                               HasSubstr("lanes on the texels"), HasSubstr("time and error")));
+}
+
+}  // namespace
+}  // namespace texprobe::cli
