@@ -1,5 +1,5 @@
 texprobe_add_folders(texprobe_formats HOT formats)
-texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.json h200.json labs.json)
+texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.json h200.json labs.json raymarch.json)
 texprobe_add_folders(texprobe_devices HOT devices library)
 
 # The installed library has all that measures and analyzes.

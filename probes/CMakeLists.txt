@@ -56,8 +56,6 @@ list(FILTER hot EXCLUDE REGEX "${cold_pattern}")
 set(views ${cold})
 list(FILTER views INCLUDE REGEX "/view[^/]*(/[^/]+)?$")
 list(REMOVE_ITEM cold ${views})
-file(GLOB DEVONLY advise/launch/*.cpp advise/launch/limits/*.cpp advise/compile/de*.cpp advise/compile/surr*.cpp) #DEV
-set_source_files_properties(${DEVONLY} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) #DEV
 texprobe_add_objects(texprobe_estimates HOT ${hot})
 texprobe_add_objects(texprobe_studies ${cold})
 texprobe_add_objects(texprobe_views ${views})

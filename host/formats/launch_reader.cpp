@@ -210,7 +210,7 @@ void read_sampling(Entry& entry, LaunchImage& image) {
   // CUDA neither filters nor addresses there, whatever the texture's description says.
   if (image.storage == Storage::linear) image.interpolates = false;
   demand(!image.interpolates || is_float(image.type) || image.normalized_values,
-         "the filter gives floats, so texels of " + type + " need \"read\": \"normalized\"");
+         "the filter gives floats, so texels of " + type + R"( need "read": "normalized")");
   demand(image.storage != Storage::pitched || (image.axes == 2 && !image.layered),
          "a texture in pitched memory has two axes");
   const std::uint64_t row_bytes = std::uint64_t{image.extent[0]} * image.texel_bytes();
@@ -306,17 +306,19 @@ class LaunchReader {
   LaunchLink link_in(Entry& entry, const std::string& name) {
     using enum LaunchMemory::Kind;
     constexpr std::array kinds{"array", "texture", "surface"};
-    const auto* const kind = std::ranges::find_if(kinds, [&](auto k) { return entry.has(k); });
-    demand(kind != kinds.end() || entry.has("zeros"),
+    const auto position = static_cast<std::size_t>(
+        std::ranges::find_if(kinds, [&](auto kind) { return entry.has(kind); }) - kinds.begin());
+    demand(position < kinds.size() || entry.has("zeros"),
            "it must have one of \"value\", \"bytes\", \"array\", \"zeros\", \"texture\" and "
            "\"surface\"");
     LaunchMemory memory{.name = name};
-    if (kind == kinds.end()) {
+    if (position == kinds.size()) {
       memory.numbers = zeros_in(entry);
     } else {
-      memory.kind = static_cast<LaunchMemory::Kind>(kind - kinds.begin());
-      memory.numbers = entry.get(*kind, [&](const nlohmann::json& file) { return array_in(file); });
-      const std::string file = entry.get(*kind, text_in);
+      memory.kind = static_cast<LaunchMemory::Kind>(position);
+      memory.numbers =
+          entry.get(kinds[position], [&](const nlohmann::json& file) { return array_in(file); });
+      const std::string file = entry.get(kinds[position], text_in);
       memory.name += " (" + file + ")";
       within(file, [&] {
         if (memory.kind != array) memory.image = image_of(entry, memory.numbers);

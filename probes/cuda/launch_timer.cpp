@@ -70,6 +70,13 @@ Measurement LaunchTimer::time_apart(std::uint32_t count, const std::function<voi
   Measurement m;
   m.operations = m.passes = 1;
   m.clock_before_mhz = clock_->wake();
+  m.launch_ns = spans_apart(count, before, launch);
+  return with_clock(m);
+}
+
+std::vector<std::uint32_t> LaunchTimer::spans_apart(std::uint32_t count,
+                                                    const std::function<void()>& before,
+                                                    const std::function<void()>& launch) {
   events_.resize(std::max(events_.size(), std::size_t{2} * count));
   for (std::size_t i = 0; i < count; ++i) {
     before();
@@ -78,8 +85,9 @@ Measurement LaunchTimer::time_apart(std::uint32_t count, const std::function<voi
     record(events_[(2 * i) + 1]);
   }
   finish();
-  for (std::size_t i = 0; i < count; ++i) m.launch_ns.push_back(span_after(2 * i));
-  return with_clock(m);
+  std::vector<std::uint32_t> spans(count);
+  for (std::size_t i = 0; i < count; ++i) spans[i] = span_after(2 * i);
+  return spans;
 }
 
 std::uint32_t LaunchTimer::span_after(std::size_t event) const {

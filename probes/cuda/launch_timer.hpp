@@ -40,6 +40,10 @@ class LaunchTimer {
   Measurement time_apart(std::uint32_t count, const std::function<void()>& before,
                          const std::function<void()>& launch);
 
+  /// The same, for nothing but their nanoseconds.
+  std::vector<std::uint32_t> spans_apart(std::uint32_t count, const std::function<void()>& before,
+                                         const std::function<void()>& launch);
+
   /// Room for each thread to leave the sum of what it read.
   std::uint32_t* sums() {
     return results.hold<std::uint32_t>(std::uint64_t{gpu.sm_count} * block_threads);

@@ -7,6 +7,8 @@
 #include <texprobe/capture.cuh>
 #include <vector>
 
+namespace {
+
 __device__ int thread_x() { return static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x); }
 __device__ int thread_y() { return static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y); }
 
@@ -16,8 +18,9 @@ __device__ unsigned mixed(unsigned bits) {
 }
 
 __global__ void rotate(cudaTextureObject_t image, float* out, int side, float zoom, int angles) {
-  const float x = zoom * static_cast<float>(thread_x() - (side / 2));
-  const float y = zoom * static_cast<float>(thread_y() - (side / 2));
+  const int half = side / 2;
+  const float x = zoom * static_cast<float>(thread_x() - half);
+  const float y = zoom * static_cast<float>(thread_y() - half);
   const float centre = zoom * static_cast<float>(side) * 0.71F;
   float2 at{x, y};
   float sum = 0;
@@ -110,8 +113,6 @@ __global__ void shrink(cudaTextureObject_t image, float* out, int side, int fact
                         ((thread_y() + (i * 61)) % side) * factor);
   out[(thread_y() * side) + thread_x()] = sum;
 }
-
-namespace {
 
 bool captures = false;
 

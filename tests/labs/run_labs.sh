@@ -16,8 +16,8 @@ for handout in "$labs"/[0-9]*.md; do
   texprobe lab show "$lab" --commands >commands.sh
   grep -q '^texprobe ' commands.sh
   bash -ev commands.sh | tee output
-  # The twin would hide that the recording no longer fits the studies. It lacks only the last
-  # command of lab 6, and labs 7 and 8.
+  # The twin would hide that the recording no longer fits the studies. It lacks only the
+  # `probe spread` of lab 6, and labs 7 and 8.
   if [ "$lab" -le 5 ] && grep -q ^SIMULATED output; then exit 1; fi
 done
 for answers in "$labs"/instructor/*.csv; do

@@ -18,7 +18,8 @@ int main(int /*argc*/, char** argv) {
   } catch (const InputError&) {
     return 77;
   }
-  const Survey survey = survey_of(source, formats::load_launch(folder), [](auto, auto) {});
+  const Survey survey =
+      survey_of(source, formats::load_launch(folder), [](Severity, const std::string&) {});
   const std::vector<Read> firsts = reads_for(survey.images[0]);
   const std::vector<Read> seconds = reads_for(survey.images[1]);
   const auto layouts = advise::layouts_of({{16, 16, 1}, {64, 2, 1}, {4, 32, 1}, {24, 5, 1}});

@@ -59,6 +59,8 @@ CommandResult CommandRunner::run(const std::string& command,
                                  const std::optional<lab::Mystery>& mystery) const {
   std::istringstream line{command};
   std::vector<std::string> words{std::istream_iterator<std::string>{line}, {}};
+  if (words.size() == 3 && words[1] == "analyze" && words[2].starts_with("builtin:"))
+    return {formats::load_recording(words[2])};
   const Probe& probe = take_probe(words);
   CommandOptions options;
   options.add(probe.options());

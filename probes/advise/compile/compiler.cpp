@@ -27,9 +27,8 @@ std::string kind_of(Format format) {
 
 }  // namespace
 
-Compiler::Compiler(const std::string& file, const std::string& text,
-                   const std::string& compute_capability)
-    : file_{file}, compute_capability_{compute_capability} {
+Compiler::Compiler(const std::string& file, const std::string& text, std::string compute_capability)
+    : file_{file}, compute_capability_{std::move(compute_capability)} {
   // The user's macros have short names, such as `width`, which texprobe's own code may use.
   unit_ =
       "#include \"texprobe_variant\"\n#include \"true_samples.cuh\"\n#include "

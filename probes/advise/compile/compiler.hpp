@@ -15,7 +15,7 @@ namespace texprobe::advise {
 class Compiler {
  public:
   /// `file` is what messages call `text`. The GPU's `compute_capability` may be empty.
-  Compiler(const std::string& file, const std::string& text, const std::string& compute_capability);
+  Compiler(const std::string& file, const std::string& text, std::string compute_capability);
 
   /// Gives each of `variants` its machine code, on all the cores. Throws as `compile` and
   /// `require_checkable` do.

@@ -97,6 +97,8 @@ std::vector<Inquiry> Builder::inquiries(const std::vector<KernelVariant>& varian
     Inquiry& e = all.emplace_back(Inquiry{variant});
     e.in_step = survey.cooperates || survey.freedom == Freedom::none;
     e.hides_fetches = survey.hides_fetches;
+    for (const LaunchMemory& memory : survey.launch->memories)
+      e.footprint_bytes += memory.numbers.size_bytes();
     Choice as_own{{}, choice.layout};
     for (const Image& image : survey.images) {
       const Read& read = choice.reads[as_own.reads.size()];

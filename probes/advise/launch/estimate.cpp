@@ -169,6 +169,21 @@ Estimate best_of(Ranking ranking, const Recording& recording) {
   return best;
 }
 
+/// The estimates that explain the baseline and the winner. `best` gets their sentences.
+Estimates limits_of(const IndexedRecording& recording, Ranking ranking, Estimate& best) {
+  const std::vector<Explanation> explanations = explanations_in(recording, ranking);
+  if (explanations.empty()) return {};
+  best.details.emplace_back("limits", limits_text(explanations, ranking.front().times.size() > 1));
+  Estimates estimates;
+  for (const Explanation& one : explanations) {
+    estimates.push_back(one.limit);
+    append(estimates, one.needs);
+    for (const FetchCost& fetch : one.fetches) estimates.push_back(fetch.cycles);
+  }
+  estimates.push_back(floor_of(explanations));
+  return estimates;
+}
+
 }  // namespace
 
 Estimates estimates_in(const IndexedRecording& recording) {
@@ -190,17 +205,7 @@ Estimates estimates_in(const IndexedRecording& recording) {
         estimates.push_back(time);
       }
     }
-    if (const auto explanations = explanations_in(recording, ranking);
-        ranks && !explanations.empty()) {
-      estimates[first].details.emplace_back(
-          "limits", limits_text(explanations, ranking.front().times.size() > 1));
-      for (const Explanation& one : explanations) {
-        estimates.push_back(one.limit);
-        append(estimates, one.needs);
-        for (const FetchCost& fetch : one.fetches) estimates.push_back(fetch.cycles);
-      }
-      estimates.push_back(floor_of(explanations));
-    }
+    if (ranks) append(estimates, limits_of(recording, ranking, estimates[first]));
     const KernelVariant& e = ranking.front().experiment;
     for (Estimate& estimate : std::span{estimates}.subspan(first))
       estimate.workload = {{"kernel", 1.0 * e.source_digest},

@@ -83,6 +83,7 @@ class Searcher {
         std::ranges::max_element(baseline.passes, {}, &Estimate::value) - baseline.passes.begin());
     std::vector variants{builder_.baselines()[launch]};
     if (winner != own_) variants.push_back(builder_.variants({winner}).front()[launch]);
+    campaign_->log(Severity::progress, "finding what limits the kernel");
     for (Inquiry& e : builder_.inquiries(variants, {own_, winner})) {
       e.instruments.pass_us =
           number_in((e.untouched ? baseline : ranking.front()).passes[launch].value);
@@ -298,7 +299,7 @@ std::optional<Choice> search(Campaign& campaign, const KernelSearch& of) {
   for (const Survey& survey : of.surveys)
     for (const std::string& limit : survey.limits) campaign.note_limitation(limit);
   Searcher searcher{campaign, of};
-  const std::optional<Choice> winner = searcher.run();
+  std::optional<Choice> winner = searcher.run();
   if (!winner || estimates_in(campaign.recording()).front().status != Status::ok)
     return std::nullopt;
   searcher.inquire(*winner);

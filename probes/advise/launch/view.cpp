@@ -65,7 +65,7 @@ std::string answer_in(const Findings& findings) {
     const std::string verdict =
         fmt::format("{} {}. {}", kept ? "Keep" : "Use", value_text(best->value),
                     value_text(label(best->details, "why")));
-    return joined(std::array{verdict, value_text(label(best->details, "limits"))}, {}, "\n");
+    return joined(std::array{verdict, value_text(label(best->details, "limits"))}, {}, "\n\n");
   };
   return joined(pick(findings, advise_best), answer, "\n");
 }

@@ -53,7 +53,8 @@ TEST_F(compiling_a_kernel, refuses_a_launch_that_does_not_suit_it) {
   const std::string whole = formats::read_file("launch.json");
   const std::string width = R"({"value": 80, "type": "int32"})";
   for (const auto& [old, fresh, message] : std::vector<std::array<std::string, 3>>{
-           {width, width + "," + width, "launch.json: it has 4 arguments, and the kernel takes 3"},
+           {width, joined(std::array{width, width}),
+            "launch.json: it has 4 arguments, and the kernel takes 3"},
            {width, R"({"value": 8, "type": "float32"})",
             R"(argument 2 is of type float32, and the kernel takes a "value" of type int32)"},
            {width, R"({"array": "gains.npy"})",

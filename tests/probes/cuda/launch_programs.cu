@@ -5,6 +5,7 @@
 #include <texprobe/capture.cuh>
 #include <vector>
 
+// NOLINTBEGIN(misc-use-internal-linkage,*-c-arrays): users write kernels so.
 constexpr int side = 2048;
 
 __device__ int own_x() { return static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x); }
@@ -96,6 +97,8 @@ __global__ void hidden(const cudaTextureObject_t* handles, cudaTextureObject_t i
   out[(own_y() * side) + own_x()] =
       tex2D<float>(handles[0], own_x(), own_y()) + tex2D<float>(image, 0, 0);
 }
+
+// NOLINTEND(misc-use-internal-linkage,*-c-arrays)
 
 namespace {
 

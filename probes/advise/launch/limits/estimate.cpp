@@ -23,6 +23,9 @@ constexpr double telling_conflicts = 1.15;
 /// Where threads wait for each other, only other blocks can do the rival's work meanwhile.
 constexpr double least_blocks_in_step = 3;
 
+/// With fewer warps in an SM, too few loads are under way to keep L2 or DRAM busy.
+constexpr double least_filling_warps = 8;
+
 Estimate like(const Estimate& time, const Quantity& quantity, const Labels& more = {}) {
   Labels given = time.given;
   append(given, more);
@@ -32,11 +35,13 @@ Estimate like(const Estimate& time, const Quantity& quantity, const Labels& more
 class Explainer {
  public:
   Explainer(const Estimate& time, const Source& source)
-      : made{time}, sm_count_{std::max(1.0, 1.0 * source.sm_count)} {}
+      : made{time}, sm_count_{std::max(1.0, 1.0 * source.sm_count)}, l2_bytes_{source.l2_bytes} {}
 
   void add(const Inquiry& e, const Runs& runs) {
     const Measurement& m = runs.any().measurement();
     in_step_ = e.in_step;
+    // Each half of a large L2 may hold a copy of the data.
+    stays_in_l2_ = e.footprint_bytes > 0 && 3 * e.footprint_bytes < l2_bytes_;
     hides_fetches_ |= e.hides_fetches || (e.fetch > 0 && m.costs.empty());
     if (e.fetch > 0) {
       fetches_.push_back(runs);
@@ -143,7 +148,7 @@ class Explainer {
             : moved_to(pipe, fetching_us == 0 ? 0 : banks_us * least_us / fetching_us),
         banks_us > number_in(loads.value) ? moved_to(pipe, banks_us) : loads,
         most_of({Rival::lines, Rival::sectors}),
-        excesses_.at(Rival::dram),
+        stays_in_l2_ ? moved_to(excesses_.at(Rival::dram), 0) : excesses_.at(Rival::dram),
         moved_to(waiting, number_in(waiting.value) * waves(resident) /
                               waves(measured::rival_blocks.of(*sized_)))};
     for (const Resource resource : all_of<Resource>())
@@ -179,9 +184,22 @@ class Explainer {
     if (share_of(limit) < certain_share) limit = std::ranges::max({limit, dram}, {}, by_share);
     if (share_of(latency) >= std::min(certain_share, share_of(limit))) limit = latency;
     const double share = share_of(limit);
+    // Whatever holds up the SMs that have work, most have none, and so no rival is at its limit.
+    const bool few_blocks = 2 * measured::grid_blocks.of(*sized_) < sm_count_;
+    if (few_blocks || (made.warps < least_filling_warps && (limit == l2 || limit == dram))) {
+      Estimate& waiting = made.needs[static_cast<std::size_t>(latency)];
+      waiting = moved_to(waiting, share * pass_us());
+      limit = latency;
+    }
     if (limit == l1 && share < telling_conflicts * share_of(texture)) limit = texture;
     if (limit == latency)
       withdraw_needs(latency, "a kernel that mostly waits is slowed by any other work");
+    // Their rivals make each miss take longer, so a kernel may lengthen them by far more than it
+    // needs.
+    for (Estimate& need : made.needs)
+      if (const Resource own = resource_key.of(need);
+          (own == l2 || own == dram) && own != limit && need.status == Status::ok)
+        need.low = 0.0;
     if (share < least_explaining_share)
       made.limit = undetermined(made.limit, "no resource is busy for 70% of its time");
     else if (limit == l1 && hides_fetches_ &&
@@ -203,6 +221,8 @@ class Explainer {
   }
 
   double sm_count_;
+  std::uint64_t l2_bytes_;
+  bool stays_in_l2_ = false;
   bool in_step_ = false;
   bool hides_fetches_ = false;
   /// How much longer each rival takes with the variant beside it.

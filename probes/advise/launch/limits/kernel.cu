@@ -60,22 +60,26 @@ Measurement time_beside_rival(LaunchTimer& timer, Trials& trials, const Inquiry&
   RivalPlan plan = plan_for(timer, e);
   LoadedLaunch::Ready ready = trials.data().prepare(e.instruments.with_rivals);
   ready.arguments.emplace_back();
-  const auto time = [&](std::uint32_t count) {
+  const auto pass_plan = [&] {
     ready.arguments.back().assign(reinterpret_cast<const char*>(&plan), sizeof plan);
-    return trials.time_apart(timer, ready, count);
   };
-  const auto least_us = [](const Measurement& m) { return std::ranges::min(m.launch_ns) / 1000.0; };
+  const auto time_alone = [&](std::uint32_t count) {
+    return std::ranges::min(
+               timer.spans_apart(count, pass_plan, [&] { trials.data().queue(ready); })) /
+           1000.0;
+  };
   trials.data().restore(ready);
   const std::uint32_t count = pass_us < steady_pass_us ? 5 : 1;
-  double alone_us = least_us(time(2));
+  double alone_us = time_alone(2);
   for (int i = 0; i < most_calibrations; ++i) {
     const double factor = rival_passes * pass_us / alone_us;
     if (i > 0 && factor > 0.7 && factor < 1.2) break;
     plan.rounds *= static_cast<float>(std::min(factor, 1000.0));
-    alone_us = least_us(time(count));
+    alone_us = time_alone(count);
   }
   plan.runs_kernel = true;
-  Measurement m = time(count);
+  pass_plan();
+  Measurement m = trials.time_apart(timer, ready, count);
   m.readings = {{measured::alone_us.name, alone_us},
                 {measured::rival_blocks.name, resident_blocks_of(ready, launch)},
                 {measured::resident_blocks.name,

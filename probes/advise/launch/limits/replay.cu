@@ -34,7 +34,7 @@ __device__ float cycles_for(const KeptWarp& warp, unsigned zero, Read read) {
     if (__syncthreads_or(static_cast<int>((x[0] & x[1] & x[2] & x[3] & zero) != 0)) != 0) return 0;
   }
   return static_cast<float>(clock64() - start) /
-         static_cast<float>(timed_rounds * chains * (blockDim.x / warp_lanes));
+         static_cast<float>(timed_rounds * chains * blockDim.x) * warp_lanes;
 }
 
 template <class T>

@@ -102,8 +102,8 @@ std::string limit_text(const Explanation& one, const Explanation* winner) {
   const std::string opening = limit == Resource::latency
                                   ? fmt::format(
                                         "{} is limited by waiting, which explains {:.0f}% of its "
-                                        "time: an SM has only {:.0f} of its warps at once.",
-                                        subject, percent, std::ceil(one.warps))
+                                        "time: an SM has only {} warps of it at once, on average.",
+                                        subject, percent, significant(one.warps, 2))
                                   : fmt::format("{} is limited by {}, at {:.0f}% of the full rate.",
                                                 subject, wording_of(*limit).name, percent);
   return joined(std::array<std::string, 3>{opening, fetch_text(one, *limit, winner),
@@ -120,6 +120,12 @@ std::string floor_text(std::span<const Explanation> explanations) {
                      streams ? "Its bytes from DRAM" : "Its own instructions",
                      value_text(floor.value),
                      gain < 1.1 ? "little" : "a factor of " + in_tenths(gain) + " at most");
+}
+
+std::string need_text(const Estimate& need) {
+  if (number_in(need.high) == 0) return "0";
+  return number_in(need.low) == 0 ? "up to " + number_text(significant(number_in(need.high), 2))
+                                  : brief(need);
 }
 
 /// Calls `draw` with each explanation in `results`.
@@ -143,8 +149,9 @@ std::string limits_text(std::span<const Explanation> explanations, bool names_la
 }
 
 Sheet needs_sheet(std::span<const Explanation> explanations) {
-  Sheet sheet{
-      "", "The microseconds for which a pass needs each resource. They overlap.", {{"resource"}}};
+  Sheet sheet{"",
+              "The microseconds for which a pass needs each resource. They work at the same time.",
+              {{"resource"}}};
   for (const Resource resource : all_of<Resource>())
     sheet.table.push_back({wording_of(resource).name});
   sheet.table.push_back({"the whole pass"});
@@ -152,7 +159,7 @@ Sheet needs_sheet(std::span<const Explanation> explanations) {
     sheet.table.front().emplace_back(role_of(one));
     for (std::size_t i = 0; i < spellings<Resource>.values.size(); ++i) {
       const bool known = i < one.needs.size() && one.needs[i].status == Status::ok;
-      sheet.table[i + 1].push_back(known ? brief(one.needs[i]) : "-");
+      sheet.table[i + 1].push_back(known ? need_text(one.needs[i]) : "-");
       if (i < one.needs.size() && !known)
         find_or_add(sheet.reasons, "Not known: " + one.needs[i].reason);
     }
