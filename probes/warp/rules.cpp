@@ -85,13 +85,11 @@ class RuleFinder {
       found.extent = canvas.extent;
       found.hits = fit_rule(timer, canvas, way.subject.texel_bytes, relatives);
       const RuleScore& score = found.hits->score;
-      return found.holds()
-                 ? ""
-                 : fmt::format("the best rule that was found predicts {} of {} fresh placings{}",
-                               score.exact, score.placings,
-                               score.exact < score.placings
-                                   ? ""
-                                   : ", but not all the others that were tried");
+      if (found.holds()) return std::string{};
+      return score.exact < score.placings
+                 ? fmt::format("the best rule that was found predicts {} of {} fresh placings",
+                               score.exact, score.placings)
+                 : "no rule was found that explains every placing that was tried";
     });
     return found;
   }

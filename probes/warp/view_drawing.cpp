@@ -139,7 +139,7 @@ std::string explanation_of(const FoundRule& found, const Placings& e, const Plac
           demand.tag_turns);
     case Limit::floor: break;
   }
-  return "No fetch is faster.";
+  return e.level == Level::l1 ? "No fetch is faster." : "No fetch from L2 is faster.";
 }
 
 Sheet drawing_of(const FoundRule& found, const Placings& e, const Placing& warp) {

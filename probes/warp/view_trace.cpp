@@ -44,7 +44,9 @@ std::string paragraph_on(const Estimate& mean, const Findings& findings) {
                                       where, costs.size(), stated(mean), brief(*low), brief(*high));
   const Labels way = without(mean.given, key::level.name);
   const Estimate* const floor = ok_estimate(findings, warp_floor, way);
-  text += floor == nullptr ? ". " : ", where " + brief(*floor) + " is the least. ";
+  text += floor == nullptr || key::level.of(mean) != Level::l1
+              ? ". "
+              : ", where " + brief(*floor) + " is the least. ";
   if (high->details.empty()) {
     const Estimate* const lack =
         typical(pick(findings, floor == nullptr ? warp_group : warp_l2_error, way));

@@ -62,7 +62,8 @@ std::string results_text(Ranking ranking) {
                : "Its results are the same, up to rounding.";
   const Contender* const same = first_where(
       ranking, [](const Contender& c) { return c.admitted && c.accuracy == Accuracy::exact; });
-  return "It interpolates with full floats, where the texture unit has weights of 8 bits. So its "
+  return "The winner interpolates with full floats, where the texture unit has weights of 8 bits. "
+         "So its "
          "results are more precise, and differ from yours by up to " +
          error + ". With --keep-filter they stay the same, and a pass takes " + times_text(*same) +
          ".";
@@ -72,7 +73,7 @@ std::string copy_text(Ranking ranking) {
   const Contender& winner = ranking.front();
   if (winner.copy_us == 0) return "";
   const std::string copying =
-      "It reads a copy of your texels, which takes " + us_text(winner.copy_us) + " to fill";
+      "The winner reads a copy of your texels, which takes " + us_text(winner.copy_us) + " to fill";
   if (winner.experiment.refill_every > 0) return copying + "; its time includes its share of that.";
   const Contender* const direct =
       first_where(ranking, [](const Contender& c) { return c.admitted && c.copy_us == 0; });
@@ -154,8 +155,8 @@ Estimate best_of(Ranking ranking, const Recording& recording) {
   const std::string why =
       e.untouched ? "No variant that keeps its results is clearly faster than its " +
                         times_text(winner) + "."
-                  : joined(std::array{gain_text(winner, *baseline), results_text(ranking),
-                                      copy_text(ranking), parts_text(ranking, *baseline)},
+                  : joined(std::array{gain_text(winner, *baseline), copy_text(ranking),
+                                      results_text(ranking), parts_text(ranking, *baseline)},
                            {}, " ");
   best.status = Status::ok;
   best.value = variant_text(e);

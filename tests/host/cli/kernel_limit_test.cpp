@@ -13,13 +13,14 @@ struct KnownNeeds {
   /// With this many in each SM, at 1 MHz, the least that they take is 90 us.
   double fetches = 90.0 / 8;
   double blocks = 8;
+  double grid = 1e6;
 
   double operator()(const Inquiry& e, Measurement& m) const {
     if (e.fetch == 0) {
       m.readings = {{"alone_us", 400},
                     {"resident_blocks", blocks},
                     {"rival_blocks", blocks},
-                    {"grid_blocks", 1e6}};
+                    {"grid_blocks", grid}};
       return 400 + (excess_us.contains(e.against) ? excess_us.at(e.against) : 10);
     }
     m.readings = {{"sites", 1},
@@ -54,9 +55,13 @@ TEST_F(compiling_an_inquiry, names_the_resource_that_the_kernel_takes_from_its_r
   EXPECT_EQ(limit_with({{{fetches, 92}}, 19, 5}), "l1");
   EXPECT_EQ(limit_with({{{loads, 94}, {fetches, 80}}, 8, 1}), "l1");
   EXPECT_EQ(limit_with({{{sectors, 90}, {dram, 110}}}), "l2");
+  // Data that fit into L2 need no DRAM, whatever its rival has pushed out.
+  EXPECT_THAT(limit_with({{{dram, 88}}}), HasSubstr("no resource is busy"));
+  edit("launch.json", "[48, 80, 4]", "[4800, 8000, 4]");
   // Fetches that miss hold the rival's up too, but there are too few to keep the unit busy.
   EXPECT_EQ(limit_with({{{dram, 88}, {fetches, 99}}, 8, 2}), "dram");
   EXPECT_EQ(limit_with({{{sleep, 96}, {dram, 118}, {lines, 98}}}), "latency");
+  EXPECT_EQ(limit_with({{{sleep, 58}, {lines, 100}}, 8, 1, 8, 0.4}), "latency");
   EXPECT_THAT(limit_with({{{issue, 50}, {fetches, 60}}}), HasSubstr("no resource is busy"));
 }
 
@@ -74,9 +79,10 @@ TEST_F(compiling_an_inquiry, says_which_fetch_conflicts_and_what_the_winner_make
   const std::string answer = advise::launches::answer_in(findings);
   EXPECT_THAT(
       answer,
-      HasSubstr("Your kernel is limited by L1's banks, at 91% of the full rate. The fetch from "
-                "argument 0 at line 23 takes 19 cycles a warp, where 8 is the least, because four "
-                "neighbouring lanes read across 1x1x4 texels. The winner brings that to 11."));
+      HasSubstr(
+          "Your kernel is limited by L1's banks, at 91% of the full rate. The fetch from "
+          "argument 0 at line 23 takes 19 cycles a warp, where 8 is the least, because four "
+          "neighbouring lanes read across about 1x1x4 texels. The winner brings that to 11."));
   EXPECT_THAT(answer,
               HasSubstr("take about 20 us, so another way of reading can gain a factor of 3"));
   EXPECT_THAT(report::html_of(report::describe(results_of(recording))),

@@ -90,6 +90,9 @@ TEST_F(program, a_trace_with_fractions_is_filtered_and_one_from_l2_pays_for_its_
   EXPECT_EQ(
       ok_number(estimate_of(findings_of_warps("--level l2 --device model:noise=0"), "warp.cost")),
       16);
+  // L1's floor is not the least that a fetch from L2 can take.
+  EXPECT_THAT(unwrapped(texprobe("analyze r.json").out),
+              AllOf(HasSubstr("From L2"), ::testing::Not(HasSubstr("is the least"))));
 }
 
 TEST_F(program, a_few_dear_warps_among_many_still_get_their_cheaper_order) {

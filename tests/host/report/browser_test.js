@@ -113,6 +113,11 @@ async function checkShortReports(browser) {
     assert.ok((await page.innerText('#provenance')).includes(hostile));
   });
 
+  texprobe('report', 'builtin:raymarch', '-o', 'kernel.html');
+  await visit(
+      browser, 'kernel.html', {},
+      async (page) => assert.deepEqual(await drawnCharts(page), ['needs', 'fetch', 'variants']));
+
   fs.writeFileSync(path.join(folder, 'curve.csv'), 'bytes,cycles\n1024,30\n2048,30\n4096,200\n');
   texprobe('report', 'curve.csv', '-o', 'curve.html');
   await visit(

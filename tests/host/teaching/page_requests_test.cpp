@@ -27,8 +27,10 @@ TEST(the_page, prints_what_the_terminal_does_for_every_command_of_the_handouts) 
     for (const std::string& command : split(script, "\n")) {
       if (!command.starts_with("texprobe ") || command.find("--trace") != std::string::npos)
         continue;
-      const std::string device =
-          command.find("--device") == std::string::npos ? " --device " + lab::labs_device() : "";
+      const bool measures = !command.starts_with("texprobe analyze ");
+      const std::string device = measures && command.find("--device") == std::string::npos
+                                     ? " --device " + lab::labs_device()
+                                     : "";
       EXPECT_EQ(ask({{"ask", "run"}, {"command", command}, {"columns", 80}})["text"],
                 cli::texprobe(command.substr(9) + device).out);
       ++compared;

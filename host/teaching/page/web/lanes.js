@@ -36,6 +36,13 @@ function drawLanes(svg, view, revealed, chosen) {
   svg.innerHTML = `<path class="grid" d="${rules.join('')}"/>${lines.join('')}${lanes.join('')}`;
 }
 
+function scrollToLane(svg) {
+  const frame = svg.parentElement;
+  const [lane, seen] = [svg.querySelector('.chosen'), frame].map((e) => e.getBoundingClientRect());
+  if (lane.left < seen.left || lane.right > seen.right)
+    frame.scrollLeft += lane.left - seen.left - seen.width / 2;
+}
+
 function showGroups({groups}) {
   const span = (lanes) => `${lanes[0]} to ${lanes.at(-1)}`;
   const rows = groups.map(
@@ -61,7 +68,7 @@ function startLanes() {
   function show() {
     const revealed = !knob.hide.checked || guess !== undefined;
     prediction.hidden = !knob.hide.checked;
-    const cycles = +view.cycles.toFixed(1);
+    const cycles = +view.cycles.toFixed(2);
     const verdict = Math.abs(guess - view.cycles) <= 0.5 ? 'Right. ' : `You predicted ${guess}. `;
     say(document.getElementById('cost'),
         revealed ?
@@ -69,7 +76,7 @@ function startLanes() {
                 view.why}` :
             `L1 serves ${
                 view.groups[0].lanes.length} lanes at a time, and no fetch takes fewer than ${
-                + view.least_cycles.toFixed(1)} cycles.`);
+                + view.least_cycles.toFixed(2)} cycles.`);
     showFigure(
         'texels',
         `The lanes on texels ${view.from[0]} to ${view.to[0] - 1} of rows ${view.from[1]} to ${
@@ -106,6 +113,7 @@ function startLanes() {
     if (reply.error) return say(document.getElementById('cost'), reply.error, true);
     view = reply;
     show();
+    if (moved.size === 0) scrollToLane(svg);
   }
 
   function change() {

@@ -16,7 +16,7 @@ struct Wording {
 Wording wording_of(Resource resource) {
   constexpr std::array<Wording, 6> all{
       {{"issuing instructions", "Only fewer instructions make it faster."},
-       {"the texture unit", "Fewer fetches, narrower texels or plain loads relieve that."},
+       {"the texture unit", "Fewer fetches or narrower texels relieve that."},
        {"L1's banks", "Neighbouring lanes that read closer together relieve that."},
        {"L2",
         "Warps and blocks that read closer together, and so hit L1 more often, relieve that."},
@@ -67,24 +67,15 @@ std::string fetch_name(const FetchCost& fetch) {
 
 std::string cycles_text(double cycles) { return fmt::format("{:.0f}", cycles); }
 
-/// What the fetch that matters most for `limit` costs, and what the `winner` makes of it.
-std::string fetch_text(const Explanation& one, Resource limit, const Explanation* winner) {
-  if (one.fetches.empty() || (limit != Resource::texture && limit != Resource::l1)) return "";
-  const FetchCost& fetch = *std::ranges::max_element(one.fetches, {}, [&](const FetchCost& f) {
-    return f.total_us - (limit == Resource::l1 ? f.least_us : 0);
-  });
-  double fetching_us = 0;
-  for (const FetchCost& f : one.fetches) fetching_us += f.total_us;
-  if (2 * fetching_us < number_in(one.need(limit).value))
-    return "Its plain loads and shared memory take most of that.";
+/// What `fetch` costs, and what the `winner` makes of it.
+std::string fetch_text(const FetchCost& fetch, bool conflicts, const Explanation* winner) {
   const std::string cycles = cycles_text(number_in(fetch.cycles.value));
   std::string text = fmt::format("The {} takes {} cycles a warp", fetch_name(fetch), cycles);
-  text +=
-      limit == Resource::texture
-          ? "."
-          : fmt::format(
-                ", where {} is the least, because four neighbouring lanes read across {} texels.",
-                cycles_text(fetch.least_cycles), short_shape(usual_box(fetch)));
+  text += !conflicts ? "."
+                     : fmt::format(
+                           ", where {} is the least, because four neighbouring lanes read across "
+                           "about {} texels.",
+                           cycles_text(fetch.least_cycles), short_shape(usual_box(fetch)));
   if (winner == nullptr) return text;
   const auto same = std::ranges::find(winner->fetches, fetch_name(fetch), fetch_name);
   if (same == winner->fetches.end()) return text + " The winner reads those texels in another way.";
@@ -92,6 +83,22 @@ std::string fetch_text(const Explanation& one, Resource limit, const Explanation
              ? text + " The winner brings that to " + cycles_text(number_in(same->cycles.value)) +
                    "."
              : text;
+}
+
+/// The fetch that loses most to conflicts, if those are the `limit`, and the one that takes
+/// longest.
+std::string fetches_text(const Explanation& one, Resource limit, const Explanation* winner) {
+  if (one.fetches.empty() || (limit != Resource::texture && limit != Resource::l1)) return "";
+  double fetching_us = 0;
+  for (const FetchCost& f : one.fetches) fetching_us += f.total_us;
+  if (2 * fetching_us < number_in(one.need(limit).value))
+    return "Its plain loads and shared memory take most of that.";
+  const FetchCost& dearest = *std::ranges::max_element(one.fetches, {}, &FetchCost::total_us);
+  if (limit == Resource::texture) return fetch_text(dearest, false, winner);
+  const FetchCost& worst = *std::ranges::max_element(
+      one.fetches, {}, [](const FetchCost& f) { return f.total_us - f.least_us; });
+  return fetch_text(worst, true, winner) +
+         (&worst == &dearest ? "" : " " + fetch_text(dearest, false, winner));
 }
 
 std::string limit_text(const Explanation& one, const Explanation* winner) {
@@ -106,7 +113,7 @@ std::string limit_text(const Explanation& one, const Explanation* winner) {
                                         subject, percent, significant(one.warps, 2))
                                   : fmt::format("{} is limited by {}, at {:.0f}% of the full rate.",
                                                 subject, wording_of(*limit).name, percent);
-  return joined(std::array<std::string, 3>{opening, fetch_text(one, *limit, winner),
+  return joined(std::array<std::string, 3>{opening, fetches_text(one, *limit, winner),
                                            winner == nullptr ? wording_of(*limit).remedy : ""},
                 {}, " ");
 }
@@ -116,8 +123,9 @@ std::string floor_text(std::span<const Explanation> explanations) {
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  return fmt::format("{} alone take about {} us, so another way of reading can gain {}.",
-                     streams ? "Its bytes from DRAM" : "Its own instructions",
+  return fmt::format("{} about {} us, so another way of reading can gain {}.",
+                     streams ? "The bytes from DRAM alone take"
+                             : "With reads that cost nothing, a pass would still take",
                      value_text(floor.value),
                      gain < 1.1 ? "little" : "a factor of " + in_tenths(gain) + " at most");
 }
@@ -150,7 +158,8 @@ std::string limits_text(std::span<const Explanation> explanations, bool names_la
 
 Sheet needs_sheet(std::span<const Explanation> explanations) {
   Sheet sheet{"",
-              "The microseconds for which a pass needs each resource. They work at the same time.",
+              "The microseconds for which a pass needs each resource. They work at the same time, "
+              "and L1's time includes the texture unit's.",
               {{"resource"}}};
   for (const Resource resource : all_of<Resource>())
     sheet.table.push_back({wording_of(resource).name});
