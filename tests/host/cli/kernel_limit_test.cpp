@@ -56,13 +56,15 @@ TEST_F(compiling_an_inquiry, names_the_resource_that_the_kernel_takes_from_its_r
   EXPECT_EQ(limit_with({{{loads, 94}, {fetches, 80}}, 8, 1}), "l1");
   EXPECT_EQ(limit_with({{{sectors, 90}, {dram, 110}}}), "l2");
   // Data that fit into L2 need no DRAM, whatever its rival has pushed out.
-  EXPECT_THAT(limit_with({{{dram, 88}}}), HasSubstr("no resource is busy"));
+  EXPECT_THAT(limit_with({{{dram, 88}}}), HasSubstr("no resource is surely busy"));
   edit("launch.json", "[48, 80, 4]", "[4800, 8000, 4]");
+  // DRAM's rival overstates, so the share that would name another resource does not name DRAM.
+  EXPECT_THAT(limit_with({{{dram, 78}}}), HasSubstr("no resource is surely busy"));
   // Fetches that miss hold the rival's up too, but there are too few to keep the unit busy.
   EXPECT_EQ(limit_with({{{dram, 88}, {fetches, 99}}, 8, 2}), "dram");
   EXPECT_EQ(limit_with({{{sleep, 96}, {dram, 118}, {lines, 98}}}), "latency");
   EXPECT_EQ(limit_with({{{sleep, 58}, {lines, 100}}, 8, 1, 8, 0.4}), "latency");
-  EXPECT_THAT(limit_with({{{issue, 50}, {fetches, 60}}}), HasSubstr("no resource is busy"));
+  EXPECT_THAT(limit_with({{{issue, 50}, {fetches, 60}}}), HasSubstr("no resource is surely busy"));
 }
 
 TEST_F(compiling_an_inquiry, names_no_limit_where_a_rival_cannot_run_beside_the_kernel) {

@@ -172,8 +172,7 @@ class Explainer {
         measured::grid_blocks.of(*sized_) > held * sm_count_) {
       const std::string why =
           "its threads wait for each other, and an SM holds too few of its blocks for other work "
-          "to "
-          "run beside it";
+          "to run beside it";
       withdraw_needs({}, why);
       made.limit = undetermined(made.limit, why);
       return;
@@ -181,7 +180,7 @@ class Explainer {
     // DRAM's rival also loads L2, and pushes some of the kernel's data out of it.
     const auto by_share = [&](Resource resource) { return share_of(resource); };
     Resource limit = std::ranges::max({l2, l1, issue}, {}, by_share);
-    if (share_of(limit) < certain_share) limit = std::ranges::max({limit, dram}, {}, by_share);
+    if (share_of(limit) < certain_share && share_of(dram) >= certain_share) limit = dram;
     if (share_of(latency) >= std::min(certain_share, share_of(limit))) limit = latency;
     const double share = share_of(limit);
     // Whatever holds up the SMs that have work, most have none, and so no rival is at its limit.
@@ -201,7 +200,7 @@ class Explainer {
           (own == l2 || own == dram) && own != limit && need.status == Status::ok)
         need.low = 0.0;
     if (share < least_explaining_share)
-      made.limit = undetermined(made.limit, "no resource is busy for 70% of its time");
+      made.limit = undetermined(made.limit, "no resource is surely busy for 70% of its time");
     else if (limit == l1 && hides_fetches_ &&
              number_in(excesses_.at(Rival::loads).value) < share * pass_us())
       made.limit = undetermined(made.limit,
