@@ -246,7 +246,7 @@ class LaunchReader {
                                                              format_bytes(most_variable_bytes) +
                                                              R"(; for a pointer, give "array")");
         if (!is_npy(view.bytes)) return std::string{view.bytes};
-        const NumberArray array = array_in(file);
+        const NumberArray array = array_in(text_in(file), view);
         value.type = array.type;
         return std::string{array.bytes};
       });
@@ -264,12 +264,9 @@ class LaunchReader {
   std::vector<LaunchMemory> memories;
 
  private:
-  [[nodiscard]] NumberArray array_in(const nlohmann::json& file) const {
-    const std::string name = text_in(file);
-    const FileView view = (*open_)(name);
-    NumberArray array = within(name, [&] { return array_from_npy(view.bytes); });
+  static NumberArray array_in(const std::string& name, const FileView& view) {
+    NumberArray array = array_in_file(name, view);
     demand(array.count() > 0, name + " holds no numbers");
-    if (!array.owner) array.owner = view.owner;
     return array;
   }
 
@@ -316,8 +313,9 @@ class LaunchReader {
       memory.numbers = zeros_in(entry);
     } else {
       memory.kind = static_cast<LaunchMemory::Kind>(position);
-      memory.numbers =
-          entry.get(kinds[position], [&](const nlohmann::json& file) { return array_in(file); });
+      memory.numbers = entry.get(kinds[position], [&](const nlohmann::json& file) {
+        return array_in(text_in(file), (*open_)(text_in(file)));
+      });
       const std::string file = entry.get(kinds[position], text_in);
       memory.name += " (" + file + ")";
       within(file, [&] {

@@ -122,12 +122,13 @@ NumberArray array_from_npy(std::string_view bytes, std::uint64_t most_rows) {
   return array;
 }
 
-NumberArray load_array(const std::string& name) {
-  const FileView view = view_data(name);
+NumberArray array_in_file(const std::string& name, const FileView& view) {
   NumberArray array = detail::within(name, [&] { return array_from_npy(view.bytes); });
   if (!array.owner) array.owner = view.owner;
   return array;
 }
+
+NumberArray load_array(const std::string& name) { return array_in_file(name, view_data(name)); }
 
 double number_at(const NumberArray& array, std::uint64_t index) {
   const std::size_t size = bytes_of(array.type);

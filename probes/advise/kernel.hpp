@@ -186,8 +186,9 @@ Variant as_plain(Variant e);
 /// The texels from one row to the next, where the image lies in linear or pitched memory. Pitched
 /// rows start as `cudaMallocPitch` would place them.
 constexpr std::uint64_t pitch_texels(const Variant& e) {
-  const std::uint64_t unit = memory_of(e.path) == Memory::pitched ? 512 / e.texel_bytes : 1;
-  return ((e.extent[0] + unit - 1) / unit * unit) + e.padding;
+  const std::uint64_t width = e.extent[0];
+  const bool pitched = memory_of(e.path) == Memory::pitched;
+  return (pitched ? usual_pitch(width * e.texel_bytes) / e.texel_bytes : width) + e.padding;
 }
 
 /// The rows from one slice or layer to the next.

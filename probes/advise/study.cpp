@@ -132,8 +132,8 @@ void measure(Campaign& campaign, Search search, const Axes& axes) {
   for (const std::string& doubt : search.texels.doubts) campaign.note_limitation(doubt);
   if (search.blocks.empty()) search.blocks = blocks_for(search.macro_sets.front().grid);
   std::vector<Variant> variants = possible_variants(campaign, search, axes.of(setting::path));
-  campaign.log(Severity::progress, fmt::format("the search starts with {} variant{}",
-                                               variants.size(), variants.size() == 1 ? "" : "s"));
+  campaign.log(Severity::progress,
+               "the search starts with " + count_of(variants.size(), "variant"));
 
   const MacroSet& baseline = fullest_macros(campaign, search, variants);
   for (Variant& e : variants) set_baseline(e, baseline);

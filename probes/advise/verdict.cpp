@@ -194,27 +194,22 @@ std::string what_was_tried(Ranked variants) {
     for (const Trial& v : variants) values.insert(aspect(v.experiment));
     return values.size();
   };
-  const auto counted = [](std::size_t number, const std::string& one, const std::string& many) {
-    return std::to_string(number) + " " + (number == 1 ? one : many);
-  };
   const bool macros = count([](const Variant& w) { return w.defines; }) > 1;
   const std::string first =
-      counted(
+      count_of(
           count([](const Variant& w) { return std::tuple{w.path, w.filter, w.format, w.defines}; }),
-          "combination", "combinations") +
+          "combination") +
       (macros ? " of path, filter, format and macros" : " of path, filter and format");
   std::vector<std::string> later;
   if (count([](const Variant& w) { return w.call; }) > 1) later.emplace_back("lod0");
   if (const auto blocks = count([](const Variant& w) { return w.block; }); blocks > 1)
-    later.push_back(counted(blocks - 1, "other block", "other blocks"));
+    later.push_back(count_of(blocks - 1, "other block"));
   if (count([](const Variant& w) { return w.padding; }) > 1) later.emplace_back("padded rows");
   if (const auto orders = count([](const Variant& w) { return w.order; }); orders > 1)
-    later.push_back(counted(orders - 1, "other order of threads", "other orders of threads"));
+    later.push_back(count_of(orders - 1, "other order of threads", "other orders of threads"));
   if (later.empty()) return "The search timed " + first + ".";
-  std::string list = joined(later);
-  if (later.size() > 1) list.replace(list.rfind(','), 1, " and");
   return "The search timed " + std::to_string(variants.size()) + " variants: " + first +
-         ", and then the promising ones with " + list + ".";
+         ", and then the promising ones with " + joined_with_and(later) + ".";
 }
 
 std::string lead_text(double factor) {

@@ -14,7 +14,7 @@ std::string variant_name(const Estimate& estimate) {
 std::string padding_text(const Estimate& time) {
   const std::uint32_t texels = padding_key.of(time);
   if (texels == 0) return "";
-  return "rows padded by " + std::to_string(texels) + (texels == 1 ? " texel" : " texels");
+  return "rows padded by " + count_of(texels, "texel");
 }
 
 std::string full_variant_name(const Estimate& time) {

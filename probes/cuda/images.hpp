@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "probes/core/experiment/gpu.hpp"
 #include "probes/core/experiment/texel_formats.hpp"
 #include "probes/cuda/driver.hpp"
 #include "probes/cuda/kernels.hpp"
@@ -32,9 +33,9 @@ struct ImageShape {
 
   /// A pitched image of floats has its rows padded, as `cudaMallocPitch` would.
   [[nodiscard]] std::uint64_t pitch_bytes() const {
-    const std::uint64_t unit =
-        memory_of(path) == Memory::pitched && sampling != Sampling::raw ? 512 : 1;
-    return (((std::uint64_t{extent[0]} * texel_bytes) + unit - 1) / unit * unit) + padding_bytes;
+    const std::uint64_t row_bytes = std::uint64_t{extent[0]} * texel_bytes;
+    const bool rounded = memory_of(path) == Memory::pitched && sampling != Sampling::raw;
+    return (rounded ? usual_pitch(row_bytes) : row_bytes) + padding_bytes;
   }
   [[nodiscard]] std::uint64_t bytes() const { return pitch_bytes() * extent[1] * extent[2]; }
 };

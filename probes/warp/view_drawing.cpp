@@ -25,9 +25,7 @@ std::string lanes_text(LaneSet lanes) {
                                : fmt::format("{} to {}", first, first + count - 1));
     lanes &= static_cast<LaneSet>(UINT64_MAX << (first + count));
   }
-  const std::string last = parts.back();
-  parts.pop_back();
-  return parts.empty() ? last : joined(parts) + " and " + last;
+  return joined_with_and(parts);
 }
 
 /// "3 lines from one tag bank"

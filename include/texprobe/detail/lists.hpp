@@ -20,6 +20,21 @@ std::string joined(const Items& items, TextOf text_of = {}, std::string_view sep
   return list;
 }
 
+/// "a, b and c"
+inline std::string joined_with_and(std::vector<std::string> items) {
+  if (items.size() < 2) return joined(items);
+  const std::string last = items.back();
+  items.pop_back();
+  return joined(items) + " and " + last;
+}
+
+/// "1 way", or "2 ways". `plural` is for a `noun` that does not just take an s.
+inline std::string count_of(std::size_t count, const std::string& noun,
+                            const std::string& plural = "") {
+  if (count == 1) return "1 " + noun;
+  return std::to_string(count) + " " + (plural.empty() ? noun + "s" : plural);
+}
+
 /// The position of `item` in `items`, where it is added if it is new.
 template <class T>
 std::size_t find_or_add(std::vector<T>& items, const std::type_identity_t<T>& item) {

@@ -71,8 +71,9 @@ std::vector<std::vector<KernelVariant>> Builder::variants(const std::vector<Choi
       e.by_hand = interpolates_by_hand(choice);
       e.builds.own = build_of(survey, choice);
       if (!e.by_hand) continue;
-      e.builds.reference = build_of(survey, reference_for(survey, choice));
-      e.builds.coarse = build_of(survey, reference_for(survey, choice), Purpose::coarse);
+      const Choice reference = reference_for(survey, choice);
+      e.builds.reference = build_of(survey, reference);
+      e.builds.coarse = build_of(survey, reference, Purpose::coarse);
     }
   }
   if (!campaign_->device().measures_anew()) return all;

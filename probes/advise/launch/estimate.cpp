@@ -63,8 +63,7 @@ std::string results_text(Ranking ranking) {
   const Contender* const same = first_where(
       ranking, [](const Contender& c) { return c.admitted && c.accuracy == Accuracy::exact; });
   return "The winner interpolates with full floats, where the texture unit has weights of 8 bits. "
-         "So its "
-         "results are more precise, and differ from yours by up to " +
+         "So its results are more precise, and differ from yours by up to " +
          error + ". With --keep-filter they stay the same, and a pass takes " + times_text(*same) +
          ".";
 }
@@ -122,12 +121,9 @@ std::string tried_text(Ranking ranking) {
     readings.insert(c.experiment.reading);
     find_or_add(layouts, {c.experiment.block, c.experiment.order});
   }
-  const auto counted = [](std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
   return fmt::format("The search tried {}, from {} to read the textures and {} of the threads.",
-                     counted(ranking.size() - 1, "variant"), counted(readings.size(), "way"),
-                     counted(layouts.size(), "arrangement"));
+                     count_of(ranking.size() - 1, "variant"), count_of(readings.size(), "way"),
+                     count_of(layouts.size(), "arrangement"));
 }
 
 Estimate best_of(Ranking ranking, const Recording& recording) {

@@ -133,7 +133,7 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
   request.read_into(asked.refill_every, "refill-every",
                     [](const std::string& text) { return parse_positive(text); });
   for (const Coord& block : asked.blocks)
-    demand(1.0 * block[0] * block[1] * block[2] <= 1024 && volume(block) >= warp_lanes,
+    demand(1.0 * block[0] * block[1] * block[2] <= max_block_threads && volume(block) >= warp_lanes,
            "--block " + short_shape(block) + " must have from 32 to 1024 threads");
   std::vector<KernelLaunch> launches;
   for (const std::string& name : request.texts("launch")) launches.push_back(inputs.launch(name));

@@ -50,7 +50,7 @@ struct Contender {
 /// clearly faster, and of those that tie, the one that changes least.
 std::vector<std::vector<Contender>> rankings_in(const IndexedRecording& recording);
 
-/// "argument 1 from shared memory, in blocks of 8x16", or "the kernel as it is".
+/// "blocks of 8x16, reading argument 1 from shared memory", or "the kernel as it is".
 std::string variant_text(const KernelVariant& e);
 
 /// Those of every search in `recording`.

@@ -7,7 +7,7 @@ namespace {
 
 /// Every block copies a table into its shared memory, so a larger one costs more than it saves. It
 /// also leaves room in constant memory for the user's own variables.
-constexpr std::uint64_t most_table_bytes = 16 * kib;
+constexpr std::uint64_t most_copied_table_bytes = 16 * kib;
 
 /// device/by_hand.cuh interpolates along no longer an axis.
 constexpr std::uint32_t most_interpolated_texels = (1U << 22U) - 1;
@@ -94,7 +94,7 @@ std::vector<Read> reads_for(const Image& image) {
   if (volume(shape.extent) <= most_linear_texels &&
       !(shape.interpolates && shape.normalized_values))
     find_or_add(reads, {Path::tex1d});
-  if (volume(shape.extent) * shape.texel_bytes() <= most_table_bytes)
+  if (volume(shape.extent) * shape.texel_bytes() <= most_copied_table_bytes)
     append(reads, {{Path::shared}, {Path::constant}});
   return reads;
 }
@@ -137,12 +137,13 @@ CopyPlan copy_plan(const Image& image, const Read& read) {
 }
 
 std::string names_text(const std::vector<const Image*>& images) {
-  const auto number = [](const Image* image) { return std::to_string(image->argument); };
-  const bool whole = std::ranges::none_of(images, &Image::is_field);
-  const auto item = [&](const Image* image) { return whole ? number(image) : image->name(); };
   if (images.size() == 1) return images.front()->name();
-  return (whole ? "arguments " : "") + joined(std::span{images}.first(images.size() - 1), item) +
-         " and " + item(images.back());
+  const bool whole = std::ranges::none_of(images, &Image::is_field);
+  std::vector<std::string> names(images.size());
+  std::ranges::transform(images, names.begin(), [&](const Image* image) {
+    return whole ? std::to_string(image->argument) : image->name();
+  });
+  return (whole ? "arguments " : "") + joined_with_and(names);
 }
 
 std::string reading_text(const std::vector<Image>& images, const std::vector<Read>& reads) {

@@ -141,11 +141,10 @@ void check_fetch(Fetch fetch, int number, const LaunchMemory& memory) {
           R"({} has "memory": "{}", and the kernel reads it with {}; tex1Dfetch alone reads linear memory)",
           memory.name, name_of(image.storage.value_or(Storage::array)), name_of(fetch)));
   demand(suits(fetch, image),
-         fmt::format(R"({} has the shape {} and {} channel{}, and the kernel reads it with {}, )"
+         fmt::format(R"({} has the shape {} and {}, and the kernel reads it with {}, )"
                      R"(which takes {}; "channels" adds a last axis)",
-                     memory.name, memory.numbers.shape_text(), image.channels,
-                     image.channels == 1 ? "" : "s", name_of(fetch),
-                     shapes[static_cast<std::size_t>(fetch)]));
+                     memory.name, memory.numbers.shape_text(), count_of(image.channels, "channel"),
+                     name_of(fetch), shapes[static_cast<std::size_t>(fetch)]));
   demand(number == 0 || (number < 0) == gives_floats(image),
          fmt::format(
              "{} holds {}{}, and the kernel reads {} from it", memory.name, name_of(image.type),

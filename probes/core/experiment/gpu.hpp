@@ -18,6 +18,11 @@ namespace texprobe {
 inline constexpr std::uint32_t max_block_threads = 1024;
 inline constexpr std::uint32_t most_block_depth = 64;
 
+/// As `cudaMallocPitch` rounds a row up.
+constexpr std::uint64_t usual_pitch(std::uint64_t row_bytes) {
+  return (row_bytes + 511) / 512 * 512;
+}
+
 /// In texels. Chains are written into arrays through surfaces, so their limits are taken in.
 struct ImageLimits {
   /// For texels of 1, 2, 4, 8 and 16 bytes.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "probes/core/experiment/gpu.hpp"
 #include "probes/core/experiment/texel_formats.hpp"
 #include "probes/core/study/number_array.hpp"
 
@@ -15,11 +16,6 @@ namespace texprobe {
 /// Where a texture's texels lie in the user's program.
 enum class Storage : std::uint8_t { array, pitched, linear };
 constexpr auto names_of(Storage /*tag*/) { return named("memory", "array", "pitched", "linear"); }
-
-/// As `cudaMallocPitch` rounds a row up.
-constexpr std::uint64_t usual_pitch(std::uint64_t row_bytes) {
-  return (row_bytes + 511) / 512 * 512;
-}
 
 /// How a texture or a surface sees its numbers.
 struct LaunchImage {
