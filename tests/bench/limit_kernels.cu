@@ -114,6 +114,88 @@ __global__ void shrink(cudaTextureObject_t image, float* out, int side, int fact
   out[(thread_y() * side) + thread_x()] = sum;
 }
 
+// These were written after the last change to the rules that name a limit.
+
+/// CT back projection from a sinogram of 2048 bins a view. A source at 0 means parallel rays.
+__global__ void backproject(cudaTextureObject_t sinogram, float* out, int side, float source,
+                            int views) {
+  const float x = (static_cast<float>(thread_x()) / static_cast<float>(side)) - 0.5F;
+  const float y = (static_cast<float>(thread_y()) / static_cast<float>(side)) - 0.5F;
+  const float turn = 6.2831853F / static_cast<float>(views);
+  float sum = 0;
+  for (int view = 0; view < views; ++view) {
+    const auto row = static_cast<float>(view);
+    float2 ray{__cosf(turn * row), __sinf(turn * row)};
+    float scale = 1;
+    if (source != 0) {
+      sincosf(turn * row, &ray.y, &ray.x);
+      scale = source / (source + (y * ray.x) - (x * ray.y));
+    }
+    const float bin = 1024 + (1024 * scale * ((x * ray.x) + (y * ray.y)));
+    sum += scale * scale * tex2D<float>(sinogram, bin, row + 0.5F);
+  }
+  out[(thread_y() * side) + thread_x()] = sum;
+}
+
+/// Block matching: each thread finds the shift at which its 4 by 4 patch differs least.
+__global__ void match(cudaTextureObject_t before, cudaTextureObject_t after, int* out, int side,
+                      int spacing, int range) {
+  const int x = thread_x() * spacing;
+  const int y = thread_y() * spacing;
+  float patch[16];
+  for (int i = 0; i < 16; ++i) patch[i] = tex2D<float>(before, x + (i % 4), y + (i / 4));
+  float least = 16;
+  int best = 0;
+  for (int dy = -range; dy <= range; ++dy) {
+    for (int dx = -range; dx <= range; ++dx) {
+      float cost = 0;
+      for (int i = 0; i < 16; ++i)
+        cost += fabsf(patch[i] - tex2D<float>(after, x + dx + (i % 4), y + dy + (i / 4)));
+      if (cost < least) best = (dy * 256) + dx;
+      least = fminf(least, cost);
+    }
+  }
+  out[(thread_y() * side) + thread_x()] = best;
+}
+
+/// A chroma key: each colour's opacity comes from a 3D lookup table.
+__global__ void key(cudaTextureObject_t image, cudaTextureObject_t table, float* out, int side,
+                    float entries) {
+  const auto colour = tex2D<float4>(image, thread_x(), thread_y());
+  out[(thread_y() * side) + thread_x()] =
+      colour.w * tex3D<float>(table, entries * colour.x, entries * colour.y, entries * colour.z);
+}
+
+/// A median filter of 32 levels, with a histogram for each thread. The pitch is 32 or 33.
+__global__ void median(cudaTextureObject_t image, int* out, int side, int radius, int pitch) {
+  __shared__ int histograms[256 * 33];
+  int* counts = &histograms[((threadIdx.y * 16) + threadIdx.x) * pitch];
+  for (int i = 0; i < 32; ++i) counts[i] = 0;
+  for (int dy = -radius; dy <= radius; ++dy)
+    for (int dx = -radius; dx <= radius; ++dx)
+      ++counts[static_cast<int>(32 * tex2D<float>(image, thread_x() + dx, thread_y() + dy))];
+  int level = 0;
+  for (int below = counts[0]; below <= 2 * radius * (radius + 1);) below += counts[++level];
+  out[(thread_y() * side) + thread_x()] = level;
+}
+
+/// Ambient occlusion from a depth image, with taps on a spiral that each pixel turns its own way.
+__global__ void occlude(cudaTextureObject_t depths, float* out, int side, float radius, int taps) {
+  const int own = (thread_y() * side) + thread_x();
+  const float2 at{static_cast<float>(thread_x()) + 0.5F, static_cast<float>(thread_y()) + 0.5F};
+  const auto depth = tex2D<float>(depths, at.x, at.y);
+  const float start = static_cast<float>(mixed(own) % 1024) / 163;
+  float shade = 0;
+  for (int i = 0; i < taps; ++i) {
+    const float reach = radius * sqrtf(static_cast<float>(i + 1) / static_cast<float>(taps));
+    float2 way{};
+    sincosf(start + (2.39996F * static_cast<float>(i)), &way.y, &way.x);
+    const float rise = depth - tex2D<float>(depths, at.x + (reach * way.x), at.y + (reach * way.y));
+    shade += fmaxf(rise, 0) * rsqrtf((rise * rise) + (reach * reach));
+  }
+  out[own] = 1 - (shade / static_cast<float>(taps));
+}
+
 bool captures = false;
 
 /// Floats from 0 to 1 that vary slowly, or else noise.
@@ -215,5 +297,29 @@ int main(int argc, char** /*argv*/) {
   run("shrink-half", shrink, 1024, image_of(2048, false), floats(1 << 20), 1024, 2, 32);
   run("shrink-quarter", shrink, 512, image_of(2048, false), floats(1 << 18), 512, 4, 128);
   run("shrink-large", shrink, 4096, image_of(8192, false), floats(1 << 24), 4096, 2, 2);
+
+  const cudaTextureObject_t sinogram = image_of(2048, true);
+  run("backproject-parallel", backproject, 4096, sinogram, floats(1 << 24), 4096, 0.F, 2048);
+  run("backproject-fan", backproject, 1024, sinogram, floats(1 << 20), 1024, 3.F, 360);
+  run("backproject-preview", backproject, 96, sinogram, floats(1 << 14), 96, 3.F, 2048);
+  run("match-dense", match, 1024, image_of(1024, false), image_of(1024, false, true),
+      floats<int>(1 << 20), 1024, 1, 3);
+  run("match-blocks", match, 512, image_of(2048, false), image_of(2048, false, true),
+      floats<int>(1 << 18), 512, 4, 4);
+  run("match-few", match, 16, image_of(256, false), image_of(256, false, true), floats<int>(1 << 8),
+      16, 1, 16);
+  const cudaTextureObject_t colours = image_of<float4>(4096, false, true);
+  run("key-smooth", key, 4096, image_of<float4>(4096, false), image_of(33, true, false, 33),
+      floats(1 << 24), 4096, 33.F);
+  run("key-noise", key, 4096, colours, image_of(129, true, false, 129), floats(1 << 24), 4096,
+      129.F);
+  run("key-fine", key, 2048, colours, image_of(384, true, false, 384), floats(1 << 22), 2048,
+      384.F);
+  run("median-smooth", median, 1024, image_of(1024, false), floats<int>(1 << 20), 1024, 3, 32);
+  run("median-noise", median, 2048, image_of(2048, false, true), floats<int>(1 << 22), 2048, 2, 32);
+  run("median-padded", median, 2048, image_of(2048, false), floats<int>(1 << 22), 2048, 7, 33);
+  run("occlude-near", occlude, 8192, image_of(8192, false), floats(1 << 26), 8192, 2.F, 192);
+  run("occlude-wide", occlude, 2048, image_of(2048, false), floats(1 << 22), 2048, 400.F, 32);
+  run("occlude-preview", occlude, 64, image_of(64, false), floats(1 << 12), 64, 8.F, 1024);
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
 }
