@@ -54,6 +54,9 @@ std::string padding_text(const Estimate& time);
 /// "layered (linear), lod0, f16x4, blocks of 16x16, VOXELS=4", for an `advise.time`.
 std::string full_variant_name(const Estimate& time);
 
+/// The panel of `chart` with `label`, whose command is the one that made the recording.
+Panel& panel_of(Chart& chart, const std::string& label, const Results& results);
+
 /// An error of two digits without an exponent, as "0.00064" and as "0.064%".
 std::string decimal_text(double error);
 std::string percent_text(double error);

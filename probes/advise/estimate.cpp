@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "probes/advise/advise.hpp"
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
 #include "probes/advise/variants_found.hpp"
 
 namespace texprobe::advise {
@@ -208,6 +208,51 @@ Estimates throughputs_of(const std::vector<Trial>& paths, const Estimates& known
   return speeds;
 }
 
+/// `explained_trials`, of variants that are `ranked` and have a winner.
+std::vector<Trial> to_explain(const std::vector<Trial>& ranked) {
+  const Variant& winner = ranked.front().experiment;
+  const auto is_other = [&](const Trial& v) {
+    const Variant& w = v.experiment;
+    if (samples_in_one_fetch(winner)) return v.admitted && is_plain_load(w.path);
+    return v.is_timed() && v.accuracy != Accuracy::different && samples_in_one_fetch(w) &&
+           w.format == winner.format;
+  };
+  const Trial& other = *std::ranges::min_element(
+      ranked, {}, [&](const Trial& v) { return std::pair{!is_other(v), v.microseconds()}; });
+  if (!is_other(other)) return {ranked.front()};
+  return {other, ranked.front()};
+}
+
+limits::Explanations explanations_of(const IndexedRecording& recording,
+                                     const std::vector<Trial>& ranked) {
+  limits::Explanations all;
+  const std::vector<Trial> trials = to_explain(ranked);
+  for (const Trial& v : trials) {
+    const Variant& w = v.experiment;
+    limits::Explained variant{v.pass_us, "the winner", samples_in_one_fetch(w), {}};
+    if (&v != &trials.back())
+      variant.role = w.filter == Filter::linear ? "the hardware's filter"
+                     : is_texture(w.path)       ? "the best texture"
+                                                : "the best plain load";
+    if (w.kind == Pattern::user_kernel) variant.fetch_keys = {limits::line_key};
+    limits::explain<Variant>(all, variant, recording, [&](Variant e) {
+      e.footprint_bytes = w.footprint_bytes;
+      return e == w;
+    });
+  }
+  // Under another --max-error, the winner may be one that nobody asked about.
+  if (!all.empty() && all.back().role != "the winner") all.clear();
+  return all;
+}
+
+/// The variants of a search, from the winner on; none if it has no winner.
+std::vector<Trial> with_winner(std::vector<Trial> variants, const IndexedRecording& recording) {
+  put_winner_first(variants, recording.options.max_error);
+  const std::optional<Estimate> list = list_time(recording, variants.front().experiment);
+  if (winner_of(variants, list, recording.whole).status != Status::ok) variants.clear();
+  return variants;
+}
+
 /// What makes two searches time the same work, on any GPU and with any seed.
 Labels workload_of(const Variant& w) {
   return {{"pattern", name_of(w.kind)},
@@ -235,6 +280,10 @@ Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recordi
   const std::vector<Trial> paths = best_of_each_path(variants);
   const Estimates speeds = throughputs_of(paths, known, best);
 
+  const Estimates reasons = best.status == Status::ok
+                                ? limits::estimates_of(explanations_of(recording, variants), best)
+                                : Estimates{};
+
   Estimates estimates{best};
   if (list) estimates.push_back(*list);
   for (const Trial& v : variants) estimates.push_back(time_of(v, best.status == Status::ok));
@@ -245,6 +294,7 @@ Estimates advice_on(std::vector<Trial> variants, const IndexedRecording& recordi
     if (w.refill_every > 0 || (list && best.status != Status::ok)) continue;
     if (const auto passes = repayment(v, *v.copy, paths)) estimates.push_back(*passes);
   }
+  append(estimates, reasons);
   for (Estimate& estimate : estimates)
     if (!matches(estimate, advise_copy)) estimate.workload = workload_of(w);
   return estimates;
@@ -279,20 +329,31 @@ std::vector<std::string> warnings_about_advice(const Recording& recording,
 }  // namespace
 
 std::optional<Trial> winning_trial(const IndexedRecording& recording) {
-  std::vector<Trial> variants = searches_in(recording).front();
-  put_winner_first(variants, recording.options.max_error);
-  const std::optional<Estimate> list = list_time(recording, variants.front().experiment);
-  if (winner_of(variants, list, recording.whole).status != Status::ok) return std::nullopt;
-  return variants.front();
+  const std::vector<Trial> ranked = with_winner(searches_in(recording).front(), recording);
+  return ranked.empty() ? std::nullopt : std::optional{ranked.front()};
+}
+
+std::vector<Trial> explained_trials(const IndexedRecording& recording) {
+  const std::vector<Trial> ranked = with_winner(searches_in(recording).front(), recording);
+  return ranked.empty() ? ranked : to_explain(ranked);
+}
+
+std::vector<limits::Explanations> explanations_in(const IndexedRecording& recording) {
+  std::vector<limits::Explanations> all;
+  for (const std::vector<Trial>& variants : searches_in(recording)) {
+    const std::vector<Trial> ranked = with_winner(variants, recording);
+    all.push_back(ranked.empty() ? limits::Explanations{} : explanations_of(recording, ranked));
+  }
+  return all;
 }
 
 Estimator estimator() {
   return {.sweeps = {advise_sweep},
           .answers = {advise_best, advise_throughput, advise_copy, advise_repay, advise_list,
-                      advise_time, launches::advise_limit, launches::advise_need,
-                      launches::advise_fetch, launches::advise_floor},
+                      advise_time, limits::advise_limit, limits::advise_need, limits::advise_fetch,
+                      limits::advise_floor},
           .from_known = estimate_advice,
-          .other_sweeps = {launches::inquiry_sweep},
+          .other_sweeps = {limits::inquiry_sweep},
           .warnings = warnings_about_advice};
 }
 

@@ -47,7 +47,8 @@ std::uint32_t channels_in(const ImageData& data, const Variant& w) {
                    ", with a last axis of 2 or 4 if it has channels");
 }
 
-/// Never 0, which stands for no data.
+}  // namespace
+
 std::uint32_t digest_of_bytes(std::string_view bytes) {
   std::uint64_t digest = bytes.size();
   const auto take = [&](std::size_t count) {
@@ -60,8 +61,6 @@ std::uint32_t digest_of_bytes(std::string_view bytes) {
   take(bytes.size());
   return std::max(1U, static_cast<std::uint32_t>(scramble(digest)));
 }
-
-}  // namespace
 
 Coord ImageData::guessed_extent(bool layered) const {
   ArrayShape sides = array.shape;

@@ -23,4 +23,7 @@ struct ImageData {
 /// channels of every format, and the type of the widest.
 void use_data(const ImageData& data, Variant& common, std::vector<Format>& formats);
 
+/// A checksum that is the same on every machine, and never 0, which stands for no data.
+std::uint32_t digest_of_bytes(std::string_view bytes);
+
 }  // namespace texprobe::advise

@@ -175,32 +175,35 @@ UserInput input_of(const Variant& e) {
   return e.data_digest == 0 ? UserInput{} : UserInput{"data", std::to_string(e.data_digest)};
 }
 
+std::vector<Field> pattern_fields() {
+  using V = Variant;
+  return {shown<&V::extent>("extent"),
+          shown<&V::filter>(setting::filter),
+          shown<&V::reads>("reads"),
+          shown<&V::reach>("reach"),
+          hidden<&V::list_threads>("list_threads"),
+          hidden<&V::list_digest>("list_digest"),
+          hidden<&V::warp_sectors>("warp_sectors"),
+          hidden<&V::warp_span>("warp_span"),
+          hidden<&V::source_digest>("source_digest"),
+          shown<&V::format>(setting::format),
+          shown<&V::address>("address"),
+          shown<&V::layers>("layers"),
+          shown<&V::grid>("grid"),
+          shown<&V::block>("block"),
+          shown<&V::defines>("defines"),
+          shown<&V::refill_every>("refill_every"),
+          hidden<&V::baseline_format>("baseline_format"),
+          hidden<&V::baseline_defines>("baseline_defines"),
+          shown<&V::call>("call"),
+          shown<&V::order>("thread_order"),
+          shown<&V::padding>("padding"),
+          hidden<&V::data_digest>("data_digest")};
+}
+
 const Kernel& Variant::kernel() {
   static const Kernel kernel = [] {
-    using V = Variant;
-    Kernel made = whole_gpu_kernel<V>(spellings<Pattern>.values,
-                                      {shown<&V::extent>("extent"),
-                                       shown<&V::filter>(setting::filter),
-                                       shown<&V::reads>("reads"),
-                                       shown<&V::reach>("reach"),
-                                       hidden<&V::list_threads>("list_threads"),
-                                       hidden<&V::list_digest>("list_digest"),
-                                       hidden<&V::warp_sectors>("warp_sectors"),
-                                       hidden<&V::warp_span>("warp_span"),
-                                       hidden<&V::source_digest>("source_digest"),
-                                       shown<&V::format>(setting::format),
-                                       shown<&V::address>("address"),
-                                       shown<&V::layers>("layers"),
-                                       shown<&V::grid>("grid"),
-                                       shown<&V::block>("block"),
-                                       shown<&V::defines>("defines"),
-                                       shown<&V::refill_every>("refill_every"),
-                                       hidden<&V::baseline_format>("baseline_format"),
-                                       hidden<&V::baseline_defines>("baseline_defines"),
-                                       shown<&V::call>("call"),
-                                       shown<&V::order>("thread_order"),
-                                       shown<&V::padding>("padding"),
-                                       hidden<&V::data_digest>("data_digest")});
+    Kernel made = whole_gpu_kernel<Variant>(spellings<Pattern>.values, pattern_fields());
     made.check = check_variant;
     using namespace reading;
     made.readings = {error.name,          sample_error.name,          smooth_error.name,

@@ -2,12 +2,10 @@
 
 #include <bit>
 
-#include "probes/advise/device/arguments.hpp"
 #include "probes/advise/difference.cuh"
-#include "probes/advise/module.cuh"
+#include "probes/advise/loaded_pattern.cuh"
 #include "probes/advise/patterns.hpp"
 #include "probes/advise/watchdog.cuh"
-#include "probes/cuda/launch_timer.hpp"
 
 namespace texprobe::advise {
 
@@ -53,9 +51,18 @@ struct Checker {
   /// The user's image, and its copy on the GPU.
   std::shared_ptr<const NumberArray> data;
   Buffer data_room;
+  /// The program for which `LoadedPattern` filled the image that the GPU now holds, and where.
+  std::shared_ptr<const std::string> loaded;
+  VariantArguments loaded_arguments{};
   Buffer verdict;
   Watchdog watchdog;
 };
+
+const std::shared_ptr<const std::string>& code_of(const Variant& e) {
+  demand(e.program.code != nullptr,
+         "the experiment lacks its machine code, which a recording does not keep");
+  return e.program.code;
+}
 
 /// In the result of each thread.
 std::uint32_t result_floats_of(const Module& module) {
@@ -63,11 +70,9 @@ std::uint32_t result_floats_of(const Module& module) {
 }
 
 void queue(CUfunction kernel, const Coord& threads, const Coord& block, VariantArguments a) {
-  const auto blocks = [&](std::size_t axis) {
-    return (threads[axis] + block[axis] - 1) / block[axis];
-  };
+  const Coord grid = blocks_covering(threads, block);
   void* first = &a;
-  call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", kernel, blocks(0), blocks(1), blocks(2),
+  call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", kernel, grid[0], grid[1], grid[2],
                                         block[0], block[1], block[2], 0U, nullptr, &first, nullptr);
 }
 
@@ -110,8 +115,14 @@ ImageShape shape_of(const Variant& e) {
   return shape;
 }
 
+void fill_table(const Variant& e, const Module& module, const VariantArguments& a) {
+  if (has_own_caches(e.path))
+    copy(module.variable<char>(constant_table), static_cast<char*>(a.memory), shape_of(e).bytes());
+}
+
 /// Makes the image of `e`, fills it as `a` says, and enters it in `a` for `module` to read.
 void make_image(LaunchTimer& timer, const Variant& e, const Module& module, VariantArguments& a) {
+  timer.kept<Checker>().loaded.reset();
   const ImageShape shape = shape_of(e);
   const ImageView image = timer.images->get(shape);
   a.object = is_texture(e.path) ? image.texture : image.surface;
@@ -125,8 +136,7 @@ void make_image(LaunchTimer& timer, const Variant& e, const Module& module, Vari
   const Module filler{*e.program.fill};
   queue(filler.kernel("texprobe_fill"), plain_threads, helper_block, a);
   if (image.is_array()) upload(a.memory, image.array, shape);
-  if (has_own_caches(e.path))
-    copy(module.variable<char>(constant_table), static_cast<char*>(a.memory), shape.bytes());
+  fill_table(e, module, a);
 }
 
 std::string kernel_name(const Variant& e, const std::string& defines) {
@@ -200,10 +210,35 @@ double checked_sample_error(LaunchTimer& timer, const Variant& e, const Module& 
 
 }  // namespace
 
+LoadedPattern::LoadedPattern(LaunchTimer& timer, const Variant& e) : timer_{&timer}, variant_{&e} {
+  auto& checker = timer.kept<Checker>();
+  if (checker.loaded != code_of(e)) {
+    const Module module{*e.program.code};
+    VariantArguments& a = checker.loaded_arguments = {};
+    a.list = upload_list(timer, e);
+    a.data = upload_data(checker, e);
+    a.results = timer.results.hold<float>(volume(e.grid) * result_floats_of(module));
+    make_image(timer, e, module, a);
+    checker.loaded = e.program.code;
+  }
+  arguments_ = checker.loaded_arguments;
+}
+
+ReadyKernel LoadedPattern::prepare(const Build& build) const {
+  ReadyKernel ready{Module{build.compiled->code}, nullptr, build.grid, build.block};
+  ready.function = ready.module.kernel(build.compiled->symbols.front().c_str());
+  check_block(ready.function, build.block);
+  ready.arguments = {argument_from(arguments_)};
+  fill_table(*variant_, ready.module, arguments_);
+  return ready;
+}
+
+double LoadedPattern::run(ReadyKernel& ready, const std::string& what) const {
+  return timer_->kept<Checker>().watchdog.run(what, [&] { ready.queue(); });
+}
+
 Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
-  demand(e.program.code != nullptr,
-         "the experiment lacks its machine code, which a recording does not keep");
-  const Module variant{*e.program.code};
+  const Module variant{*code_of(e)};
   CUfunction pattern = variant.kernel("texprobe_pattern");
   check_block(pattern, e.block);
 

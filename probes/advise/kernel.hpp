@@ -217,6 +217,11 @@ constexpr Coord extent_on_path(const Variant& e) {
 /// The most that a kernel may declare in shared memory, which constant memory holds too.
 inline constexpr std::uint64_t most_table_bytes = 48 * kib;
 
+/// Whether each sample is one fetch, which is the fewest instructions that a read can take.
+constexpr bool samples_in_one_fetch(const Variant& e) {
+  return is_texture(e.path) && (e.filter == Filter::point || e.filter == Filter::linear);
+}
+
 /// Whether `tex2Dgather` can read the image of `w` on `path`.
 constexpr bool can_gather(Path path, const Variant& w) {
   return is_texture(path) && memory_of(path) == Memory::flat_array && axes_in(w.extent) == 2;
@@ -240,6 +245,9 @@ constexpr bool filters_in_hardware(Path path, const Variant& w) {
 
 /// What one of texprobe's own patterns needs on any path.
 void check_pattern(const Variant& w);
+
+/// As a recording keeps them, but for its `kind`.
+std::vector<Field> pattern_fields();
 
 void validate(const Variant& e);
 UserInput input_of(const Variant& e);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <string>
+#include <vector>
 
 #include "probes/cuda/driver.hpp"
 #include "texprobe/detail/path.hpp"
@@ -39,6 +40,31 @@ class Module {
 
  private:
   Owner<CUmodule, unload> module_;
+};
+
+/// The bytes of a kernel's argument.
+template <class T>
+std::string argument_from(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+/// A kernel with its arguments.
+struct ReadyKernel {
+  Module module;
+  CUfunction function = nullptr;
+  Coord grid{};
+  Coord block{};
+  unsigned shared_bytes = 0;
+  std::vector<std::string> arguments{};
+
+  void queue() {
+    std::vector<void*> places;
+    places.reserve(arguments.size());
+    for (std::string& bytes : arguments) places.push_back(bytes.data());
+    call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, grid[0], grid[1], grid[2],
+                                          block[0], block[1], block[2], shared_bytes, nullptr,
+                                          places.data(), nullptr);
+  }
 };
 
 /// Throws CannotRun if the registers of `kernel` do not allow `block`.

@@ -7,6 +7,7 @@
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/image_data.hpp"
+#include "probes/advise/limits/kernel.hpp"
 #include "probes/trace/trace.hpp"
 
 /// The search for the fastest way to feed a kernel.
@@ -41,14 +42,15 @@ struct Search {
   trace::Texels texels{};
   /// Gives variants their machine code, which only a GPU needs.
   std::function<void(std::span<Variant>)> compile = [](std::span<Variant>) {};
+  std::function<void(std::span<limits::Inquiry<Variant>>)> instrument = [](auto) {};
 
   [[nodiscard]] bool varies(Aspect aspect) const { return std::ranges::count(aspects, aspect) > 0; }
 };
 
 /// Times every path, filter, format and set of macros with the first block, and then goes through
-/// the stages of stages.hpp. It takes the
-/// paths of `axes`, or each that suits the image. For a pattern it also measures the locality
-/// windows. Throws InputError before anything runs if there is no possible variant.
+/// the stages of stages.hpp, and asks what limits the winner. It takes the paths of `axes`, or each
+/// that suits the image. For a pattern it also measures the locality windows. Throws InputError
+/// before anything runs if there is no possible variant.
 void measure(Campaign& campaign, Search search, const Axes& axes);
 
 /// The pattern or trace that `request` names, with the rows of a trace in `texels`. The size of

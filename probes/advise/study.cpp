@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "probes/advise/advise.hpp"
+#include "probes/advise/compile/image_code.hpp"
+#include "probes/advise/device/arguments.hpp"
 #include "probes/advise/patterns.hpp"
 #include "probes/advise/stages.hpp"
 #include "probes/advise/usual_patterns.hpp"
@@ -66,6 +68,14 @@ const MacroSet& fullest_macros(Campaign& campaign, const Search& search,
   return *std::ranges::find(search.macro_sets, fullest_defines(runs), &MacroSet::defines);
 }
 
+/// Gives `variants` a program like that of the `first`, since a recorded run has none.
+void compile_again(const Search& search, const std::vector<Variant>& first,
+                   std::vector<Variant>& variants) {
+  for (Variant& e : variants)
+    e.program = std::ranges::find(first, e.defines, &Variant::defines)->program;
+  search.compile(variants);
+}
+
 /// Each stage builds on the times of those before it.
 void run_stages(Campaign& campaign, const Search& search, const std::vector<Variant>& first) {
   if (campaign.source().kind == SourceKind::simulated &&
@@ -74,10 +84,7 @@ void run_stages(Campaign& campaign, const Search& search, const std::vector<Vari
   for (const Stage& stage : stages_of(search)) {
     std::vector<Variant> variants = variants_in(stage, searches_in(campaign.recording()).front());
     std::erase_if(variants, [&](const Variant& e) { return !is_possible(e, campaign.device()); });
-    // A run that was recorded earlier has no program.
-    for (Variant& e : variants)
-      e.program = std::ranges::find(first, e.defines, &Variant::defines)->program;
-    search.compile(variants);
+    compile_again(search, first, variants);
     time_each(campaign, variants);
   }
 }
@@ -100,6 +107,41 @@ void time_list(Campaign& campaign, const Search& search) {
   w.block = usual_block(w.grid);
   search.compile(control);
   time_each(campaign, control);
+}
+
+limits::Inquiry<Variant> inquiry_into(const Variant& w, double pass_us) {
+  limits::Inquiry<Variant> e{w, {}};
+  const std::uint64_t listed = std::uint64_t{w.list_threads} * w.reads * axes_in(with_layers(w));
+  e.footprint_bytes += (volume(w.grid) + listed) * sizeof(float);
+  e.instruments.pass_us = pass_us;
+  e.hides_fetches = w.filter == Filter::gather;
+  if (is_texture(w.path) && !e.hides_fetches)
+    e.instruments.images = {
+        {1, 0, offsetof(VariantArguments, object), fetch_of(w), w.call == Call::lod0,
+         is_image_texture(w.path) && repeats(w.address) ? extent_on_path(w) : Coord{1, 1, 1}}};
+  return e;
+}
+
+/// Asks why the winner takes its time, and why the variant does that it is set against.
+void inquire(Campaign& campaign, const Search& search, const std::vector<Variant>& first) {
+  const std::vector<Trial> trials = explained_trials(campaign.recording());
+  if (trials.empty()) return;
+  campaign.log(Severity::progress, "finding what limits the winner");
+  std::vector<Variant> variants(trials.size());
+  std::ranges::transform(trials, variants.begin(), &Trial::experiment);
+  compile_again(search, first, variants);
+  std::vector<limits::Inquiry<Variant>> inquiries(trials.size());
+  std::ranges::transform(variants, trials, inquiries.begin(), [](const Variant& w, const Trial& v) {
+    return inquiry_into(w, number_in(v.pass_us.value));
+  });
+  try {
+    search.instrument(inquiries);
+  } catch (const CompileError&) {
+    campaign.note_limitation(
+        "left out: the limits, since the source does not compile with the code that finds them");
+    return;
+  }
+  for (const auto& e : inquiries) limits::inquire(campaign, e);
 }
 
 /// The locality windows of the paths of `variants`, and the set conflicts of a trace.
@@ -141,6 +183,7 @@ void measure(Campaign& campaign, Search search, const Axes& axes) {
   time_each(campaign, variants);
   run_stages(campaign, search, variants);
   time_list(campaign, search);
+  inquire(campaign, search, variants);
   measure_locality(campaign, variants, search.texels, axes);
 }
 

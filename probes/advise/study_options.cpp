@@ -10,8 +10,8 @@
 #include "probes/advise/compile/compiler.hpp"
 #include "probes/advise/compile/image_code.hpp"
 #include "probes/advise/compile/user_text.hpp"
-#include "probes/advise/launch/limits/kernel.hpp"
 #include "probes/advise/launch/search.hpp"
+#include "probes/advise/limits/kernel.hpp"
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
 #include "probes/advise/variants_found.hpp"
@@ -161,8 +161,9 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
     const Source& gpu = campaign.source();
     // A simulation runs no kernel, but it can still tell whether the user's own compiles.
     if (campaign.device().measures_anew() && (own || gpu.kind != SourceKind::simulated)) {
-      planned.compile = [&, compiler = std::make_shared<Compiler>(
-                                file, text, gpu.compute_capability)](std::span<Variant> variants) {
+      const auto compiler = std::make_shared<Compiler>(file, text, gpu.compute_capability);
+      planned.instrument = std::bind_front(&Compiler::add_instruments, compiler);
+      planned.compile = [&, compiler](std::span<Variant> variants) {
         try {
           compiler->add_code(variants);
         } catch (const CompileError& error) {
@@ -232,12 +233,13 @@ Study study() {
        "such as 0.01 or 1% (default 0, or the recording's own)"},
       &AnalysisOptions::max_error,
       parse_share};
-  return {.question = "Which path, format and block are fastest, and give the same results?",
+  return {.question = "Which way to read is fastest for this kernel, and what limits it?",
           .example = "rotate --size 1024x1024 --angles 90",
           .settings = {},
           .tables = {Path::constant, Path::shared},
           .kernels = {&Variant::kernel(), &Upload::kernel(), &launches::KernelVariant::kernel(),
-                      &launches::Inquiry::kernel()},
+                      &limits::Inquiry<Variant>::kernel(),
+                      &limits::Inquiry<launches::KernelVariant>::kernel()},
           .analysis_options = {max_error, spread::tolerance_option()},
           .options = own_options(),
           .prepare = prepare,

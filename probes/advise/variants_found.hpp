@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "probes/advise/advise.hpp"
+#include "probes/advise/limits/limits.hpp"
 
 /// What the runs of `advise` say of each variant, and of the variants together.
 namespace texprobe::advise {
@@ -49,6 +49,13 @@ std::vector<std::vector<Trial>> searches_in(const IndexedRecording& recording);
 
 /// The variant that the answer to the one search in `recording` names, if it names one.
 std::optional<Trial> winning_trial(const IndexedRecording& recording);
+
+/// That winner, after the best of the other kind if there is one: the best plain load against a
+/// texture that samples in one fetch, and otherwise the best such texture.
+std::vector<Trial> explained_trials(const IndexedRecording& recording);
+
+/// What the inquiries show of those, for each search.
+std::vector<limits::Explanations> explanations_in(const IndexedRecording& recording);
 
 /// Sets the `accuracy` and `error` of the timed ones among the `variants` of one search.
 void judge_accuracy(std::span<Trial> variants);

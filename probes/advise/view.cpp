@@ -1,7 +1,8 @@
 #include "probes/advise/usual_patterns.hpp"
 
 #include "probes/advise/advise.hpp"
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
+#include "probes/advise/variants_found.hpp"
 #include "probes/trace/trace.hpp"
 
 namespace texprobe::advise {
@@ -64,10 +65,12 @@ std::string advice_answer_text(const Findings& findings) {
     const std::string subject = own ? "" : " for " + given_text(best, pattern_key);
     if (best.status != Status::ok)
       return "The fastest variant" + subject + " is " + stated(best) + ". ";
+    const std::string limits = detail_of(best, "limits");
     return fmt::format(
-        "Use {}{}: a pass takes {}. {} ", detail_of(best, "variant"), subject,
+        "Use {}{}: a pass takes {}. {}{} ", detail_of(best, "variant"), subject,
         stated(first_time(advice)),
-        joined(std::array{detail_of(best, "why"), detail_of(best, "tried")}, {}, " "));
+        joined(std::array{detail_of(best, "why"), detail_of(best, "tried")}, {}, " "),
+        limits.empty() ? "" : "\n\n" + limits);
   };
   return joined(
       std::array{joined(advice_in(findings), answer, "\n"), launches::answer_in(findings)}, {},
@@ -178,9 +181,12 @@ std::vector<Sheet> advice_sheets(const Results& results) {
   const auto say = [&](const std::string& text) {
     if (!text.empty()) sheets.push_back({"", text, {}});
   };
+  const std::vector<limits::Explanations> explained = explanations_in(*results.indexed);
+  auto explanations = explained.begin();
   for (const Advice advice : advice_in(results.findings)) {
     const bool timed = !was_only_planned(advice, results.findings.source);
     if (timed) add(variants_sheet(advice, results.in_full));
+    if (const auto& own = *explanations++; !own.empty()) add(limits::needs_sheet(own));
     add(copies_sheet(advice));
     if (!timed || results.in_full) add(localities_sheet(advice));
     say(detail_of(advice.front(), "locality"));
@@ -225,14 +231,47 @@ Chart advice_chart(const Results& results) {
   return chart;
 }
 
+/// A chart of limits/, for the patterns and the real kernels alike.
+template <auto Draw>
+Chart limits_chart(const Results& results) {
+  limits::Explanations all;
+  for (const limits::Explanations& some : explanations_in(*results.indexed)) append(all, some);
+  for (const auto& ranking : launches::rankings_in(*results.indexed))
+    append(all, launches::explanations_in(*results.indexed, ranking));
+  return Draw(results, all);
+}
+
+/// Each variant's time against its error.
+Chart variants_chart(const Results& results) {
+  Chart chart = launches::variants_chart(results);
+  for (const Advice advice : advice_in(results.findings)) {
+    for (const Estimate& time : advice) {
+      const std::string accuracy = detail_of(time, "accuracy");
+      const bool exact = accuracy == name_of(Accuracy::exact);
+      if (matches(time, advise_time) && (exact || accuracy == name_of(Accuracy::inexact)))
+        panel_of(chart, subject_text(advice.front()), results)
+            .data.push_back({full_variant_name(time), exact ? "same" : "off", time.value,
+                             100 * number_in(label(time.details, "error"))});
+    }
+  }
+  return chart;
+}
+
 }  // namespace
+
+Panel& panel_of(Chart& chart, const std::string& label, const Results& results) {
+  Panel& panel = chart.panel(label, {});
+  for (const Request& request : results.recording.requests)
+    if (request.probe == "advise") panel.command = command_of(request);
+  return panel;
+}
 
 View view() {
   return {.section = "Ranking",
           .answer = advice_answer_text,
           .sheets = advice_sheets,
-          .charts = {advice_chart, launches::needs_chart, launches::fetch_chart,
-                     launches::variants_chart},
+          .charts = {advice_chart, limits_chart<limits::needs_chart>,
+                     limits_chart<limits::fetch_chart>, variants_chart},
           .highlight = advice_highlight,
           .stands_alone = true};
 }

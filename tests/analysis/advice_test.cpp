@@ -34,7 +34,7 @@ using Dictate = std::function<Pass(Path, const Variant&)>;
 
 Recording searched(const Search& search, const Dictate& dictate) {
   AlteredDevice gpu{open_model({}), [&](const Experiment& e, Measurement& m) {
-                      if (is_chase(e)) return;
+                      if (!e.is<Upload>() && !e.is<Variant>()) return;
                       const Pass outcome =
                           e.is<Upload>() ? Pass{upload_us} : dictate(e->path, e.as<Variant>());
                       m = {};

@@ -1,8 +1,10 @@
 // Kernels with each kind of limit, for limits.sh. It captures each case into a folder of its name,
 // prints that name with the kernel's, and runs it twice, so that a profiler can read the second
-// run. Usage: limit_kernels [capture]
+// run. With `relieve`, it prints the microseconds of each case that may need DRAM, and of the same
+// work on data that fit into L2. Usage: limit_kernels [capture|relieve]
 
 #include <cstdio>
+#include <map>
 #include <string>
 #include <texprobe/capture.cuh>
 #include <vector>
@@ -196,7 +198,7 @@ __global__ void occlude(cudaTextureObject_t depths, float* out, int side, float 
   out[own] = 1 - (shade / static_cast<float>(taps));
 }
 
-bool captures = false;
+std::string mode;
 
 /// Floats from 0 to 1 that vary slowly, or else noise.
 std::vector<float> values_for(size_t count, size_t row, bool noise) {
@@ -249,19 +251,62 @@ cudaTextureObject_t list_of(size_t count) {
   return texture_over(resource, false);
 }
 
+const dim3 block(16, 16);
+
+/// Of the second of two runs.
+template <class... Parameters, class... Arguments>
+float microseconds_of(void (*kernel)(Parameters...), dim3 grid, Arguments... arguments) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t end = nullptr;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  kernel<<<grid, block>>>(arguments...);
+  cudaEventRecord(start);
+  kernel<<<grid, block>>>(arguments...);
+  cudaEventRecord(end);
+  cudaEventSynchronize(end);
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, start, end);
+  return 1000 * milliseconds;
+}
+
+std::map<std::string, float> times_us;
+
 template <class... Parameters, class... Arguments>
 void run(const std::string& name, void (*kernel)(Parameters...), int side, Arguments... arguments) {
-  const dim3 block(16, 16);
   const dim3 grid(side / 16, side / 16);
-  std::printf("%s %s\n", name.c_str(), name.substr(0, name.find('-')).c_str());
-  if (captures) texprobe::capture(name, grid, block, Parameters(arguments)...);
-  for (int i = 0; i < 2; ++i) kernel<<<grid, block>>>(arguments...);
+  if (mode == "capture") {
+    std::printf("%s %s\n", name.c_str(), name.substr(0, name.find('-')).c_str());
+    texprobe::capture(name, grid, block, Parameters(arguments)...);
+  }
+  times_us[name] = microseconds_of(kernel, grid, arguments...);
+}
+
+/// No kernel looks at its z, so `repeats` along it make up for a smaller `side`.
+template <class... Parameters, class... Arguments>
+void relieve(const std::string& name, void (*kernel)(Parameters...), int side, int repeats,
+             Arguments... arguments) {
+  std::printf("%s %.1f %.1f\n", name.c_str(), times_us.at(name),
+              microseconds_of(kernel, dim3(side / 16, side / 16, repeats), arguments...));
+}
+
+void relieve_dram() {
+  relieve("flow-once", flow, 512, 64, image_of<float4>(512, false), floats<float4>(1 << 18), 512,
+          1.F, 1);
+  relieve("tone-none", tone, 1024, 64, image_of(1024, false), floats(1 << 20), 1024, 0);
+  relieve("gather-far", gather, 1024, 1, list_of(1 << 21), floats(1 << 20), 1024, (1U << 21) - 1,
+          16);
+  relieve("shrink-large", shrink, 512, 64, image_of(1024, false), floats(1 << 18), 512, 2, 2);
+  relieve("key-smooth", key, 512, 64, image_of<float4>(512, false), image_of(33, true, false, 33),
+          floats(1 << 18), 512, 33.F);
+  relieve("key-fine", key, 512, 16, image_of<float4>(512, false, true),
+          image_of(112, true, false, 112), floats(1 << 18), 512, 112.F);
 }
 
 }  // namespace
 
-int main(int argc, char** /*argv*/) {
-  captures = argc > 1;
+int main(int argc, char** argv) {
+  if (argc > 1) mode = argv[1];
   run("rotate-near", rotate, 1024, image_of(1024, true), floats(1 << 20), 1024, 0.5F, 64);
   run("rotate-wide", rotate, 1024, image_of(2944, true), floats(1 << 20), 1024, 2.F, 32);
   run("rotate-far", rotate, 1024, image_of(8192, true), floats(1 << 20), 1024, 5.6F, 8);
@@ -321,5 +366,6 @@ int main(int argc, char** /*argv*/) {
   run("occlude-near", occlude, 8192, image_of(8192, false), floats(1 << 26), 8192, 2.F, 192);
   run("occlude-wide", occlude, 2048, image_of(2048, false), floats(1 << 22), 2048, 400.F, 32);
   run("occlude-preview", occlude, 64, image_of(64, false), floats(1 << 12), 64, 8.F, 1024);
+  if (mode == "relieve") relieve_dram();
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
 }

@@ -6,14 +6,14 @@
 #include "host/devices/model/model_device.hpp"
 #include "host/formats/files.hpp"
 #include "host/formats/trace_reader.hpp"
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
 #include "program_runs.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::cli {
 
-using advise::launches::Inquiry;
 using advise::launches::KernelVariant;
+using Inquiry = advise::limits::Inquiry<KernelVariant>;
 using ::testing::HasSubstr;
 using ::testing::Not;
 namespace taken = advise::launches::measured;

@@ -39,14 +39,16 @@ Compiler::Compiler(const std::string& file, const std::string& text, std::string
 
 Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::string& defines,
                                       const Coord& grid) {
-  Variant reader = part == Part::variant ? e : as_plain(e);
+  Variant reader = part == Part::variant || part >= Part::rivals ? e : as_plain(e);
+  if (part == Part::watching) reader.call = Call::plain;
   reader.grid = grid;
   if (part == Part::fill) reader.format = e.format;
   reader.texel_bytes = bytes_of(reader.format);
   const auto index = static_cast<std::size_t>(part);
   const Coord sides = with_layers(e);
   std::vector<std::string> macros{
-      std::array{"VARIANT", "PLAIN", "SURVEY", "FILL"}[index],
+      std::array<std::string, 6>{"VARIANT", "PLAIN", "SURVEY", "FILL",
+                                 fmt::format("RIVALS={}", volume(e.block)), "WATCHING"}[index],
       "INTERPOLATES=" + std::to_string(reader.filter == Filter::point ? 0 : 1),
       "KIND=" + kind_of(reader.format),
       "BASELINE_KIND=" + kind_of(e.baseline_format),
@@ -57,8 +59,34 @@ Compiler::Recipe Compiler::recipe_for(const Variant& e, Part part, const std::st
       fmt::format("SIDES={},{},{}", sides[0], sides[1], sides[2]),
       "ONLY_COORDINATES=" + std::to_string(e.kind == Pattern::coordinates ? 1 : 0)};
   for (std::string& macro : macros) macro.insert(0, "-DTEXPROBE_");
-  return {part, macros, defines,
-          "namespace advised {\n" + image_code(reader) + thread_code(reader) + "}\n"};
+  std::string code = "namespace advised {\n" + image_code(reader) + thread_code(reader) + "}\n";
+  if (part == Part::rivals) code.insert(0, "#include \"rivals.cuh\"\n");
+  if (part == Part::watching)
+    code = fmt::format(
+        "#include \"watching.cuh\"\n#define {0} texprobe::AtLine<0>::{0}\n{1}#undef {0}\n",
+        name_of(fetch_of(e)), code);
+  return {part, macros, defines, code};
+}
+
+void Compiler::add_instruments(std::span<limits::Inquiry<Variant>> inquiries) const {
+  in_parallel(2 * inquiries.size(), [&](std::size_t i) {
+    limits::Inquiry<Variant>& e = inquiries[i / 2];
+    const auto build = [&](std::string code, std::vector<std::string> symbols) {
+      return Build{std::make_shared<Compiled>(Compiled{std::move(code), {}, std::move(symbols)}),
+                   {},
+                   blocks_covering(e.grid, e.block),
+                   e.block};
+    };
+    const auto code_of = [&](Part part) {
+      return compile_with(recipe_for(e, part, e.defines, e.grid));
+    };
+    if (i % 2 == 0) {
+      e.instruments.own = build(*e.program.code, {"texprobe_pattern"});
+      e.instruments.with_rivals = build(code_of(Part::rivals), {"texprobe_rivals"});
+    } else if (!e.instruments.images.empty()) {
+      e.instruments.watched = build(code_of(Part::watching), {"texprobe_pattern", "texprobe_log"});
+    }
+  });
 }
 
 void Compiler::add_code(std::span<Variant> variants) {

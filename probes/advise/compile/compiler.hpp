@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "probes/advise/compile/nvrtc.hpp"
-#include "probes/advise/kernel.hpp"
+#include "probes/advise/limits/kernel.hpp"
 
 namespace texprobe::advise {
 
@@ -21,9 +20,12 @@ class Compiler {
   /// `require_checkable` do.
   void add_code(std::span<Variant> variants);
 
+  /// The same for the instruments of `inquiries`, whose variants have their code.
+  void add_instruments(std::span<limits::Inquiry<Variant>> inquiries) const;
+
  private:
   /// The programs of device/kernels.cuh.
-  enum class Part : std::uint8_t { variant, plain, survey, fill };
+  enum class Part : std::uint8_t { variant, plain, survey, fill, rivals, watching };
 
   /// All that decides a program. Many variants share their plain ones, and their fills.
   struct Recipe {

@@ -378,7 +378,6 @@ struct Image {{
     std::string before;
     std::string v = axes_ > 1 ? centred("y", "height") : "0.5f";
     std::string third;
-    std::string function = "tex2D";
     if (slices_as_layers_) {
       parameters = "float x, float y, int z";
       before = "    // The slices are layers, which no address mode applies to.\n";
@@ -386,10 +385,8 @@ struct Image {{
           border ? "    if (unsigned(z) >= depth) return {};\n" : "    z = addressed<depth>(z);\n";
     }
     if (memory_of(e_.path) == Memory::layered_array) {
-      function = "tex2DLayered";
       third = slices_as_layers_ ? "z" : "layer";
     } else if (axes_of(e_.path) == 3) {
-      function = "tex3D";
       third = e_.layers > 0 ? centred("float(" + layer + ")", "layers") : centred("z", "depth");
     } else if (is_stacked()) {
       before = "    // The layers lie below each other, with a row of zeros between them.\n";
@@ -402,7 +399,7 @@ struct Image {{
       before += "    // Naming the mipmap level lets the texture unit take more lanes at a time.\n";
     return fmt::format(
         "\n  __device__ Sample texel({}) const {{\n{}    return {}{}<Sample>(object, {});\n  }}\n",
-        parameters, before, function, lod0 ? "Lod" : "",
+        parameters, before, name_of(fetch_of(e_)), lod0 ? "Lod" : "",
         joined(std::array<std::string, 4>{centred("x", "width"), v, third, lod0 ? "0" : ""}));
   }
 

@@ -2,11 +2,18 @@
 
 #include <string>
 
+#include "probes/advise/build.hpp"
 #include "probes/advise/kernel.hpp"
 
 /// The CUDA of one variant. The search compiles, checks and times the very text that `--emit`
 /// writes, so it is C++17, and meant to be read.
 namespace texprobe::advise {
+
+/// The function with which that code reads a texture, unless it gathers.
+constexpr Fetch fetch_of(const Variant& e) {
+  if (memory_of(e.path) == Memory::layered_array) return Fetch::tex2DLayered;
+  return std::array{Fetch::tex1Dfetch, Fetch::tex2D, Fetch::tex3D}[axes_of(e.path) - 1];
+}
 
 /// The type `Image`, whose `point` and `linear` read as `e` does, with the functions that it needs.
 std::string image_code(const Variant& e);

@@ -29,6 +29,9 @@ struct RivalPlan {
   bool runs_kernel;
   /// If the kernel's threads wait for each other, none can do the rival's work afterwards.
   bool only_before;
+  /// Of a long pass, only each so manieth stretch of blocks runs.
+  unsigned every;
+  unsigned stretch;
   /// For each warp, on average. A round of sleep is a nanosecond.
   float rounds;
   /// 1 and 0, which the compiler must not know.

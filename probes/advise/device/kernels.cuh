@@ -1,11 +1,39 @@
 #pragma once
 
 // The kernels around a `pattern`, whose source comes before this. Each program is compiled with one
-// of TEXPROBE_VARIANT, TEXPROBE_PLAIN, TEXPROBE_SURVEY and TEXPROBE_FILL.
+// of TEXPROBE_VARIANT, _PLAIN, _SURVEY, _FILL, _RIVALS and _WATCHING.
 namespace texprobe {
 
 #ifdef TEXPROBE_PLAIN
 using Variant = Image<true>;
+#elif defined TEXPROBE_WATCHING
+/// An image that tells watching.cuh the line of each call.
+struct Variant : Image<false> {
+  struct Line {
+    unsigned long long number;
+  };
+
+  __device__ explicit Variant(const VariantArguments& a) : Image{a}, arguments{a} {}
+
+  __device__ Image at(Line line) const {
+    VariantArguments marked = arguments;
+    marked.object |= 1ULL << 56 | (line.number & 0xFFFF) << 40;
+    return Image{marked};
+  }
+
+#define TEXPROBE_AT_LINE(name)                                                                    \
+  __device__ auto name(auto x, Line line = {__builtin_LINE()}) const { return at(line).name(x); } \
+  __device__ auto name(auto x, auto y, Line line = {__builtin_LINE()}) const {                    \
+    return at(line).name(x, y);                                                                   \
+  }                                                                                               \
+  __device__ auto name(auto x, auto y, auto z, Line line = {__builtin_LINE()}) const {            \
+    return at(line).name(x, y, z);                                                                \
+  }
+  TEXPROBE_AT_LINE(point)
+  TEXPROBE_AT_LINE(linear)
+
+  VariantArguments arguments;
+};
 #else
 using Variant = Image<false>;
 #endif
@@ -79,13 +107,32 @@ __global__ void texprobe_fill(const VariantArguments a) {
 }
 
 #endif
-#ifdef TEXPROBE_VARIANT
+#ifdef TEXPROBE_RIVALS
+
+__global__ void __launch_bounds__(TEXPROBE_RIVALS)
+    texprobe_rivals(const VariantArguments a, const RivalPlan plan) {
+  uint3 thread;
+  bool within = false;
+  beside(
+      plan, [&] { within = advised::start_thread(reads_from(a), thread); },
+      [&] {
+        if (within)
+          reinterpret_cast<Result*>(a.results)[advised::number_of(thread)] =
+              pattern(thread, Variant{a});
+      });
+}
+
+#endif
+#if defined TEXPROBE_VARIANT || defined TEXPROBE_WATCHING
 
 __global__ void texprobe_pattern(const VariantArguments a) {
   uint3 thread;
   if (!advised::start_thread(reads_from(a), thread)) return;
   reinterpret_cast<Result*>(a.results)[advised::number_of(thread)] = pattern(thread, Variant{a});
 }
+
+#endif
+#ifdef TEXPROBE_VARIANT
 
 __global__ void texprobe_check_samples(const VariantArguments a) {
   uint3 unused;

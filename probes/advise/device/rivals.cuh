@@ -3,7 +3,7 @@
 #include "inquiry.hpp"
 #include "warp_number.cuh"
 
-// Gives each warp of a real kernel some of a rival's work too. When that work keeps a resource busy
+// Gives each warp of a kernel some of a rival's work too. When that work keeps a resource busy
 // throughout, the kernel lengthens it by just the time for which it needs the same resource.
 __device__ unsigned texprobe_sink;
 
@@ -82,8 +82,11 @@ __device__ __forceinline__ void do_rivals_work(const RivalPlan& plan, float shar
 
 /// Half the warps run the kernel first and half last, so that both kinds of work are under way from
 /// start to end. Sleep is split at any point, so that few warps are in the kernel at once.
-template <class Kernel>
-__device__ __forceinline__ void beside(const RivalPlan& plan, Kernel kernel) {
+/// All the threads of a block first run `start` together.
+template <class Start, class Kernel>
+__device__ __forceinline__ void beside(const RivalPlan& plan, Start start, Kernel kernel) {
+  if (plan.every > 1 && block_number() / plan.stretch % plan.every != plan.every / 2) return;
+  if (plan.runs_kernel) start();
   float before = (warp_number() >> 2 & 1) != 0 ? 1 : 0;
   if (plan.rival == Rival::sleep) before = spread_evenly(~warp_number());
   if (plan.only_before) before = 2 * spread_evenly(block_number());

@@ -3,7 +3,8 @@
 #include "inquiry.hpp"
 #include "warp_number.cuh"
 
-// Takes the place of CUDA's texture functions in a real kernel, and notes where some warps read.
+// Takes the place of CUDA's texture functions, and notes where some warps read. A handle has its
+// image's mark in the top byte, and where `Line` is 0, the source's line in the two below.
 __device__ texprobe::FetchLog texprobe_log;
 
 namespace texprobe {
@@ -56,8 +57,8 @@ struct AtLine {
     const unsigned every = texprobe_log.watch_every;
     const unsigned group = warp_number() / every;
     if (warp_number() - (group * every) == static_cast<unsigned>(spread_evenly(group) * every))
-      log_fetch(Line << 8 | static_cast<unsigned>(handle >> 56), channels_in(T{}, 0), x, y, z);
-    return handle << 8 >> 8;
+      log_fetch((Line | (handle >> 40 & 0xFFFF)) << 8 | handle >> 56, channels_in(T{}, 0), x, y, z);
+    return handle << 24 >> 24;
   }
 
 #define TEXPROBE_WATCH(name, parameters, arguments, ...)                                      \

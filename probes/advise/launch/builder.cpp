@@ -89,13 +89,14 @@ std::vector<std::vector<KernelVariant>> Builder::variants(const std::vector<Choi
   return all;
 }
 
-std::vector<Inquiry> Builder::inquiries(const std::vector<KernelVariant>& variants,
-                                        const std::vector<Choice>& choices) {
-  std::vector<Inquiry> all;
+std::vector<limits::Inquiry<KernelVariant>> Builder::inquiries(
+    const std::vector<KernelVariant>& variants, const std::vector<Choice>& choices) {
+  std::vector<limits::Inquiry<KernelVariant>> all;
   for (const KernelVariant& variant : variants) {
     const Survey& survey = search_->surveys[variant.launch - 1];
     const Choice& choice = choices[all.size()];
-    Inquiry& e = all.emplace_back(Inquiry{variant});
+    auto& e = all.emplace_back(limits::Inquiry<KernelVariant>{variant, {}});
+    e.instruments.own = variant.builds.own;
     e.in_step = survey.cooperates || survey.freedom == Freedom::none;
     e.hides_fetches = survey.hides_fetches;
     for (const LaunchMemory& memory : survey.launch->memories)
@@ -119,7 +120,7 @@ std::vector<Inquiry> Builder::inquiries(const std::vector<KernelVariant>& varian
   }
   if (!campaign_->device().measures_anew()) return all;
   compile_pending();
-  std::erase_if(all, [](const Inquiry& e) {
+  std::erase_if(all, [](const limits::Question& e) {
     return e.instruments.with_rivals.compiled->code.empty() ||
            e.instruments.watched.compiled->code.empty();
   });

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "probes/advise/launch/limits/kernel.hpp"
 #include "probes/advise/launch/search.hpp"
 #include "probes/advise/launch/variant_code.hpp"
+#include "probes/advise/limits/kernel.hpp"
 
 namespace texprobe::advise::launches {
 
@@ -22,8 +22,8 @@ class Builder {
 
   /// The start of every inquiry into each of `variants`, which `choices` made; none if their
   /// instruments do not compile.
-  std::vector<Inquiry> inquiries(const std::vector<KernelVariant>& variants,
-                                 const std::vector<Choice>& choices);
+  std::vector<limits::Inquiry<KernelVariant>> inquiries(const std::vector<KernelVariant>& variants,
+                                                        const std::vector<Choice>& choices);
 
   /// Whether `choice` interpolates an image that the user's kernel leaves to the texture unit.
   [[nodiscard]] bool interpolates_by_hand(const Choice& choice) const;

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
 #include "probes/advise/variants_found.hpp"
 
 namespace texprobe::advise::launches {
@@ -166,22 +166,32 @@ Estimate best_of(Ranking ranking, const Recording& recording) {
   return best;
 }
 
-/// The estimates that explain the baseline and the winner. `best` gets their sentences.
 Estimates limits_of(const IndexedRecording& recording, Ranking ranking, Estimate& best) {
-  const std::vector<Explanation> explanations = explanations_in(recording, ranking);
-  if (explanations.empty()) return {};
-  best.details.emplace_back("limits", limits_text(explanations, ranking.front().times.size() > 1));
-  Estimates estimates;
-  for (const Explanation& one : explanations) {
-    estimates.push_back(one.limit);
-    append(estimates, one.needs);
-    for (const FetchCost& fetch : one.fetches) estimates.push_back(fetch.cycles);
-  }
-  estimates.push_back(floor_of(explanations));
-  return estimates;
+  const limits::Explanations explanations = explanations_in(recording, ranking);
+  const bool names_launch = !explanations.empty() && ranking.front().times.size() > 1;
+  return limits::estimates_of(explanations, best,
+                              names_launch ? fmt::format("Launch {} takes longest. ",
+                                                         launch_key.of(explanations.front().time))
+                                           : "");
 }
 
 }  // namespace
+
+limits::Explanations explanations_in(const IndexedRecording& recording,
+                                     std::span<const Contender> ranking) {
+  limits::Explanations all;
+  for (const Contender& c : ranking) {
+    const bool own = c.experiment.untouched;
+    if (!c.admitted || (!own && &c != ranking.data())) continue;
+    for (std::size_t i = 0; i < c.passes.size(); ++i)
+      limits::explain<KernelVariant>(all, {c.passes[i], own ? "your kernel" : "the winner"},
+                                     recording, [&](const KernelVariant& e) {
+                                       return e.launch == i + 1 && is_same_variant(e, c.experiment);
+                                     });
+  }
+  std::ranges::reverse(all);
+  return all;
+}
 
 Estimates estimates_in(const IndexedRecording& recording) {
   Estimates estimates;

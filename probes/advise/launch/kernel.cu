@@ -46,7 +46,7 @@ Trials::Trials(const KernelVariant& e, Watchdog& watchdog)
   }
   // With atomics, a second pass on its own results might overrun a list.
   if (e.has_atomics || variation_ > 0) return;
-  watchdog_->run("the kernel, run on its own results,", [&] { data_.queue(own); });
+  watchdog_->run("the kernel, run on its own results,", [&] { own.queue(); });
   repeatable_ = data_.difference_from(own, baseline_) == 0;
 }
 
@@ -65,7 +65,7 @@ Measurement Trials::measure(LaunchTimer& timer, const Builds& builds) {
     readings[measured::weights_error.name] = reference->weights_error;
   }
   const auto back_to_back = [&](std::uint32_t passes) {
-    for (std::uint32_t i = 0; i < passes; ++i) data_.queue(ready);
+    for (std::uint32_t i = 0; i < passes; ++i) ready.queue();
   };
   Measurement m;
   if (first_us > std::max(builds.patience_us, least_impatient_us))
@@ -80,7 +80,7 @@ Measurement Trials::measure(LaunchTimer& timer, const Builds& builds) {
 
 double Trials::run(LoadedLaunch::Ready& ready, const std::string& what) {
   data_.restore(ready);
-  return watchdog_->run(what, [&] { data_.queue(ready); });
+  return watchdog_->run(what, [&] { ready.queue(); });
 }
 
 Measurement Trials::time_apart(LaunchTimer& timer, LoadedLaunch::Ready& ready,
@@ -88,7 +88,7 @@ Measurement Trials::time_apart(LaunchTimer& timer, LoadedLaunch::Ready& ready,
   const auto restore = [&] {
     if (!repeatable_) data_.restore(ready, &baseline_);
   };
-  return timer.time_apart(count, restore, [&] { data_.queue(ready); });
+  return timer.time_apart(count, restore, [&] { ready.queue(); });
 }
 
 void Trials::check_handles(const Build& survey, const std::string& file) {

@@ -170,7 +170,8 @@ LoadedLaunch::KeptCopy& LoadedLaunch::copy_of(const CopiedImage& image) {
 
 LoadedLaunch::Ready LoadedLaunch::prepare(const Build& build) {
   auto symbol = build.compiled->symbols.begin();
-  Ready ready{Module{build.compiled->code}, nullptr, build.grid, build.block};
+  Ready ready{
+      {Module{build.compiled->code}, nullptr, build.grid, build.block, launch_->shared_bytes}};
   ready.function = ready.module.kernel((symbol++)->c_str());
   check_block(ready.function, build.block);
   if (launch_->shared_bytes > usual_shared_bytes / 2)
@@ -181,8 +182,7 @@ LoadedLaunch::Ready LoadedLaunch::prepare(const Build& build) {
         format_bytes(launch_->shared_bytes) + " of dynamic shared memory for this kernel");
   for (const LaunchValue& argument : launch_->arguments)
     ready.arguments.push_back(with_addresses(argument));
-  if (build.wraps)
-    ready.arguments.emplace_back(reinterpret_cast<const char*>(&launch_->grid), sizeof(Coord));
+  if (build.wraps) ready.arguments.push_back(argument_from(launch_->grid));
   while (ready.variables.size() < launch_->constants.size())
     ready.variables.push_back(ready.module.variable<char>((symbol++)->c_str()));
   for (const CopiedImage& image : build.copies) {
@@ -195,15 +195,6 @@ LoadedLaunch::Ready LoadedLaunch::prepare(const Build& build) {
            launch_->memories[image.memory].numbers.size_bytes());
   }
   return ready;
-}
-
-void LoadedLaunch::queue(Ready& ready) const {
-  std::vector<void*> arguments;
-  arguments.reserve(ready.arguments.size());
-  for (std::string& bytes : ready.arguments) arguments.push_back(bytes.data());
-  call_driver<decltype(cuLaunchKernel)>(
-      "cuLaunchKernel", ready.function, ready.grid[0], ready.grid[1], ready.grid[2], ready.block[0],
-      ready.block[1], ready.block[2], launch_->shared_bytes, nullptr, arguments.data(), nullptr);
 }
 
 void LoadedLaunch::exchange(const Ready& ready, std::size_t position, bool to_live) {

@@ -15,13 +15,7 @@ using Outcome = std::vector<std::unique_ptr<gpu::Buffer>>;
 /// A launch's data on the GPU, with all that it takes to start from them again.
 class LoadedLaunch {
  public:
-  /// A kernel with its arguments.
-  struct Ready {
-    gpu::Module module;
-    CUfunction function = nullptr;
-    Coord grid{};
-    Coord block{};
-    std::vector<std::string> arguments{};
+  struct Ready : gpu::ReadyKernel {
     /// The address of each of the launch's constants.
     std::vector<char*> variables{};
     /// The time that it takes to fill its copies of images.
@@ -33,7 +27,6 @@ class LoadedLaunch {
 
   /// Throws CannotRun if the GPU cannot run it.
   Ready prepare(const Build& build);
-  void queue(Ready& ready) const;
 
   /// Puts back what the launch starts with: everything, or what `only` has changed.
   void restore(const Ready& ready, const Outcome* only = nullptr);

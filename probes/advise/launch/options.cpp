@@ -7,6 +7,7 @@
 #include "probes/advise/compile/device_code.hpp"
 #include "probes/advise/compile/surroundings.hpp"
 #include "probes/advise/compile/user_text.hpp"
+#include "probes/advise/image_data.hpp"
 #include "probes/advise/launch/emitted_code.hpp"
 #include "probes/advise/launch/search.hpp"
 #include "probes/advise/study_options.hpp"
@@ -61,10 +62,8 @@ std::vector<std::string> compiler_options(const Request& request) {
 
 /// A checksum of everything that decides what the launches do.
 std::uint32_t digest_of(const std::vector<KernelLaunch>& launches) {
-  std::size_t digest = 0;
-  const auto add = [&](std::string_view bytes) {
-    digest = (31 * digest) + std::hash<std::string_view>{}(bytes);
-  };
+  std::uint32_t digest = 0;
+  const auto add = [&](std::string_view bytes) { digest = (31 * digest) + digest_of_bytes(bytes); };
   for (const KernelLaunch& launch : launches) {
     add(fmt::format("{} {} {}", format_shape(launch.grid), format_shape(launch.block),
                     launch.shared_bytes));
@@ -79,7 +78,7 @@ std::uint32_t digest_of(const std::vector<KernelLaunch>& launches) {
       add(memory.numbers.bytes);
     }
   }
-  return static_cast<std::uint32_t>(digest ^ (digest >> 31U >> 1U));
+  return digest;
 }
 
 /// One variant must serve them all.

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "probes/advise/advise.hpp"
-#include "probes/advise/launch/kernel.hpp"
+#include "probes/advise/limits/limits.hpp"
 
 namespace texprobe::advise::launches {
 
@@ -53,6 +53,10 @@ std::vector<std::vector<Contender>> rankings_in(const IndexedRecording& recordin
 /// "blocks of 8x16, reading argument 1 from shared memory", or "the kernel as it is".
 std::string variant_text(const KernelVariant& e);
 
+/// For the variants of `ranking` that were asked about.
+limits::Explanations explanations_in(const IndexedRecording& recording,
+                                     std::span<const Contender> ranking);
+
 /// Those of every search in `recording`.
 Estimates estimates_in(const IndexedRecording& recording);
 std::vector<std::string> warnings_in(const IndexedRecording& recording);
@@ -61,8 +65,5 @@ std::vector<std::string> warnings_in(const IndexedRecording& recording);
 std::string answer_in(const Findings& findings);
 std::vector<Sheet> sheets_in(const Results& results);
 Chart variants_chart(const Results& results);
-
-/// The panel of `chart` with `label`, whose command is the one that made the recording.
-Panel& panel_of(Chart& chart, const std::string& label, const Results& results);
 
 }  // namespace texprobe::advise::launches

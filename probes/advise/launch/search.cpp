@@ -5,7 +5,7 @@
 #include <set>
 
 #include "probes/advise/launch/builder.hpp"
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
 
 namespace texprobe::advise::launches {
 namespace {
@@ -84,22 +84,10 @@ class Searcher {
     std::vector variants{builder_.baselines()[launch]};
     if (winner != own_) variants.push_back(builder_.variants({winner}).front()[launch]);
     campaign_->log(Severity::progress, "finding what limits the kernel");
-    for (Inquiry& e : builder_.inquiries(variants, {own_, winner})) {
+    for (auto& e : builder_.inquiries(variants, {own_, winner})) {
       e.instruments.pass_us =
           number_in((e.untouched ? baseline : ranking.front()).passes[launch].value);
-      const auto ask = [&] {
-        if (!campaign_->can_measure(e)) return 0.0;
-        campaign_->measure(inquiry_sweep, std::vector{e});
-        return measured::sites.of(campaign_->recording().runs.back().measurement);
-      };
-      for (const Rival rival : all_of<Rival>()) {
-        e.against = rival;
-        ask();
-      }
-      e.against = {};
-      for (e.fetch = 1;
-           !e.instruments.images.empty() && e.fetch < std::min<double>(ask(), most_fetch_sites);)
-        ++e.fetch;
+      limits::inquire(*campaign_, e);
     }
   }
 

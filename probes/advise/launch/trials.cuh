@@ -23,7 +23,12 @@ class Trials {
   /// Times `count` passes one by one, each on the launch's own data.
   Measurement time_apart(gpu::LaunchTimer& timer, LoadedLaunch::Ready& ready, std::uint32_t count);
 
-  LoadedLaunch& data() { return data_; }
+  /// `build`, on the launch's own data.
+  LoadedLaunch::Ready prepare(const Build& build) {
+    LoadedLaunch::Ready ready = data_.prepare(build);
+    data_.restore(ready);
+    return ready;
+  }
 
  private:
   struct Reference {

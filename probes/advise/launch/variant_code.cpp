@@ -235,9 +235,9 @@ VariantCode variant_code(const std::string& kernel, const Survey& survey, const 
   made.around.above = fmt::format("namespace {0} {{\n{1}\n}}  // namespace {0}\n\n", space, code);
   const std::string filling = filling_code(survey, choice, readers);
   std::string body = calling_code(kernel, survey, choice, readers);
-  body = purpose == Purpose::rivals ? "  if (plan.runs_kernel) {\n" + filling +
-                                          "}\n  texprobe::beside(plan, [&] {\n" + body + "});\n"
-                                    : filling + body;
+  body = purpose == Purpose::rivals
+             ? "  texprobe::beside(plan, [&] {\n" + filling + "}, [&] {\n" + body + "});\n"
+             : filling + body;
   if (purpose == Purpose::rivals) made.around.above.insert(0, "#include \"rivals.cuh\"\n");
   if (purpose == Purpose::watching) {
     made.around.above.insert(0, "#include \"watching.cuh\"\n");

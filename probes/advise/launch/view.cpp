@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/launch/ranking.hpp"
 
 namespace texprobe::advise::launches {
 namespace {
@@ -76,16 +76,9 @@ std::vector<Sheet> sheets_in(const Results& results) {
     const bool timed = std::ranges::any_of(ranking, &Contender::is_timed);
     if (timed || results.in_full) sheets.push_back(ranking_sheet(ranking, results.in_full));
     if (const auto explanations = explanations_in(*results.indexed, ranking); !explanations.empty())
-      sheets.push_back(needs_sheet(explanations));
+      sheets.push_back(limits::needs_sheet(explanations));
   }
   return sheets;
-}
-
-Panel& panel_of(Chart& chart, const std::string& label, const Results& results) {
-  Panel& panel = chart.panel(label, {});
-  for (const Request& request : results.recording.requests)
-    if (request.has("launch")) panel.command = command_of(request);
-  return panel;
 }
 
 Chart variants_chart(const Results& results) {

@@ -9,9 +9,8 @@ template <class T, class Owner>
 Owner owner_of(T Owner::* member);
 
 /// A parameter that tables show, as long as `When` is true of its struct.
-template <auto Member, auto When>
+template <auto Member, auto When, class Owner = decltype(owner_of(Member))>
 Field shown_if(const Setting& setting) {
-  using Owner = decltype(owner_of(Member));
   return {setting,
           [](const Parameters& e) { return to_stored(static_cast<const Owner&>(e).*Member); },
           [](Parameters& e, const Stored& value) {
@@ -46,8 +45,8 @@ std::vector<Field> with_common_fields(const std::vector<Field>& own);
 /// member `kind` is an enumeration of them.
 template <class T>
 Kernel kernel_with(std::span<const char* const> names, std::vector<Field> fields) {
-  if constexpr (requires { &T::kind; }) {
-    fields.insert(fields.begin(), shown<&T::kind>("kernel"));
+  if (names.size() > 1) {
+    if constexpr (requires { &T::kind; }) fields.insert(fields.begin(), shown<&T::kind>("kernel"));
   } else {
     fields.push_back(
         {{"kernel"},

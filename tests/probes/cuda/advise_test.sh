@@ -64,6 +64,23 @@ says 'shared +f32 +[0-9]+ +[0-9.]+ +exact.*constant +f32 +[0-9]+ +[0-9.]+ +exact
   'float s = 0; for (int k = 0; k < 32; ++k) s += i.point((t.x * 37 + k * 11) % 256); return s;')"
 says '^Use ' raymarch --size 1024 --path ldg,array3d --format f32 --vary none --block 8x16
 
+# Each kind of path is explained. In the second of these lines, four lanes read one bank.
+conflicting=$(source_of 'float s = 0; for (int k = 0; k < 64; ++k) { s += i.point(k % 8, k / 8);
+  s += i.point(t.x % 4 * 32 + k % 8, k / 8); } return s;')
+for path in tex1d pitch2d; do
+  says "winner is limited by L1's banks.*fetch at line 2 takes" --source "$conflicting" --size 128x8 --grid 1024x1024 \
+    --format f32 --vary none --block 32x8 --path "$path"
+done
+for way in '--path surface' '--path array2d --address wrap --max-error 1%' '--path layered --layers 2'; do
+  read -ra options <<<"$way"
+  says 'limits the winner|winner is limited' --size 256x256 --grid 1024x1024 --format f32 "${options[@]}" --source "$(source_of \
+    "float s = 0; for (int k = 0; k < 64; ++k) s += i.linear(t.x / 4.1F + k, t.y / 4.1F$([ "${options[1]}" != layered ] || echo ', k % 2')); return s;")"
+done
+for path in shared constant; do
+  says 'limits the winner|winner is limited' --size 256 --grid 4000000 --path "$path" --source "$(source_of \
+    'float s = 0; for (int k = 0; k < 32; ++k) s += i.point((t.x * 37 + k * 11) % 256); return s;')"
+done
+
 # In an image of zeros the threshold is never met, and halves hold every value exactly.
 header="{'descr': '<f4', 'fortran_order': False, 'shape': (2048, 2048), }"
 {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/limits/limits.hpp"
 
-namespace texprobe::advise::launches {
+namespace texprobe::advise::limits {
 namespace {
 
 /// A launch with a rival repeats within this share, and each need is a difference of two.
@@ -17,14 +17,20 @@ constexpr double least_explaining_share = 0.7;
 /// A resource that is needed for this share is the limit whatever the less exact ones show.
 constexpr double certain_share = 0.85;
 
-/// Fetches that take this much longer than the texture unit needs are held up by L1's banks.
-constexpr double telling_conflicts = 1.15;
+/// DRAM's rival pushes data out of L2, and has been seen to overstate a need by nearly this factor.
+constexpr double dram_excess = 1.3;
+
+/// One need must exceed another by this factor to be told from it.
+constexpr double telling_factor = 1.15;
 
 /// Where threads wait for each other, only other blocks can do the rival's work meanwhile.
 constexpr double least_blocks_in_step = 3;
 
 /// With fewer warps in an SM, too few loads are under way to keep L2 or DRAM busy.
 constexpr double least_filling_warps = 8;
+
+/// A part of a pass stands for the whole if it takes its share of the time within this factor.
+constexpr double most_unlike_part = 1.3;
 
 Estimate like(const Estimate& time, const Quantity& quantity, const Labels& more = {}) {
   Labels given = time.given;
@@ -34,14 +40,17 @@ Estimate like(const Estimate& time, const Quantity& quantity, const Labels& more
 
 class Explainer {
  public:
-  Explainer(const Estimate& time, const Source& source)
-      : made{time}, sm_count_{std::max(1.0, 1.0 * source.sm_count)}, l2_bytes_{source.l2_bytes} {}
+  Explainer(const Explained& variant, const Source& source)
+      : made{variant},
+        sm_count_{std::max(1.0, 1.0 * source.sm_count)},
+        l2_bytes_{source.l2_bytes} {}
 
-  void add(const Inquiry& e, const Runs& runs) {
+  void add(const Answer& answer) {
+    const auto& [e, data_bytes, runs] = answer;
     const Measurement& m = runs.any().measurement();
     in_step_ = e.in_step;
     // Each half of a large L2 may hold a copy of the data.
-    stays_in_l2_ = e.footprint_bytes > 0 && 3 * e.footprint_bytes < l2_bytes_;
+    stays_in_l2_ = data_bytes > 0 && 3 * data_bytes < l2_bytes_;
     hides_fetches_ |= e.hides_fetches || (e.fetch > 0 && m.costs.empty());
     if (e.fetch > 0) {
       fetches_.push_back(runs);
@@ -51,8 +60,15 @@ class Explainer {
     if (both.status == Status::ok) {
       const double us = microseconds_a_pass(*runs.any().run, std::ranges::min(m.launch_ns));
       const double excess = us - measured::alone_us.of(m);
-      both = in_microseconds(both, excess, 2 * launch_margin * us);
+      const double scale = measured::part_us.is_in(m) ? pass_us() / measured::part_us.of(m) : 1;
+      const double unlikeness = measured::part_us.is_in(m) ? scale * measured::part_share.of(m) : 1;
+      both = std::max(unlikeness, 1 / unlikeness) > most_unlike_part
+                 ? undetermined(both,
+                                "a pass is too long to be explained whole, and its blocks differ "
+                                "too much for some to stand for all; try a smaller one")
+                 : in_microseconds(both, scale * excess, scale * 2 * launch_margin * us);
       sized_ = &m;
+      start_us_ = std::max(start_us_, measured::start_us.of(m));
     }
     excesses_.emplace(e.against, both);
   }
@@ -103,9 +119,11 @@ class Explainer {
     for (const Runs& runs : fetches_) {
       const Measurement& m = runs.any().measurement();
       if (m.costs.empty()) continue;
-      Estimate cycles = like(made.time, advise_fetch,
-                             {{line_key.name, measured::source_line.of(m)},
-                              {argument_key.name, measured::argument.of(m)}});
+      Estimate cycles = like(made.time, advise_fetch);
+      for (const auto& key : made.fetch_keys)
+        cycles.given.emplace_back(
+            key.name,
+            (key.name == line_key.name ? measured::source_line : measured::argument).of(m));
       cite(cycles, runs);
       const double mean = measured::mean_cycles.of(m);
       const double least = std::min(mean, measured::least_cycles.of(m));
@@ -138,7 +156,10 @@ class Explainer {
     made.warps = std::min(blocks, resident) *
                  std::ceil(static_cast<double>(volume(block_key.of(made.time))) / warp_lanes);
     // The rival's code may leave room for fewer blocks, which then take more turns.
-    const auto waves = [&](double held) { return std::ceil(blocks / std::max(1.0, held)); };
+    // The time of a part is that of the rival's code already.
+    const auto waves = [&](double held) {
+      return measured::part_us.is_in(*sized_) ? 1 : std::ceil(blocks / std::max(1.0, held));
+    };
     const Estimate waiting = excesses_.at(Rival::sleep);
 
     made.needs = {
@@ -177,10 +198,21 @@ class Explainer {
       made.limit = undetermined(made.limit, why);
       return;
     }
-    // DRAM's rival also loads L2, and pushes some of the kernel's data out of it.
-    const auto by_share = [&](Resource resource) { return share_of(resource); };
-    Resource limit = std::ranges::max({l2, l1, issue}, {}, by_share);
-    if (share_of(limit) < certain_share && share_of(dram) >= certain_share) limit = dram;
+    // A rival also uses the levels on the way to its own. Single sectors from L2 keep L1's pipe for
+    // loads busy too, and DRAM's rival loads L2.
+    const auto excess = [&](Rival rival) {
+      return number_in(excesses_.at(rival).value) / pass_us();
+    };
+    const auto surely = [&](Resource resource) {
+      if (resource != l2) return share_of(resource);
+      return std::max(excess(Rival::lines), excess(Rival::sectors) - excess(Rival::loads));
+    };
+    std::array ranked{l2, l1, issue};
+    std::ranges::stable_sort(ranked, std::greater{}, surely);
+    Resource limit = ranked[0];
+    if (share_of(dram) >= certain_share &&
+        share_of(dram) >= dram_excess * std::max({share_of(l2), share_of(l1), share_of(issue)}))
+      limit = dram;
     if (share_of(latency) >= std::min(certain_share, share_of(limit))) limit = latency;
     const double share = share_of(limit);
     // Whatever holds up the SMs that have work, most have none, and so no rival is at its limit.
@@ -190,7 +222,7 @@ class Explainer {
       waiting = moved_to(waiting, share * pass_us());
       limit = latency;
     }
-    if (limit == l1 && share < telling_conflicts * share_of(texture)) limit = texture;
+    if (limit == l1 && share < telling_factor * share_of(texture)) limit = texture;
     if (limit == latency)
       withdraw_needs(latency, "a kernel that mostly waits is slowed by any other work");
     // Their rivals make each miss take longer, so a kernel may lengthen them by far more than it
@@ -201,6 +233,11 @@ class Explainer {
         need.low = 0.0;
     if (share < least_explaining_share)
       made.limit = undetermined(made.limit, "no resource is surely busy for 70% of its time");
+    else if (limit != latency && share < certain_share &&
+             share < telling_factor * surely(ranked[1]))
+      made.limit =
+          undetermined(made.limit, "it needs " + name_of(ranked[0]) + " and " + name_of(ranked[1]) +
+                                       " for about as long, and neither for all of its time");
     else if (limit == l1 && hides_fetches_ &&
              number_in(excesses_.at(Rival::loads).value) < share * pass_us())
       made.limit = undetermined(made.limit,
@@ -214,13 +251,14 @@ class Explainer {
     limit.status = Status::ok;
     limit.value = name_of(resource);
     limit.details = {{"share", significant(share, 2)},
-                     {"predicted_us", significant(share * pass_us(), 3)},
+                     {"predicted_us", significant((share * pass_us()) + start_us_, 3)},
                      {"time_us", made.time.value}};
     return limit;
   }
 
   double sm_count_;
   std::uint64_t l2_bytes_;
+  double start_us_ = 0;
   bool stays_in_l2_ = false;
   bool in_step_ = false;
   bool hides_fetches_ = false;
@@ -233,23 +271,25 @@ class Explainer {
 
 }  // namespace
 
-std::vector<Explanation> explanations_in(const IndexedRecording& recording,
-                                         std::span<const Contender> ranking) {
-  const auto inquiries = launches_in<Inquiry>(recording, inquiry_sweep);
-  std::vector<Explanation> all;
-  for (const Contender& c : ranking) {
-    std::optional<Explainer> explainer;
-    for (const auto& [e, runs] : inquiries) {
-      if (!is_same_variant(e, c.experiment) || !c.admitted || e.launch == 0 ||
-          e.launch > c.passes.size())
-        continue;
-      if (!explainer) explainer.emplace(c.passes[e.launch - 1], recording.source);
-      explainer->add(e, runs);
-    }
-    if (explainer && explainer->conclude())
-      all.insert(c.experiment.untouched ? all.begin() : all.end(), explainer->made);
+void explain(Explanations& all, const Explained& variant, std::span<const Answer> answers,
+             const Source& source) {
+  Explainer explainer{variant, source};
+  for (const Answer& answer : answers) explainer.add(answer);
+  if (explainer.conclude()) all.push_back(explainer.made);
+}
+
+Estimates estimates_of(const Explanations& explanations, Estimate& best,
+                       const std::string& opening) {
+  if (explanations.empty()) return {};
+  best.details.emplace_back("limits", opening + limits_text(explanations));
+  Estimates estimates;
+  for (const Explanation& one : explanations) {
+    estimates.push_back(one.limit);
+    append(estimates, one.needs);
+    for (const FetchCost& fetch : one.fetches) estimates.push_back(fetch.cycles);
   }
-  return all;
+  estimates.push_back(floor_of(explanations));
+  return estimates;
 }
 
 Estimate floor_of(std::span<const Explanation> explanations) {
@@ -267,7 +307,11 @@ Estimate floor_of(std::span<const Explanation> explanations) {
   // variant, none of the others has found a way to read fewer bytes.
   const bool streams = last.limit.value == Value{name_of(Resource::dram)};
   const std::optional<Estimate> need = least_need(streams ? Resource::dram : Resource::issue);
-  if (!need) return undetermined(floor, "the time of the kernel's own instructions is not known");
+  const auto bounds = [](const Explanation& one) {
+    return one.is_leanest && !one.needs.empty() && one.need(Resource::issue).status == Status::ok;
+  };
+  if (!need || !(streams || std::ranges::any_of(explanations, bounds)))
+    return undetermined(floor, "the time of the kernel's own instructions is not known");
   Estimate bound =
       found(floor, number_in(need->value), {number_in(need->low), number_in(need->high)});
   bound.evidence = need->evidence;
@@ -275,4 +319,4 @@ Estimate floor_of(std::span<const Explanation> explanations) {
   return bound;
 }
 
-}  // namespace texprobe::advise::launches
+}  // namespace texprobe::advise::limits

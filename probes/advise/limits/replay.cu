@@ -1,6 +1,6 @@
-#include "probes/advise/launch/limits/replay.cuh"
+#include "probes/advise/limits/replay.cuh"
 
-namespace texprobe::advise::launches {
+namespace texprobe::advise::limits {
 namespace {
 
 /// Fetches under way in each lane, which with 32 warps hide a hit's latency several times over.
@@ -102,4 +102,4 @@ std::vector<float> cycles_of(gpu::LaunchTimer& timer, const std::vector<Replayed
   return least;
 }
 
-}  // namespace texprobe::advise::launches
+}  // namespace texprobe::advise::limits

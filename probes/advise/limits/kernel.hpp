@@ -2,6 +2,7 @@
 
 #include "probes/advise/device/inquiry.hpp"
 #include "probes/advise/launch/kernel.hpp"
+#include "probes/core/study/campaign.hpp"
 
 namespace texprobe {
 
@@ -12,13 +13,16 @@ constexpr auto names_of(Rival /*tag*/) {
 
 }  // namespace texprobe
 
-/// Experiments on one variant of a real kernel that show why it takes its time.
-namespace texprobe::advise::launches {
+/// Experiments on one variant that show why it takes its time.
+namespace texprobe::advise::limits {
+
+inline constexpr Sweep inquiry_sweep{"advise_limit"};
 
 /// How a variant fetches an image from the texture unit.
 struct FetchedImage {
   /// As device/watching.cuh notes it.
   std::uint32_t mark = 0;
+  /// Where its handle lies among the kernel's arguments.
   std::size_t argument = 0;
   std::uint64_t at_byte = 0;
   Fetch fetch = Fetch::other;
@@ -27,8 +31,9 @@ struct FetchedImage {
   Coord scale{1, 1, 1};
 };
 
-/// What a GPU needs beside the variant's Builds. A recording keeps none of it.
+/// What a GPU needs beside what runs the variant. A recording keeps none of it.
 struct Instruments {
+  Build own{};
   Build with_rivals{};
   Build watched{};
   std::vector<FetchedImage> images{};
@@ -39,9 +44,7 @@ struct Instruments {
 
 /// Times a rival's work with the variant beside it, or else what one of the variant's fetches costs
 /// when it hits L1.
-struct Inquiry : KernelVariant {
-  static const Kernel& kernel();
-
+struct Question {
   Rival against = Rival::issue;
   /// From 1, the dearest fetch first; 0 for a rival.
   std::uint32_t fetch = 0;
@@ -52,8 +55,21 @@ struct Inquiry : KernelVariant {
 
   Instruments instruments{};
 
+  bool operator==(const Question&) const = default;
+};
+
+/// A question about a pattern's Variant, or about a real kernel's. Its footprint is that of all the
+/// data of a pass.
+template <class Of>
+struct Inquiry : Of, Question {
+  static const Kernel& kernel();
+
   bool operator==(const Inquiry&) const = default;
 };
+
+/// Asks every question about the variant of `e`.
+template <class Of>
+void inquire(Campaign& campaign, Inquiry<Of> e);
 
 namespace measured {
 /// The launches are those of the rival with the variant. This is the rival alone.
@@ -63,6 +79,11 @@ inline constexpr Reading alone_us{"alone_us"};
 inline constexpr Reading resident_blocks{"resident_blocks"};
 inline constexpr Reading rival_blocks{"rival_blocks"};
 inline constexpr Reading grid_blocks{"grid_blocks"};
+/// With the first rival of a short pass: what a launch that does nothing adds to those around it.
+inline constexpr Reading start_us{"start_us"};
+/// If only a share of the blocks ran: that share, and its time without a rival.
+inline constexpr Reading part_share{"part_share"};
+inline constexpr Reading part_us{"part_us"};
 
 /// How many fetches there are to ask about, and where in the source and in which argument this one
 /// reads.
@@ -81,6 +102,7 @@ inline constexpr Reading least_cycles{"least_cycles"};
 /// The lanes that the drawing of a warp takes together.
 inline constexpr std::uint32_t quad_lanes = 4;
 
-Measurement time_on_gpu(gpu::LaunchTimer& timer, const Inquiry& e);
+Measurement time_on_gpu(gpu::LaunchTimer& timer, const Inquiry<Variant>& e);
+Measurement time_on_gpu(gpu::LaunchTimer& timer, const Inquiry<launches::KernelVariant>& e);
 
-}  // namespace texprobe::advise::launches
+}  // namespace texprobe::advise::limits

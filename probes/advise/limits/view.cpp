@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "probes/advise/launch/limits/limits.hpp"
+#include "probes/advise/limits/limits.hpp"
 
-namespace texprobe::advise::launches {
+namespace texprobe::advise::limits {
 namespace {
 
 struct Wording {
@@ -23,11 +23,6 @@ Wording wording_of(Resource resource) {
        {"DRAM", "Narrower texels, or more work on each texel while it is in L2, relieve that."},
        {"waiting", "More threads, or more reads that do not depend on each other, relieve that."}}};
   return all[static_cast<std::size_t>(resource)];
-}
-
-bool is_baseline(const Explanation& one) { return code_key.of(one.time) == "untouched"; }
-const char* role_of(const Explanation& one) {
-  return is_baseline(one) ? "your kernel" : "the winner";
 }
 
 std::optional<Resource> limit_of(const Explanation& one) {
@@ -60,9 +55,11 @@ Coord usual_box(const FetchCost& fetch) {
 }
 
 std::string fetch_name(const FetchCost& fetch) {
-  return fmt::format("fetch from argument {} at line {}",
-                     value_text(label(fetch.cycles.given, argument_key.name)),
-                     value_text(label(fetch.cycles.given, line_key.name)));
+  const auto part = [&](const char* words, const auto& key) {
+    const std::string number = value_text(label(fetch.cycles.given, key.name));
+    return number.empty() ? "" : words + number;
+  };
+  return "fetch" + part(" from argument ", argument_key) + part(" at line ", line_key);
 }
 
 std::string cycles_text(double cycles) { return fmt::format("{:.0f}", cycles); }
@@ -103,8 +100,9 @@ std::string fetches_text(const Explanation& one, Resource limit, const Explanati
 
 std::string limit_text(const Explanation& one, const Explanation* winner) {
   const std::optional<Resource> limit = limit_of(one);
-  const std::string subject = is_baseline(one) ? "Your kernel" : "The winner";
-  if (!limit) return fmt::format("What limits {} is {}.", role_of(one), stated(one.limit));
+  std::string subject = one.role;
+  subject.front() = static_cast<char>(std::toupper(subject.front()));
+  if (!limit) return fmt::format("What limits {} is {}.", one.role, stated(one.limit));
   const double percent = 100 * number_in(label(one.limit.details, "share"));
   const std::string opening = limit == Resource::latency
                                   ? fmt::format(
@@ -123,10 +121,10 @@ std::string floor_text(std::span<const Explanation> explanations) {
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  return fmt::format("{} about {} us, so another way of reading can gain {}.",
+  return fmt::format("{} about {} us, so another way of reading{} can gain {}.",
                      streams ? "The bytes from DRAM alone take"
                              : "With reads that cost nothing, a pass would still take",
-                     value_text(floor.value),
+                     value_text(floor.value), streams ? " the same texels" : "",
                      gain < 1.1 ? "little" : "a factor of " + in_tenths(gain) + " at most");
 }
 
@@ -136,20 +134,10 @@ std::string need_text(const Estimate& need) {
                                   : brief(need);
 }
 
-/// Calls `draw` with each explanation in `results`.
-void for_each_explanation(const Results& results, const auto& draw) {
-  for (const std::vector<Contender>& ranking : rankings_in(*results.indexed))
-    for (const Explanation& one : explanations_in(*results.indexed, ranking)) draw(one);
-}
-
 }  // namespace
 
-std::string limits_text(std::span<const Explanation> explanations, bool names_launch) {
-  if (explanations.empty()) return "";
+std::string limits_text(std::span<const Explanation> explanations) {
   std::vector<std::string> parts;
-  if (names_launch)
-    parts.push_back(
-        fmt::format("Launch {} takes longest.", launch_key.of(explanations.front().time)));
   for (const Explanation& one : explanations)
     parts.push_back(limit_text(one, &one == &explanations.back() ? nullptr : &explanations.back()));
   parts.push_back(floor_text(explanations));
@@ -165,7 +153,7 @@ Sheet needs_sheet(std::span<const Explanation> explanations) {
     sheet.table.push_back({wording_of(resource).name});
   sheet.table.push_back({"the whole pass"});
   for (const Explanation& one : explanations) {
-    sheet.table.front().emplace_back(role_of(one));
+    sheet.table.front().emplace_back(one.role);
     for (std::size_t i = 0; i < spellings<Resource>.values.size(); ++i) {
       const bool known = i < one.needs.size() && one.needs[i].status == Status::ok;
       sheet.table[i + 1].push_back(known ? need_text(one.needs[i]) : "-");
@@ -177,10 +165,10 @@ Sheet needs_sheet(std::span<const Explanation> explanations) {
   return sheet;
 }
 
-Chart needs_chart(const Results& results) {
+Chart needs_chart(const Results& results, const Explanations& explanations) {
   Chart chart{"needs", {"resource", "limit", "us", "low", "high"}, {"pass_us"}};
-  for_each_explanation(results, [&](const Explanation& one) {
-    Panel& panel = panel_of(chart, role_of(one), results);
+  for (const Explanation& one : explanations) {
+    Panel& panel = panel_of(chart, one.role, results);
     for (const Estimate& need : one.needs) {
       const Resource resource = resource_key.of(need);
       if (need.status == Status::ok)
@@ -188,20 +176,19 @@ Chart needs_chart(const Results& results) {
                      need);
     }
     panel.marks.push_back({one.time.value});
-  });
+  }
   return chart;
 }
 
-Chart fetch_chart(const Results& results) {
+Chart fetch_chart(const Results& results, const Explanations& explanations) {
   constexpr std::size_t most_fetches = 4;
   // Four lanes that take half as long again as the least need at least one more turn of a bank.
   constexpr double conflicting = 1.4;
   Chart chart{"fetch", {"lane", "x", "y", "z", "group", "cycles", "conflict"}};
-  for_each_explanation(results, [&](const Explanation& one) {
+  for (const Explanation& one : explanations) {
     for (const FetchCost& fetch :
          std::span{one.fetches}.first(std::min(most_fetches, one.fetches.size()))) {
-      Panel& panel =
-          panel_of(chart, std::string{role_of(one)} + ", the " + fetch_name(fetch), results);
+      Panel& panel = panel_of(chart, one.role + ", the " + fetch_name(fetch), results);
       const std::vector<std::uint32_t>& costs = fetch.measurement->costs;
       for (std::uint32_t lane = 0; lane < warp_lanes && 1 + (lane / quad_lanes) < costs.size();
            ++lane) {
@@ -215,8 +202,8 @@ Chart fetch_chart(const Results& results) {
              cycles > conflicting * fetch.least_cycles ? "yes" : "no"});
       }
     }
-  });
+  }
   return chart;
 }
 
-}  // namespace texprobe::advise::launches
+}  // namespace texprobe::advise::limits

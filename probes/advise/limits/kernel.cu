@@ -3,10 +3,11 @@
 #include <cstring>
 #include <numeric>
 
-#include "probes/advise/launch/limits/replay.cuh"
 #include "probes/advise/launch/trials.cuh"
+#include "probes/advise/limits/replay.cuh"
+#include "probes/advise/loaded_pattern.cuh"
 
-namespace texprobe::advise::launches {
+namespace texprobe::advise::limits {
 
 using namespace gpu;
 
@@ -20,6 +21,12 @@ constexpr int most_calibrations = 6;
 /// A pass this long varies so little that one launch will do.
 constexpr double steady_pass_us = 500;
 
+/// The rivals take about 95 passes for each of two variants, and may add only 2 s to a search. So
+/// of a pass that is longer than the first of these, they take a part, and no part beyond the
+/// second.
+constexpr double usual_part_us = 6000;
+constexpr double longest_part_us = 9000;
+
 /// Enough to stand for the grid, and few enough for their atomics to take little time.
 constexpr std::uint64_t watched_warps = 1024;
 
@@ -29,7 +36,7 @@ struct RivalData {
   ArrayImage image{{Path::array2d, sizeof(float), {64, 64, 1}, Sampling::filtered}};
 };
 
-RivalPlan plan_for(LaunchTimer& timer, const Inquiry& e) {
+RivalPlan plan_for(LaunchTimer& timer, const Question& e) {
   auto& data = timer.kept<RivalData>();
   // Each half of L2 must hold all of the first, and none of the second may stay there.
   const std::uint64_t in_l2 = std::bit_floor(timer.gpu.l2_bytes / 5);
@@ -38,7 +45,9 @@ RivalPlan plan_for(LaunchTimer& timer, const Inquiry& e) {
   return {.rival = e.against,
           .runs_kernel = false,
           .only_before = e.in_step,
-          .rounds = e.against == Rival::sleep ? 1000.F : 1.F,
+          .every = 1,
+          .stretch = 1,
+          .rounds = 0,
           .one = 1,
           .zero = 0,
           .texture = data.image.texture.get(),
@@ -46,52 +55,104 @@ RivalPlan plan_for(LaunchTimer& timer, const Inquiry& e) {
           .mask = static_cast<unsigned>((bytes / sizeof(uint4)) - 1)};
 }
 
-double resident_blocks_of(const LoadedLaunch::Ready& ready, const KernelLaunch& launch) {
+std::uint32_t resident_blocks_of(const ReadyKernel& ready) {
   int blocks = 0;
   call_driver<decltype(cuOccupancyMaxActiveBlocksPerMultiprocessor)>(
       "cuOccupancyMaxActiveBlocksPerMultiprocessor", &blocks, ready.function,
-      static_cast<int>(volume(ready.block)), std::size_t{launch.shared_bytes});
-  return blocks;
+      static_cast<int>(volume(ready.block)), std::size_t{ready.shared_bytes});
+  return static_cast<std::uint32_t>(std::max(1, blocks));
 }
 
-Measurement time_beside_rival(LaunchTimer& timer, Trials& trials, const Inquiry& e) {
-  const KernelLaunch& launch = *e.builds.launch;
-  const double pass_us = e.instruments.pass_us;
+/// Has `plan` run only some stretches of blocks, each of which fills the GPU, if the pass is long.
+/// Returns their share of the `blocks`.
+double choose_part(RivalPlan& plan, double pass_us, std::uint64_t blocks, std::uint32_t at_once) {
+  const std::uint64_t waves = std::max<std::uint64_t>(1, blocks / at_once);
+  if (pass_us <= longest_part_us) return 1;
+  plan.stretch = at_once;
+  plan.every = static_cast<unsigned>(std::min<double>(waves, std::ceil(pass_us / usual_part_us)));
+  std::uint64_t kept = 0;
+  for (std::uint64_t wave = plan.every / 2; wave * at_once < blocks; wave += plan.every)
+    kept += std::min<std::uint64_t>(at_once, blocks - (wave * at_once));
+  const double share = static_cast<double>(kept) / static_cast<double>(blocks);
+  if (share * pass_us > longest_part_us || blocks > UINT32_MAX)
+    throw CannotRun(
+        "even one wave of its blocks takes too long to be explained within 2 s; give each thread "
+        "less work, so that a pass takes under 9 ms");
+  return share;
+}
+
+/// Times launches of one idle block. They wait behind the rival, so that the host sets no pace.
+double start_us_of(LaunchTimer& timer, ReadyKernel& ready, RivalPlan plan) {
+  constexpr int launches = 8;
+  const Coord grid = ready.grid;
+  const float rounds = plan.rounds;
+  plan.runs_kernel = false;
+  const auto queue = [&](bool idle) {
+    ready.grid = idle ? Coord{1, 1, 1} : grid;
+    plan.rounds = idle ? 0 : rounds;
+    ready.arguments.back() = argument_from(plan);
+    for (int i = 0; i < (idle ? launches : 2); ++i) ready.queue();
+  };
+  return std::ranges::min(timer.spans_apart(
+             2, [&] { queue(false); }, [&] { queue(true); })) /
+         1000.0 / launches;
+}
+
+/// `data` is a `launches::Trials` or a `LoadedPattern`.
+Measurement time_beside_rival(LaunchTimer& timer, auto& data, const Question& e) {
   RivalPlan plan = plan_for(timer, e);
-  LoadedLaunch::Ready ready = trials.data().prepare(e.instruments.with_rivals);
+  const std::uint32_t own_blocks = resident_blocks_of(data.prepare(e.instruments.own));
+  auto ready = data.prepare(e.instruments.with_rivals);
+  const double share =
+      choose_part(plan, e.instruments.pass_us, volume(ready.grid), own_blocks * timer.gpu.sm_count);
+  decltype(Measurement::readings) readings{
+      {measured::rival_blocks.name, resident_blocks_of(ready)},
+      {measured::resident_blocks.name, own_blocks},
+      {measured::grid_blocks.name, static_cast<double>(volume(ready.grid))}};
   ready.arguments.emplace_back();
-  const auto pass_plan = [&] {
-    ready.arguments.back().assign(reinterpret_cast<const char*>(&plan), sizeof plan);
+  const auto pass_plan = [&](bool runs_kernel) {
+    plan.runs_kernel = runs_kernel;
+    ready.arguments.back() = argument_from(plan);
   };
   const auto time_alone = [&](std::uint32_t count) {
-    return std::ranges::min(
-               timer.spans_apart(count, pass_plan, [&] { trials.data().queue(ready); })) /
-           1000.0;
+    pass_plan(false);
+    return std::ranges::min(timer.spans_apart(count, [] {}, [&] { ready.queue(); })) / 1000.0;
   };
-  trials.data().restore(ready);
+  const double empty_us = time_alone(2);
+  double pass_us = e.instruments.pass_us;
+  if (share < 1) {
+    pass_plan(true);
+    readings[measured::part_share.name] = share;
+    readings[measured::part_us.name] = pass_us = data.run(ready, "a part of the variant");
+  }
   const std::uint32_t count = pass_us < steady_pass_us ? 5 : 1;
+  const double due_us = rival_passes * pass_us;
+  plan.rounds = e.against == Rival::sleep ? 1000.F : 1.F;
   double alone_us = time_alone(2);
   for (int i = 0; i < most_calibrations; ++i) {
-    const double factor = rival_passes * pass_us / alone_us;
-    if (i > 0 && factor > 0.7 && factor < 1.2) break;
-    plan.rounds *= static_cast<float>(std::min(factor, 1000.0));
+    if (i > 0 && due_us > 0.7 * alone_us && due_us < 1.2 * alone_us) break;
+    // A short launch says little of a long one's time, so a far goal is reached in two steps.
+    const double factor = due_us / alone_us;
+    plan.rounds *= static_cast<float>(
+        factor > 30 ? std::min(factor / 10, 1000.0)
+                    : std::clamp((due_us - empty_us) / std::max(alone_us - empty_us, empty_us / 4),
+                                 0.01, 100.0));
     alone_us = time_alone(count);
   }
-  plan.runs_kernel = true;
-  pass_plan();
-  Measurement m = trials.time_apart(timer, ready, count);
-  m.readings = {{measured::alone_us.name, alone_us},
-                {measured::rival_blocks.name, resident_blocks_of(ready, launch)},
-                {measured::resident_blocks.name,
-                 resident_blocks_of(trials.data().prepare(e.builds.own), launch)},
-                {measured::grid_blocks.name, static_cast<double>(volume(ready.grid))}};
+  readings[measured::alone_us.name] = alone_us;
+  pass_plan(true);
+  Measurement m = data.time_apart(timer, ready, count);
+  m.readings = readings;
+  if (e.against == Rival::issue && pass_us < steady_pass_us)
+    m.readings[measured::start_us.name] = start_us_of(timer, ready, plan);
   return m;
 }
 
 /// Runs the variant twice: once to count its fetches, and once to keep some from all over the pass.
-FetchLog watch(Trials& trials, const Build& watched) {
-  LoadedLaunch::Ready ready = trials.data().prepare(watched);
-  auto* const on_gpu = ready.module.variable<FetchLog>(watched.compiled->symbols.back().c_str());
+FetchLog watch(auto& data, const Build& watched) {
+  auto ready = data.prepare(watched);
+  auto* const on_gpu =
+      ready.module.template variable<FetchLog>(watched.compiled->symbols.back().c_str());
   const std::uint64_t warps =
       volume(ready.grid) * ((volume(ready.block) + warp_lanes - 1) / warp_lanes);
   std::vector<FetchLog> log(1);
@@ -100,7 +161,7 @@ FetchLog watch(Trials& trials, const Build& watched) {
     for (FetchSite& site : log.front().sites)
       site.keep_every = (std::exchange(site.count, 0) + kept_warps - 1) / kept_warps;
     copy(on_gpu, log.data(), 1);
-    trials.run(ready, "the variant");
+    data.run(ready, "the variant");
     log = download(on_gpu, 1);
   }
   return log.front();
@@ -174,12 +235,12 @@ Measurement replay_site(LaunchTimer& timer, const ReplayedFetch& like, const Fet
 }
 
 /// A Measurement for each of the variant's fetches, the dearest first.
-std::vector<Measurement> replay_fetches(LaunchTimer& timer, Trials& trials, const Inquiry& e) {
-  const auto log = std::make_unique<FetchLog>(watch(trials, e.instruments.watched));
+std::vector<Measurement> replay_fetches(LaunchTimer& timer, auto& data, const Question& e) {
+  const auto log = std::make_unique<FetchLog>(watch(data, e.instruments.watched));
   if (log->sites[most_fetch_sites - 1].key != 0)
     throw CannotRun("the kernel fetches at over " + std::to_string(most_fetch_sites - 1) +
                     " lines");
-  const LoadedLaunch::Ready own = trials.data().prepare(e.builds.own);
+  const auto own = data.prepare(e.instruments.own);
   std::vector<Measurement> all;
   for (unsigned i = 0; i < most_fetch_sites; ++i) {
     const FetchSite& site = log->sites[i];
@@ -206,17 +267,25 @@ std::vector<Measurement> replay_fetches(LaunchTimer& timer, Trials& trials, cons
 /// What `replay_fetches` gave for each variant, by its code.
 using Replays = std::map<std::shared_ptr<const Compiled>, std::vector<Measurement>>;
 
-}  // namespace
-
-Measurement time_on_gpu(LaunchTimer& timer, const Inquiry& e) {
-  return with_trials(timer, e, true, [&](Trials& trials) {
-    if (e.fetch == 0) return time_beside_rival(timer, trials, e);
-    auto& replays = timer.kept<Replays>();
-    const auto& key = e.builds.own.compiled;
-    if (!replays.contains(key)) replays.emplace(key, replay_fetches(timer, trials, e));
-    if (e.fetch > replays.at(key).size()) throw CannotRun("no watched warp made a fetch");
-    return replays.at(key)[e.fetch - 1];
-  });
+Measurement answer(LaunchTimer& timer, auto& data, const Question& e) {
+  if (e.fetch == 0) return time_beside_rival(timer, data, e);
+  auto& replays = timer.kept<Replays>();
+  const auto& key = e.instruments.own.compiled;
+  if (!replays.contains(key)) replays.emplace(key, replay_fetches(timer, data, e));
+  if (e.fetch > replays.at(key).size()) throw CannotRun("no watched warp made a fetch");
+  return replays.at(key)[e.fetch - 1];
 }
 
-}  // namespace texprobe::advise::launches
+}  // namespace
+
+Measurement time_on_gpu(LaunchTimer& timer, const Inquiry<Variant>& e) {
+  LoadedPattern data{timer, e};
+  return answer(timer, data, e);
+}
+
+Measurement time_on_gpu(LaunchTimer& timer, const Inquiry<launches::KernelVariant>& e) {
+  return launches::with_trials(timer, e, true,
+                               [&](launches::Trials& trials) { return answer(timer, trials, e); });
+}
+
+}  // namespace texprobe::advise::limits
