@@ -1,15 +1,40 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <map>
+#include <utility>
+#include <vector>
 
 namespace texprobe {
 
-/// How many fetches took each number of cycles, the timer's own cost included.
-using Histogram = std::map<std::uint32_t, std::uint64_t>;
+/// How many fetches took each number of cycles, the timer's own cost included, from the fewest
+/// cycles up. A recording has 50,000 of these, so each is one block of memory.
+struct Histogram : std::vector<std::pair<std::uint32_t, std::uint64_t>> {
+  using vector::vector;
+
+  /// The count for `cycles`, which starts at 0.
+  std::uint64_t& operator[](std::uint32_t cycles) {
+    if (empty() || back().first < cycles) return emplace_back(cycles, 0).second;
+    const auto bin = std::lower_bound(begin(), end(), value_type{cycles, 0});
+    return (bin->first == cycles ? bin : emplace(bin, cycles, 0))->second;
+  }
+
+  /// The first bin above `cycles`.
+  [[nodiscard]] const_iterator upper_bound(std::uint32_t cycles) const {
+    return std::upper_bound(begin(), end(), value_type{cycles, UINT64_MAX});
+  }
+};
 
 inline void add_to(Histogram& sum, const Histogram& part) {
-  for (const auto& [cycles, count] : part) sum[cycles] += count;
+  Histogram merged;
+  merged.reserve(sum.size() + part.size());
+  auto own = sum.begin();
+  for (const auto& [cycles, count] : part) {
+    while (own != sum.end() && own->first <= cycles) merged.push_back(*own++);
+    merged[cycles] += count;
+  }
+  merged.insert(merged.end(), own, sum.end());
+  sum = std::move(merged);
 }
 
 inline std::uint64_t total(const Histogram& histogram) {

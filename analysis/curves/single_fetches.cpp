@@ -151,7 +151,7 @@ void unmix(Step& step, double hit_cycles, std::span<const MeanPoint> means,
     add_to(fetches, histogram_of(point));
   }
   const Histogram slow{fetches.upper_bound(static_cast<std::uint32_t>(hit_factor * hit_cycles)),
-                       fetches.end()};
+                       fetches.cend()};
   const double hit_share =
       1 - (static_cast<double>(total(slow)) / static_cast<double>(total(fetches)));
   step.mixed = hit_share > most_mixed_share && !slow.empty();

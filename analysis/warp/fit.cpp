@@ -37,16 +37,20 @@ class Arranger {
   /// Changes one thing at a time in `rule` for as long as that helps, and keeps the result if it is
   /// the best so far. Banks that are `borrowed` may be shared by other lanes here, or not at all.
   void start_from(WarpRule rule, bool borrowed) {
-    double least = error_of(rule, HUGE_VAL);
-    for (bool improved = true; std::exchange(improved, false) && least > 0;) {
+    std::vector tried{rule};
+    Errors errors = errors_of(rule, {});
+    for (bool improved = true; std::exchange(improved, false) && errors.back() > 0;) {
       for (const WarpRule& other : neighbours_of(rule, borrowed)) {
-        const double error = error_of(other, least);
-        if (error >= least) continue;
+        if (std::ranges::count(tried, other) > 0) continue;
+        tried.push_back(other);
+        Errors own = errors_of(other, errors);
+        if (own.empty()) continue;
         rule = other;
-        least = error;
+        errors = std::move(own);
         improved = true;
       }
     }
+    const double least = errors.back();
     if (least >= least_error_) return;
     best_ = rule;
     least_error_ = least;
@@ -56,14 +60,22 @@ class Arranger {
   [[nodiscard]] const WarpRule& best() const { return best_; }
 
  private:
-  /// The sum of the errors that are not noise. It stops counting at `enough`.
-  [[nodiscard]] double error_of(const WarpRule& rule, double enough) const {
+  /// After each placing, the sum so far of the errors that are not noise.
+  using Errors = std::vector<double>;
+
+  /// None once `rule` cannot beat the errors of the `rival`, or has fallen far behind them.
+  [[nodiscard]] Errors errors_of(const WarpRule& rule, const Errors& rival) const {
+    constexpr double hopeless_lag = 0.05;
+    Errors errors;
     double sum = 0;
-    for (std::size_t i = 0; i < placings_.size() && sum < enough; ++i) {
+    for (std::size_t i = 0; i < placings_.size(); ++i) {
       const double cost = hit_cost(rule, placings_[i]);
       if (!is_exact(cost, measured_[i])) sum += std::abs(std::log(cost / measured_[i]));
+      if (!rival.empty() && sum >= std::min(rival.back(), rival[i] + (hopeless_lag * rival.back())))
+        return {};
+      errors.push_back(sum);
     }
-    return sum;
+    return errors;
   }
 
   static std::vector<WarpRule> neighbours_of(const WarpRule& rule, bool borrowed) {

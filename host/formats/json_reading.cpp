@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/iterator/filter_iterator.hpp>
 #include <string>
 #include <vector>
 
@@ -23,37 +22,27 @@ bool is_json_blank(char letter) {
   refuse_line(1 + static_cast<std::size_t>(breaks), cause);
 }
 
-/// Counts what the library's parser finds, and throws InputError once a count passes its limit. The
-/// parser's own callback could do this too, but takes quadratic time on a long list of objects.
-class JsonCounter final : public Json::json_sax_t {
+/// Counts the lists, objects and items of a text. The parser takes six times as long to find them.
+class JsonCounter {
  public:
-  bool null() override { return add_item(); }
-  bool boolean(bool /*value*/) override { return add_item(); }
-  bool number_integer(number_integer_t /*value*/) override { return add_item(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return add_item(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
-    return add_item();
-  }
-  bool string(string_t& /*value*/) override { return add_item(); }
-  bool binary(binary_t& /*value*/) override { return add_item(); }
-  bool start_array(std::size_t /*size*/) override { return open(); }
-  bool end_array() override { return close(); }
-  bool end_object() override { return close(); }
-
-  bool start_object(std::size_t /*size*/) override {
-    count(objects_, most_json_items, "runs and other objects; split the sweep");
-    return open();
-  }
-
-  bool key(string_t& name) override {
-    // Only a curve's points have a list of this name.
-    at_curve_point_ = name == std::string_view{"cycles"};
-    return true;
-  }
-
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& /*error*/) override {
-    return false;
+  /// Takes each character outside the strings but for the blanks, and the whole of each string.
+  void see(std::string_view token) {
+    const char first = token.front();
+    if (first == ':') return;
+    if (first == '}' || first == ']') {
+      if (!items_.empty()) items_.pop_back();
+    } else if (first != ',' && (last_ == "," || last_ == "[" || last_ == "{") && !items_.empty()) {
+      count(items_.back(), most_json_items, "items in one list");
+    }
+    if (first == '{') count(objects_, most_json_items, "runs and other objects; split the sweep");
+    if (first == '{' || first == '[') {
+      // Only a curve's points have a list of this name.
+      if (last_ == R"("cycles")") count(footprints_, most_curve_footprints, "footprints");
+      items_.push_back(0);
+      if (items_.size() > most_json_depth)
+        throw InputError(fmt::format("the JSON nests more than {} deep", most_json_depth));
+    }
+    last_ = token;
   }
 
  private:
@@ -62,31 +51,11 @@ class JsonCounter final : public Json::json_sax_t {
       throw InputError(fmt::format("it holds more than the limit of {} {}", most, what));
   }
 
-  bool add_item() {
-    at_curve_point_ = false;
-    if (!items_.empty()) count(items_.back(), most_json_items, "items in one list");
-    return true;
-  }
-
-  bool open() {
-    if (at_curve_point_) count(footprints_, most_curve_footprints, "footprints");
-    add_item();
-    items_.push_back(0);
-    if (items_.size() > most_json_depth)
-      throw InputError(fmt::format("the JSON nests more than {} deep", most_json_depth));
-    return true;
-  }
-
-  bool close() {
-    items_.pop_back();
-    return true;
-  }
-
   std::size_t objects_ = 0;
   std::size_t footprints_ = 0;
   /// The items so far of each list or object that is open.
   std::vector<std::size_t> items_;
-  bool at_curve_point_ = false;
+  std::string_view last_;
 };
 
 }  // namespace
@@ -102,17 +71,16 @@ bool is_json(std::string_view text) {
 }
 
 void check_json_limits(std::string_view text) {
-  // The parser keeps every blank in memory, so it gets only the first of each run. It does not tell
-  // where it is, either, so the filter notes that.
   std::size_t position = 0;
-  const auto is_kept = [&](const char& letter) {
-    position = static_cast<std::size_t>(&letter - text.data());
-    return position == 0 || !is_json_blank(letter) || !is_json_blank(text[position - 1]);
-  };
   try {
     JsonCounter counter;
-    Json::sax_parse(boost::make_filter_iterator(is_kept, text.begin(), text.end()),
-                    boost::make_filter_iterator(is_kept, text.end(), text.end()), &counter);
+    for (std::size_t end = 0; position < text.size(); position = end) {
+      end = position + 1;
+      if (is_json_blank(text[position])) continue;
+      while (text[position] == '"' && end < text.size() && text[end++] != '"')
+        end += text[end - 1] == '\\' ? 1 : 0;
+      counter.see(text.substr(position, end - position));
+    }
   } catch (const InputError& error) {
     refuse_at(text, position, error.what());
   }

@@ -10,7 +10,7 @@ namespace texprobe::formats {
 bool is_json(std::string_view text);
 
 /// Throws InputError, with the line, if `text` nests too deep or holds too much. It builds nothing,
-/// and stops quietly at a fault of syntax, which `parse_json` names.
+/// and leaves faults of syntax to `parse_json`.
 void check_json_limits(std::string_view text);
 
 /// Throws InputError, with the line, unless `text` is JSON within those limits.

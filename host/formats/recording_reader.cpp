@@ -58,6 +58,14 @@ Stored stored_in(const Json& json) {
 
 template <class T>
 void read(const Json& json, T& value) {
+  // Most of a recording is counts and cycles.
+  if constexpr (std::is_same_v<T, std::uint32_t>) {
+    const auto* const whole = json.get_ptr<const Json::number_unsigned_t*>();
+    if (whole != nullptr && *whole <= UINT32_MAX) {
+      value = static_cast<T>(*whole);
+      return;
+    }
+  }
   from_stored(stored_in(json), value);
 }
 
@@ -76,13 +84,19 @@ void read(const Json& json, Sweep& sweep) {
 
 void read(const Json& json, Histogram& histogram) {
   expect(json.is_array() && json.size() % 2 == 0, json, "a list of cycles and counts by turns");
+  histogram.reserve(json.size() / 2);
   for (std::size_t i = 0; i < json.size(); i += 2) {
     std::uint32_t cycles = 0;
     std::uint32_t count = 0;
     read(json[i], cycles);
     read(json[i + 1], count);
-    if (count != 0) histogram.try_emplace(histogram.end(), cycles)->second += count;
+    if (count != 0) histogram.emplace_back(cycles, count);
   }
+  if (std::ranges::adjacent_find(histogram, std::greater_equal{}, &Histogram::value_type::first) ==
+      histogram.end())
+    return;
+  std::ranges::sort(histogram);
+  for (const auto& [cycles, count] : std::exchange(histogram, {})) histogram[cycles] += count;
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 
 #include "host/formats/files.hpp"
 #include "host/formats/json_writing.hpp"
+#include "texprobe/detail/parallel.hpp"
 #include "texprobe/formats.hpp"
 
 namespace texprobe::formats {
@@ -103,13 +104,15 @@ std::string recording_to_json(const Recording& recording) {
     visit_limit(limit, writer_of(limits.emplace_back()));
   if (!limits.empty()) text += ",\n\"limits\":" + text_of(limits);
 
-  std::vector<std::string> series;
+  std::vector<std::span<const Run>> stretches;
   for (auto first = recording.runs.begin(); first != recording.runs.end();) {
     const auto end = std::find_if(first, recording.runs.end(),
                                   [&](const Run& run) { return !same_series(*first, run); });
-    series.push_back(series_text({first, end}));
+    stretches.emplace_back(first, end);
     first = end;
   }
+  std::vector<std::string> series(stretches.size());
+  in_parallel(series.size(), [&](std::size_t i) { series[i] = series_text(stretches[i]); });
   text += ",\n\"series\":" + array_of_lines(series);
 
   std::vector<std::string> curve;

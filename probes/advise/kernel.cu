@@ -208,6 +208,32 @@ double checked_sample_error(LaunchTimer& timer, const Variant& e, const Module& 
                  " and the filter " + name_of(e.filter) + " is off by " + std::to_string(error));
 }
 
+/// The two passes that check a variant time it too, if they are long and agree, and the watchdog
+/// saw no other process and a steady clock.
+std::optional<Measurement> times_of_checks(std::span<const WatchedPass> checked, const Variant& e,
+                                           std::uint64_t samples, const Gpu& gpu) {
+  // The watchdog takes the place of one block, and a launch from an idle GPU starts a little late.
+  constexpr std::uint64_t least_waves = 16;
+  constexpr double least_us = 3000;
+  constexpr double same = 1.01;
+  constexpr std::uint32_t own_gap_cycles = 50'000;
+  const auto [fast, slow] = std::ranges::minmax(checked, {}, &WatchedPass::microseconds);
+  const auto [low_mhz, high_mhz] = std::minmax(fast.clock.mhz, slow.clock.mhz);
+  Measurement m;
+  m.stall_cycles = std::max(fast.clock.longest_gap_cycles, slow.clock.longest_gap_cycles);
+  if (volume(e.grid) < least_waves * gpu.sm_count * gpu.sm.threads ||
+      fast.microseconds < least_us || slow.microseconds > same * fast.microseconds ||
+      low_mhz == 0 || high_mhz > same * low_mhz || m.stall_cycles > own_gap_cycles)
+    return std::nullopt;
+  for (const WatchedPass& pass : checked)
+    m.launch_ns.push_back(static_cast<std::uint32_t>(1000 * pass.microseconds));
+  m.launch_us = static_cast<std::uint32_t>(slow.microseconds);
+  m.clock_mhz = m.clock_before_mhz = high_mhz;
+  m.passes = 1;
+  m.operations = samples;
+  return m;
+}
+
 }  // namespace
 
 LoadedPattern::LoadedPattern(LaunchTimer& timer, const Variant& e) : timer_{&timer}, variant_{&e} {
@@ -234,7 +260,7 @@ ReadyKernel LoadedPattern::prepare(const Build& build) const {
 }
 
 double LoadedPattern::run(ReadyKernel& ready, const std::string& what) const {
-  return timer_->kept<Checker>().watchdog.run(what, [&] { ready.queue(); });
+  return timer_->kept<Checker>().watchdog.run(what, [&] { ready.queue(); }).microseconds;
 }
 
 Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
@@ -271,11 +297,12 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
                     ", so its variants cannot be checked");
 
   a.results = timer.results.hold<float>(volume(e.grid) * floats);
+  std::vector<WatchedPass> checked;
   const auto error_on = [&](const BaselineResults::OnImage& image) {
     a.noisy = &image == &baseline.noise;
     make_image(timer, e, variant, a);
-    timer.kept<Checker>().watchdog.run(kernel_name(e, e.defines),
-                                       [&] { queue(pattern, e.grid, e.block, a); });
+    checked.push_back(timer.kept<Checker>().watchdog.run(
+        kernel_name(e, e.defines), [&] { queue(pattern, e.grid, e.block, a); }));
     return largest_difference({a.results, e.grid, e.program.plain.items, floats}, image.results,
                               timer.kept<Checker>().verdict);
   };
@@ -285,7 +312,8 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
   const Measurement on_noise = data_may_decide ? time(samples) : Measurement{};
   const double smooth_error = error_on(baseline.timed);
 
-  Measurement m = time(samples);
+  const std::optional<Measurement> known = times_of_checks(checked, e, samples, timer.gpu);
+  Measurement m = known ? *known : time(samples);
   m.readings = {{reading::error.name, noise_error},
                 {reading::smooth_error.name, smooth_error},
                 {reading::sample_error.name, sample_error},

@@ -1,6 +1,7 @@
 #include "probes/advise/search.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/compile/image_code.hpp"
@@ -17,6 +18,9 @@
 namespace texprobe::advise {
 namespace {
 
+/// Enough to keep a compiler on each core busy, and few enough for the GPU to start soon.
+constexpr std::size_t compiled_together = 12;
+
 /// The host can follow a pattern's reads, and the windows are known for single floats.
 bool has_locality(const Variant& w) {
   return is_pattern(w.kind) && w.format == Format::f32 && w.layers == 0 &&
@@ -24,8 +28,8 @@ bool has_locality(const Variant& w) {
 }
 
 /// One at a time, so that a kernel that faults takes only its own measurement with it. An array
-/// comes with the copy that fills it.
-void time_each(Campaign& campaign, std::vector<Variant> variants) {
+/// comes with the copy that fills it. The next few compile while the GPU times these.
+void time_each(Campaign& campaign, const Search& search, std::vector<Variant> variants) {
   for (Variant& e : variants)
     if (has_locality(e)) describe_warps(e, sector::measure(campaign, subject_of(e)));
   // A replay gives the part of the search that was recorded, or says what it has.
@@ -33,7 +37,17 @@ void time_each(Campaign& campaign, std::vector<Variant> variants) {
   const bool begun = std::ranges::count(campaign.recording().runs, advise_sweep, &Run::sweep) > 0;
   if ((begun || !std::ranges::all_of(variants, lacks)) && std::erase_if(variants, lacks) > 0)
     campaign.note_lack("some of the variants");
-  for (const Variant& e : variants) {
+  const auto compile_from = [&](std::size_t first) {
+    const std::span rest = std::span{variants}.subspan(std::min(first, variants.size()));
+    return std::async(search.compile, rest.first(std::min(compiled_together, rest.size())));
+  };
+  std::future<void> compiling = compile_from(0);
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (i % compiled_together == 0) {
+      compiling.get();
+      compiling = compile_from(i + compiled_together);
+    }
+    const Variant& e = variants[i];
     std::vector<Experiment> batch{e};
     auto copy = kernel_on<Upload>(campaign, subject_of(e));
     copy.extent = with_layers(e);
@@ -62,18 +76,15 @@ const MacroSet& fullest_macros(Campaign& campaign, const Search& search,
     });
     if (plain != variants.end()) set_baseline(trials.emplace_back(*plain), macros);
   }
-  search.compile(trials);
-  time_each(campaign, trials);
+  time_each(campaign, search, trials);
   const std::vector<Run>& runs = campaign.recording().runs;
   return *std::ranges::find(search.macro_sets, fullest_defines(runs), &MacroSet::defines);
 }
 
 /// Gives `variants` a program like that of the `first`, since a recorded run has none.
-void compile_again(const Search& search, const std::vector<Variant>& first,
-                   std::vector<Variant>& variants) {
+void give_programs(const std::vector<Variant>& first, std::vector<Variant>& variants) {
   for (Variant& e : variants)
     e.program = std::ranges::find(first, e.defines, &Variant::defines)->program;
-  search.compile(variants);
 }
 
 /// Each stage builds on the times of those before it.
@@ -84,8 +95,8 @@ void run_stages(Campaign& campaign, const Search& search, const std::vector<Vari
   for (const Stage& stage : stages_of(search)) {
     std::vector<Variant> variants = variants_in(stage, searches_in(campaign.recording()).front());
     std::erase_if(variants, [&](const Variant& e) { return !is_possible(e, campaign.device()); });
-    compile_again(search, first, variants);
-    time_each(campaign, variants);
+    give_programs(first, variants);
+    time_each(campaign, search, variants);
   }
 }
 
@@ -105,8 +116,7 @@ void time_list(Campaign& campaign, const Search& search) {
   w.program.list = pattern.program.list;
   w.grid = grid_of(pattern);
   w.block = usual_block(w.grid);
-  search.compile(control);
-  time_each(campaign, control);
+  time_each(campaign, search, control);
 }
 
 limits::Inquiry<Variant> inquiry_into(const Variant& w, double pass_us) {
@@ -129,7 +139,8 @@ void inquire(Campaign& campaign, const Search& search, const std::vector<Variant
   campaign.log(Severity::progress, "finding what limits the winner");
   std::vector<Variant> variants(trials.size());
   std::ranges::transform(trials, variants.begin(), &Trial::experiment);
-  compile_again(search, first, variants);
+  give_programs(first, variants);
+  search.compile(variants);
   std::vector<limits::Inquiry<Variant>> inquiries(trials.size());
   std::ranges::transform(variants, trials, inquiries.begin(), [](const Variant& w, const Trial& v) {
     return inquiry_into(w, number_in(v.pass_us.value));
@@ -179,8 +190,7 @@ void measure(Campaign& campaign, Search search, const Axes& axes) {
 
   const MacroSet& baseline = fullest_macros(campaign, search, variants);
   for (Variant& e : variants) set_baseline(e, baseline);
-  search.compile(variants);
-  time_each(campaign, variants);
+  time_each(campaign, search, variants);
   run_stages(campaign, search, variants);
   time_list(campaign, search);
   inquire(campaign, search, variants);

@@ -163,15 +163,13 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
     if (campaign.device().measures_anew() && (own || gpu.kind != SourceKind::simulated)) {
       const auto compiler = std::make_shared<Compiler>(file, text, gpu.compute_capability);
       planned.instrument = std::bind_front(&Compiler::add_instruments, compiler);
-      planned.compile = [&, compiler](std::span<Variant> variants) {
-        try {
-          compiler->add_code(variants);
-        } catch (const CompileError& error) {
-          report_fault(error, file, campaign.log);
-        }
-      };
+      planned.compile = std::bind_front(&Compiler::add_code, compiler);
     }
-    measure(campaign, planned, axes);
+    try {
+      measure(campaign, planned, axes);
+    } catch (const CompileError& error) {
+      report_fault(error, file, campaign.log);
+    }
     if (const auto winner = emit ? winning_trial(campaign.recording()) : std::nullopt)
       emit(header_code(winner->experiment, full_variant_name(winner->time)));
   };

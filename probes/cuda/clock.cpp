@@ -15,6 +15,13 @@ constexpr std::chrono::milliseconds idle_after{50};
 constexpr int steady_watches = 15;
 constexpr int most_watches = 100;
 
+constexpr std::chrono::milliseconds recently{10};
+
+/// A time slice is at least twice as long as this, and another process's turn leaves a longer gap
+/// than the second.
+constexpr std::uint32_t short_launch_ns = 1'000'000;
+constexpr std::uint32_t own_gap_cycles = 20'000;
+
 constexpr double same_rate = 0.98;
 
 }  // namespace
@@ -29,6 +36,18 @@ std::uint32_t Clock::wake() {
     if (steady == steady_watches || watches == most_watches) awake_mhz_ = last_mhz_;
   }
   return last_mhz_;
+}
+
+ClockReading Clock::read_after_launch(std::uint32_t span_ns) {
+  if (span_ns < short_launch_ns && std::chrono::steady_clock::now() - found_free_at_ < recently)
+    return read();
+  const ClockReading reading = read(span_ns);
+  if (reading.longest_gap_cycles < own_gap_cycles) found_free_at_ = read_at_;
+  return reading;
+}
+
+std::uint32_t Clock::recent_mhz() {
+  return std::chrono::steady_clock::now() - read_at_ < recently ? last_mhz_ : read().mhz;
 }
 
 ClockReading Clock::read(std::uint32_t span_ns) {

@@ -21,12 +21,20 @@ class Clock {
   /// Watches it for at least `span_ns`.
   ClockReading read(std::uint32_t span_ns = 0);
 
+  /// The same for a launch of `span_ns`. It spends less time if such a watch has just found the GPU
+  /// free, and the launch is too short for other processes to stretch it every time.
+  ClockReading read_after_launch(std::uint32_t span_ns);
+
+  /// A rate that is a few milliseconds old at most, for measurements that do not depend on it.
+  std::uint32_t recent_mhz();
+
  private:
   std::function<ClockReading(std::uint32_t)> watch_;
   /// The nominal peak, until a waking has shown what this GPU reaches.
   std::uint32_t awake_mhz_;
   std::uint32_t last_mhz_ = 0;
   std::chrono::steady_clock::time_point read_at_;
+  std::chrono::steady_clock::time_point found_free_at_;
 };
 
 }  // namespace texprobe::gpu

@@ -112,7 +112,8 @@ class CudaDevice final : public Device {
   /// Adds to each chase's measurement what the clock and the loop cost.
   void calibrate(std::span<const Experiment> batch, std::span<Measurement> measurements,
                  std::uint32_t before_mhz) {
-    const std::uint32_t clock_mhz = clock_.read().mhz;
+    const bool in_l1 = std::ranges::all_of(batch, [](auto& e) { return e->level == Level::l1; });
+    const std::uint32_t clock_mhz = in_l1 ? clock_.recent_mhz() : clock_.read().mhz;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (!is_chase(batch[i])) continue;
       measurements[i].carveout_bytes =

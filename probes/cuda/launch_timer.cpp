@@ -16,14 +16,15 @@ constexpr double launch_ns = 600'000;
 /// Some kernels start slowly, so launches of very different lengths would give different rates.
 constexpr double long_enough = 0.85;
 
-constexpr std::size_t pilot_launches = 3;
+constexpr std::size_t pilot_launches = 2;
 
 /// If the pilots agree this well, more launches would not narrow an estimate's interval, which is
 /// widened by at least twice as much on each side.
 constexpr double same_time = 1.01;
 
-/// Launches this long agree so well that the pilots will do.
+/// For launches this long, pilots that agree less well will do.
 constexpr double long_launch_ns = 2'000'000;
+constexpr double nearly_same_time = 1.05;
 
 /// The launch before the timed ones needs only this fraction of their passes.
 constexpr std::uint32_t lead_fraction = 4;
@@ -51,7 +52,8 @@ Measurement LaunchTimer::time(std::uint64_t operations,
           std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
       m.launch_ns.clear();
     } else if (m.launch_ns.size() == timed_launches || rearrange ||
-               (brief && fastest_ns > long_launch_ns) ||
+               (brief && fastest_ns > long_launch_ns &&
+                std::ranges::max(m.launch_ns) < nearly_same_time * fastest_ns) ||
                std::ranges::max(m.launch_ns) < same_time * fastest_ns) {
       break;
     }
@@ -98,7 +100,7 @@ std::uint32_t LaunchTimer::span_after(std::size_t event) const {
 Measurement LaunchTimer::with_clock(Measurement m) {
   m.launch_us = std::ranges::max(m.launch_ns) / 1000;
   // If the GPU cannot be had for as long as a launch takes, every launch was stretched alike.
-  const ClockReading clock = clock_->read(std::ranges::min(m.launch_ns));
+  const ClockReading clock = clock_->read_after_launch(std::ranges::min(m.launch_ns));
   m.clock_mhz = clock.mhz;
   m.stall_cycles = clock.longest_gap_cycles;
   return m;

@@ -31,7 +31,7 @@ class LaunchTimer {
   /// queues that many passes, each of `operations`, and never more than `most_passes`.
   /// Some rates depend on where the data happen to lie. So that one process sees what many would,
   /// `rearrange` is called with the number of each timed launch, which is then warmed up afresh.
-  /// With `brief`, launches of several milliseconds are timed only three times.
+  /// With `brief`, launches of several milliseconds are timed only twice.
   Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
                    std::uint32_t most_passes = UINT32_MAX,
                    const std::function<void(std::uint32_t)>& rearrange = {}, bool brief = false);

@@ -108,6 +108,7 @@ Measurement Launcher::run_without_fetch(const void* kernel) {
 Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chase> members,
                                     std::span<const Coord> origins) {
   Stage stage;
+  stage.reads_jobs = members.front().level == Level::l2;
   stage.tasks.resize(sm_ids_.back() + 1);
   for (std::uint32_t i = 0; i < members.size(); ++i) {
     const Chase& e = members[i];
@@ -212,7 +213,7 @@ std::vector<Measurement> Launcher::run_lists(const ChaseLaunches& launches, cons
 }
 
 std::vector<WarpResult> Launcher::collect(Stage& stage) {
-  copy(stage.jobs.data(), stage.arguments.jobs, stage.jobs.size());
+  if (stage.reads_jobs) copy(stage.jobs.data(), stage.arguments.jobs, stage.jobs.size());
   return download(stage.arguments.results, stage.warps);
 }
 

@@ -72,6 +72,8 @@ class Launcher {
     std::vector<Job> jobs;
     std::vector<Task> tasks;
     std::uint32_t warps = 0;
+    /// The warming of L2 notes its times in the jobs.
+    bool reads_jobs = false;
     ChaseArguments arguments;
     /// One for each kernel whose blocks wait for each other.
     BlockArrivals* prime_arrivals = nullptr;

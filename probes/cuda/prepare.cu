@@ -38,6 +38,30 @@ __device__ std::uint32_t read_first_byte(const ImageView& image, const Coord& at
   return surf2Dread<std::uint8_t>(image.surface, s.x, s.y);
 }
 
+/// A warp reads the link of each of its lanes together, as the chase will, so that neighbouring
+/// texels take one request. It has several under way.
+__device__ std::uint32_t read_links(const ImageView& image, const Route& route, const Coord& own) {
+  constexpr std::uint32_t together = 4;
+  const Coord from_first = route.for_lane({}, lane_id());
+  std::uint32_t seen = 0;
+  for (std::uint32_t piece = 0; piece < route.pieces(); ++piece) {
+    const Coord first = route.piece(own, piece);
+    for (std::uint32_t owner = 0; owner < warp_lanes; owner += together) {
+      std::array<std::uint32_t, together> bytes{};
+#pragma unroll
+      for (std::uint32_t i = 0; i < together; ++i) {
+        const auto along = [&](std::size_t axis) {
+          return __shfl_sync(all_lanes, first[axis], static_cast<int>(owner + i)) +
+                 from_first[axis];
+        };
+        bytes[i] = read_first_byte(image, {along(0), along(1), along(2)});
+      }
+      for (const std::uint32_t byte : bytes) seen |= byte;
+    }
+  }
+  return seen;
+}
+
 __global__ void lay(const ImageView image, const Job* jobs) {
   const Job& job = jobs[blockIdx.y];
   const Route& route = job.route;
@@ -72,9 +96,7 @@ __global__ void prime(const ImageView image, Job* jobs, unsigned job_count,
   for (std::uint32_t first = 0; first < route.length(); first += blockDim.x) {
     const bool inside = first + threadIdx.x < route.length();
     const Coord texel = job->in_image(route.at(inside ? first + threadIdx.x : first));
-    for (std::uint32_t i = 0; i < route.lanes() * route.pieces(); ++i)
-      seen |= read_first_byte(image,
-                              route.for_lane(route.piece(texel, i / warp_lanes), i % warp_lanes));
+    seen |= route.lanes() == 1 ? read_first_byte(image, texel) : read_links(image, route, texel);
     __syncthreads();  // No warp runs ahead, so the lines age in the order of the chain.
     gaps.saw(static_cast<std::uint32_t>(nanoseconds()));
   }

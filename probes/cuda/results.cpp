@@ -10,8 +10,7 @@ namespace {
 Histogram histogram_of(const WarpResult& warp) {
   Histogram histogram;
   for (std::uint32_t bin = 0; bin < bin_count; ++bin)
-    if (warp.cells[bin] != 0)
-      histogram.emplace_hint(histogram.end(), cycles_of_bin(bin), warp.cells[bin]);
+    if (warp.cells[bin] != 0) histogram.emplace_back(cycles_of_bin(bin), warp.cells[bin]);
   return histogram;
 }
 

@@ -163,8 +163,10 @@ Measurement time_on_gpu(LaunchTimer& timer, const Handles& e) {
     const std::uint32_t first = a.first_object(warp, e.binding == Binding::lane ? lane : 0);
     const std::uint32_t within = (warp % object_rows * warp_lanes) + lane;
     std::uint32_t sum = 0;
-    for (std::uint32_t i = 0; i < a.passes * fetches_per_pass; ++i)
-      sum += first_word(((first + i) % e.objects * object_texels) + within, Content::numbered);
+    const std::uint32_t fetches = a.passes * fetches_per_pass;
+    for (std::uint32_t i = 0; i < std::min(fetches, e.objects); ++i)
+      sum += (1 + ((fetches - 1 - i) / e.objects)) *
+             first_word(((first + i) % e.objects * object_texels) + within, Content::numbered);
     return sum;
   });
   return measurement;

@@ -46,6 +46,37 @@ Counts narrowing(const LapSweep& sweep, std::uint64_t count) {
   return quarter_points(count, next);
 }
 
+/// The points that narrow down an onset that lies from `onset` to before `next`.
+Counts closing_in(std::uint64_t onset, std::uint64_t next) {
+  return next == onset + 1 ? around(onset, 1, 3) : quarter_points(onset, next);
+}
+
+bool is_roughly_known(std::uint64_t onset, std::uint64_t next) {
+  return static_cast<double>(next - 1) <= (1 + roughly_known) * static_cast<double>(onset);
+}
+
+Counts surroundings_of(std::uint64_t onset) {
+  Counts counts = below_onset(onset);
+  append(counts, scaled(onset, {1.02, 1.05}));
+  return counts;
+}
+
+/// All that the round after `counts` may ask for, whatever they show.
+Counts after(const Counts& counts, std::uint64_t onset, const LapSweep& sweep, std::uint64_t half,
+             bool surroundings_measured) {
+  std::set<std::uint64_t> ends{counts.begin(), counts.end()};
+  ends.insert({onset, sweep.tried_after(onset), half, sweep.tried_after(half)});
+  ends.erase(0);
+  Counts likely;
+  for (auto end = ends.lower_bound(onset); std::next(end) != ends.end(); ++end) {
+    const auto [from, to] = std::pair{*end, *std::next(end)};
+    append(likely, closing_in(from, to));
+    if (!surroundings_measured && from < sweep.tried_after(onset) && is_roughly_known(from, to))
+      append(likely, surroundings_of(from));
+  }
+  return likely;
+}
+
 /// Narrows the onset down to one place, and the half-miss point with it.
 void refine(LapSweep& sweep) {
   bool surroundings_measured = false;
@@ -54,15 +85,14 @@ void refine(LapSweep& sweep) {
     const std::uint64_t onset = count_in(find_onset({}, ramp).value);
     const std::uint64_t next = sweep.tried_after(onset);
     if (onset == 0 || next == 0) return;
-    Counts counts = next == onset + 1 ? around(onset, 1, 3) : quarter_points(onset, next);
-    if (!surroundings_measured &&
-        static_cast<double>(next - 1) <= (1 + roughly_known) * static_cast<double>(onset)) {
-      append(counts, below_onset(onset));
-      append(counts, scaled(onset, {1.02, 1.05}));
+    Counts counts = closing_in(onset, next);
+    if (!surroundings_measured && is_roughly_known(onset, next)) {
+      append(counts, surroundings_of(onset));
       surroundings_measured = true;
     }
-    append(counts, narrowing(sweep, count_in(find_last_within({}, ramp, 0.5).value)));
-    if (!sweep.measure(counts)) return;
+    const std::uint64_t half = count_in(find_last_within({}, ramp, 0.5).value);
+    append(counts, narrowing(sweep, half));
+    if (!sweep.measure(counts, 1, after(counts, onset, sweep, half, surroundings_measured))) return;
   }
 }
 

@@ -20,18 +20,25 @@ LapSweep::LapSweep(Campaign& campaign, Sweep sweep, Chase base)
     fetches_per_sector_ = 1.0 * (*sector)[0] / base_.stride[0];
 }
 
-bool LapSweep::measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps) {
+bool LapSweep::can_time(std::uint64_t count) const {
+  return count > 0 && count <= max_timed_fetches &&
+         count * place_bytes(base_) <= largest_footprint(*campaign_, subject_of(base_));
+}
+
+bool LapSweep::measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps,
+                       const std::vector<std::uint64_t>& likely) {
   std::vector<Chase> batch;
   for (const std::uint64_t count : counts) {
-    if (count == 0 || count > max_timed_fetches ||
-        count * place_bytes(base_) > largest_footprint(*campaign_, subject_of(base_)))
-      continue;
+    if (!can_time(count)) continue;
     batch.push_back(lap_over(base_, count, laps));
     // Where the histogram's cells cap the laps, the seed is what makes a repeat a new experiment.
     batch.back().seed += laps - 1;
     tried_.insert(count);
   }
-  return campaign_->measure(sweep_, batch);
+  std::vector<Chase> next;
+  for (const std::uint64_t count : likely)
+    if (can_time(count) && !tried_.contains(count)) next.push_back(lap_over(base_, count));
+  return campaign_->measure(sweep_, batch, next);
 }
 
 void LapSweep::climb(const std::vector<std::uint64_t>& counts, double share) {

@@ -12,8 +12,10 @@ class LapSweep {
  public:
   LapSweep(Campaign& campaign, Sweep sweep, Chase base);
 
-  /// Times `laps` laps for each count of places. Returns whether anything was new.
-  bool measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps = 1);
+  /// Times `laps` laps for each count of places. Returns whether anything was new. The
+  /// next round is `likely` to ask for one lap of some of those other counts.
+  bool measure(const std::vector<std::uint64_t>& counts, std::uint64_t laps = 1,
+               const std::vector<std::uint64_t>& likely = {});
 
   /// Measures `counts`, then ever more places until over `share` of the fetches miss.
   void climb(const std::vector<std::uint64_t>& counts, double share);
@@ -25,6 +27,8 @@ class LapSweep {
   [[nodiscard]] std::uint64_t tried_after(std::uint64_t count) const;
 
  private:
+  [[nodiscard]] bool can_time(std::uint64_t count) const;
+
   Campaign* campaign_;
   Sweep sweep_;
   Chase base_;

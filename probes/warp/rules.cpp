@@ -173,19 +173,28 @@ FoundRules search_again(const IndexedRecording& recording, const Subject& /*any*
     Level& furthest = sought[way_of(run.experiment.as<Placings>())];
     furthest = std::max(furthest, run.experiment->level);
   }
-  RuleFinder finder{recording.whole};
+  // A search may build on those of its path, and on no others.
   FoundRules rules;
+  std::vector<Path> paths;
   for (const auto& [way, furthest] : sought) {
-    if (furthest == Level::l2) finder.add_misses(way, sector::finding(recording, way.subject));
-    FoundRule& found = rules[way] = finder.hits_of(way);
-    if (const auto fault = fault_of_level(recording, way.subject, Level::l1)) {
-      found = {{}, {}, fault, found.extent, found.evidence};
-    } else if (const auto leak = fault_of_level(recording, way.subject, furthest);
-               leak && found.holds()) {
-      found.misses.reset();
-      found.failure = leak;
-    }
+    find_or_add(paths, way.subject.path);
+    rules[way];
   }
+  recording.for_each(paths.size(), [&](std::size_t i) {
+    RuleFinder finder{recording.whole};
+    for (const auto& [way, furthest] : sought) {
+      if (way.subject.path != paths[i]) continue;
+      if (furthest == Level::l2) finder.add_misses(way, sector::finding(recording, way.subject));
+      FoundRule& found = rules.at(way) = finder.hits_of(way);
+      if (const auto fault = fault_of_level(recording, way.subject, Level::l1)) {
+        found = {{}, {}, fault, found.extent, found.evidence};
+      } else if (const auto leak = fault_of_level(recording, way.subject, furthest);
+                 leak && found.holds()) {
+        found.misses.reset();
+        found.failure = leak;
+      }
+    }
+  });
   return rules;
 }
 

@@ -80,7 +80,7 @@ Measurement Trials::measure(LaunchTimer& timer, const Builds& builds) {
 
 double Trials::run(LoadedLaunch::Ready& ready, const std::string& what) {
   data_.restore(ready);
-  return watchdog_->run(what, [&] { ready.queue(); });
+  return watchdog_->run(what, [&] { ready.queue(); }).microseconds;
 }
 
 Measurement Trials::time_apart(LaunchTimer& timer, LoadedLaunch::Ready& ready,

@@ -24,8 +24,12 @@ constexpr double steady_pass_us = 500;
 /// The rivals take about 95 passes for each of two variants, and may add only 2 s to a search. So
 /// of a pass that is longer than the first of these, they take a part, and no part beyond the
 /// second.
-constexpr double usual_part_us = 6000;
-constexpr double longest_part_us = 9000;
+constexpr double usual_part_us = 5000;
+constexpr double longest_part_us = 8000;
+
+/// Fewer waves of blocks than these are cut only if they must be, since one may be unlike the
+/// others.
+constexpr std::uint64_t least_parted_waves = 16;
 
 /// Enough to stand for the grid, and few enough for their atomics to take little time.
 constexpr std::uint64_t watched_warps = 1024;
@@ -67,7 +71,7 @@ std::uint32_t resident_blocks_of(const ReadyKernel& ready) {
 /// Returns their share of the `blocks`.
 double choose_part(RivalPlan& plan, double pass_us, std::uint64_t blocks, std::uint32_t at_once) {
   const std::uint64_t waves = std::max<std::uint64_t>(1, blocks / at_once);
-  if (pass_us <= longest_part_us) return 1;
+  if (pass_us <= longest_part_us && waves < least_parted_waves) return 1;
   plan.stretch = at_once;
   plan.every = static_cast<unsigned>(std::min<double>(waves, std::ceil(pass_us / usual_part_us)));
   std::uint64_t kept = 0;
@@ -77,7 +81,7 @@ double choose_part(RivalPlan& plan, double pass_us, std::uint64_t blocks, std::u
   if (share * pass_us > longest_part_us || blocks > UINT32_MAX)
     throw CannotRun(
         "even one wave of its blocks takes too long to be explained within 2 s; give each thread "
-        "less work, so that a pass takes under 9 ms");
+        "less work, so that a pass takes under 8 ms");
   return share;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <span>
@@ -13,6 +14,13 @@
 #include "probes/core/experiment/run.hpp"
 
 namespace texprobe {
+
+/// Calls `work` with each number below `count`, in any order or all at once.
+using ForEach = void (*)(std::size_t count, const std::function<void(std::size_t)>& work);
+
+inline void in_turn(std::size_t count, const std::function<void(std::size_t)>& work) {
+  for (std::size_t i = 0; i < count; ++i) work(i);
+}
 
 /// A recording, and where each sweep lies among its runs. Estimators build on each
 /// other, so one analysis looks for sweeps thousands of times. The recording must not grow
@@ -29,8 +37,13 @@ struct IndexedRecording {
   /// Not explicit, so that a study can ask about its recording as it stands.
   IndexedRecording(const Recording& recording) : IndexedRecording{recording, recording.options} {}
 
-  IndexedRecording(const Recording& recording, const AnalysisOptions& chosen)
-      : whole{recording}, source{recording.source}, runs{recording.runs}, options{chosen} {
+  IndexedRecording(const Recording& recording, const AnalysisOptions& chosen,
+                   ForEach runner = in_turn)
+      : whole{recording},
+        source{recording.source},
+        runs{recording.runs},
+        options{chosen},
+        for_each{runner} {
     for (std::size_t i = 0; i < runs.size(); ++i) {
       const Subject subject = subject_of(runs[i]);
       if (i == 0 || stretches.back().subject != subject || stretches.back().sweep != runs[i].sweep)
@@ -59,6 +72,8 @@ struct IndexedRecording {
   std::span<const Run> runs;
   /// Those of this analysis, which may differ from the recording's own.
   AnalysisOptions options;
+  /// Shares out the parts of the analysis.
+  ForEach for_each;
   std::vector<Stretch> stretches;
 
  private:

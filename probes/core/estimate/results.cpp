@@ -46,16 +46,17 @@ Estimates estimates_on(const Subject& subject, const IndexedRecording& recording
   return estimates;
 }
 
-Estimates estimate_all(const IndexedRecording& recording, ForEach for_each) {
-  const std::vector<Subject> subjects = chased_subjects(recording);
-  std::vector<Estimates> by_subject(subjects.size());
-  for_each(subjects.size(),
-           [&](std::size_t i) { by_subject[i] = estimates_on(subjects[i], recording); });
-  Estimates all;
-  for (const Estimates& estimates : by_subject) append(all, estimates);
+Estimates estimate_all(const IndexedRecording& recording) {
+  std::vector<std::function<Estimates()>> parts;
+  for (const Subject& subject : chased_subjects(recording))
+    parts.emplace_back([&recording, subject] { return estimates_on(subject, recording); });
   for (const Probe& probe : all_probes())
     if (probe.estimator.from_recording != nullptr)
-      append(all, probe.estimator.from_recording(recording));
+      parts.emplace_back([&] { return probe.estimator.from_recording(recording); });
+  std::vector<Estimates> found(parts.size());
+  recording.for_each(parts.size(), [&](std::size_t i) { found[i] = parts[i](); });
+  Estimates all;
+  for (const Estimates& estimates : found) append(all, estimates);
   hold_to_steady_gpu(all, recording.whole);
   for (const Probe& probe : all_probes()) {
     if (probe.estimator.from_known == nullptr) continue;
@@ -68,23 +69,23 @@ Estimates estimate_all(const IndexedRecording& recording, ForEach for_each) {
 
 }  // namespace
 
-Findings findings_of(const IndexedRecording& recording, ForEach for_each) {
+Findings findings_of(const IndexedRecording& recording) {
   Findings findings{recording.source, {}, {}};
   if (const auto& unfinished = recording.whole.unfinished) {
     // A search that was cut short has found a bound or a part, which would pass for the answer.
     Recording settled = recording.whole;
     settled.runs.resize(std::min<std::size_t>(settled.runs.size(), unfinished->settled_runs));
-    findings.estimates = estimate_all({settled, recording.options}, for_each);
+    findings.estimates = estimate_all({settled, recording.options, recording.for_each});
   } else {
-    findings.estimates = estimate_all(recording, for_each);
+    findings.estimates = estimate_all(recording);
   }
   findings.warnings = warnings_about(recording.whole, findings.estimates);
   return findings;
 }
 
 Results results_of(const Recording& recording, const AnalysisOptions& options, ForEach for_each) {
-  const auto indexed = std::make_shared<IndexedRecording>(recording, options);
-  return {recording, indexed, findings_of(*indexed, for_each), tabulate(recording)};
+  const auto indexed = std::make_shared<IndexedRecording>(recording, options, for_each);
+  return {recording, indexed, findings_of(*indexed), tabulate(recording)};
 }
 
 }  // namespace texprobe

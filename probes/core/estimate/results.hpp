@@ -36,15 +36,8 @@ struct Estimator {
   std::vector<std::string> (*warnings)(const Recording&, const Estimates&) = nullptr;
 };
 
-/// Calls `work` with each number below `count`, in any order or all at once.
-using ForEach = void (*)(std::size_t count, const std::function<void(std::size_t)>& work);
-
-inline void in_turn(std::size_t count, const std::function<void(std::size_t)>& work) {
-  for (std::size_t i = 0; i < count; ++i) work(i);
-}
-
-/// What every probe's estimator makes of `recording`. `for_each` shares out its subjects.
-Findings findings_of(const IndexedRecording& recording, ForEach for_each = in_turn);
+/// What every probe's estimator makes of `recording`.
+Findings findings_of(const IndexedRecording& recording);
 
 /// All that a view gets.
 struct Results {

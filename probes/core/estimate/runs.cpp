@@ -58,13 +58,7 @@ std::optional<double> cost_of(const Runs& runs) {
 Histogram pooled(const Runs& runs) {
   Histogram sum;
   for (const RunRef& ref : runs.quiet) {
-    for (const Histogram& warp : ref.measurement().histograms) {
-      // Most pools have one part, and a copy needs no search.
-      if (sum.empty())
-        sum = warp;
-      else
-        add_to(sum, warp);
-    }
+    for (const Histogram& warp : ref.measurement().histograms) add_to(sum, warp);
     for (const std::uint32_t cycles : ref.measurement().samples) ++sum[cycles];
   }
   return sum;

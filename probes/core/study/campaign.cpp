@@ -72,17 +72,30 @@ Campaign::Campaign(Device& device, Recording& recording, std::function<void()> c
 
 Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }
 
+bool Campaign::measure(Sweep sweep, const std::vector<Chase>& experiments,
+                       const std::vector<Chase>& likely) {
+  const bool on_gpu = device_->measures_anew() && source().kind == SourceKind::measured;
+  for (const Chase& e : likely)
+    if (on_gpu && !e.sm && goes_through_l1(e.path) && std::ranges::count(experiments, e) == 0)
+      find_or_add(likely_, Experiment{e});
+  const bool any_new = measure(sweep, experiments);
+  likely_.clear();
+  return any_new;
+}
+
 bool Campaign::measure_new(Sweep sweep, const std::vector<Experiment>& experiments) {
-  std::map<Subject, std::vector<std::reference_wrapper<const Run>>> alike;
-  for (const Experiment& experiment : experiments) alike[subject_of(*experiment)];
-  for (const Run& run : recording_->runs)
-    if (run.sweep == sweep && alike.contains(subject_of(run)))
-      alike[subject_of(run)].emplace_back(run);
+  for (; indexed_runs_ < recording_->runs.size(); ++indexed_runs_) {
+    const Run& run = recording_->runs[indexed_runs_];
+    positions_[{run.sweep.name, subject_of(run), run.experiment->footprint_bytes}].push_back(
+        indexed_runs_);
+  }
   std::vector<Experiment> pending;
   for (const Experiment& experiment : experiments) {
     experiment.check(device_);
-    const bool tried =
-        std::ranges::any_of(alike[subject_of(*experiment)], attempts_at(sweep, experiment));
+    const bool tried = std::ranges::any_of(
+        positions_[{sweep.name, subject_of(*experiment), experiment->footprint_bytes}],
+        attempts_at(sweep, experiment),
+        [&](std::size_t i) -> const Run& { return recording_->runs[i]; });
     if (!tried && std::ranges::find(pending, experiment) == pending.end())
       pending.push_back(experiment);
   }
@@ -157,8 +170,9 @@ std::vector<Experiment> Campaign::attempt(Sweep sweep, const std::vector<Experim
 void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
   std::vector<Experiment> missing;
   for (const Experiment& experiment : batch) {
-    const auto known = std::ranges::find_if(earlier_, attempts_at(sweep, experiment));
-    if (known == earlier_.end()) {
+    std::list<Run>& held = earlier_.empty() ? foreseen_ : earlier_;
+    const auto known = std::ranges::find_if(held, attempts_at(sweep, experiment));
+    if (known == held.end()) {
       const auto ruling = std::ranges::find_if(
           ruled_out_, [&](const auto& rule) { return rule.first(experiment); });
       if (ruling == ruled_out_.end()) {
@@ -171,14 +185,22 @@ void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
       continue;
     }
     recording_->runs.push_back(std::move(*known));
-    earlier_.erase(known);
+    held.erase(known);
   }
   if (missing.empty()) return;
   checkpoint_();
   unsaved_ = true;
+  const std::size_t asked = missing.size();
+  append(missing, std::exchange(likely_, {}));
   std::vector<Measurement> measurements = device_->run(missing);
-  for (std::size_t i = 0; i < missing.size(); ++i)
-    recording_->runs.push_back({sweep, missing[i], std::move(measurements[i])});
+  foreseen_.clear();
+  for (std::size_t i = 0; i < missing.size(); ++i) {
+    Run run{sweep, missing[i], std::move(measurements[i])};
+    if (i < asked)
+      recording_->runs.push_back(std::move(run));
+    else if (is_quiet(run))
+      foreseen_.push_back(std::move(run));
+  }
 }
 
 void run_campaign(Device& device, Recording& recording, const std::function<void(Campaign&)>& plan,

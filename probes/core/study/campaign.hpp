@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <list>
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "probes/core/study/axes.hpp"
@@ -34,6 +36,11 @@ class Campaign {
   bool measure(Sweep sweep, const std::vector<Kind>& experiments) {
     return measure_new(sweep, {experiments.begin(), experiments.end()});
   }
+
+  /// The same. A GPU has idle SMs beside chases that hit L1, so it also runs the `likely` ones that
+  /// a search may ask for next. The recording gets those only if the search does.
+  bool measure(Sweep sweep, const std::vector<Chase>& experiments,
+               const std::vector<Chase>& likely);
 
   /// False if the device lacks something for `experiment`: a replay its run, or a GPU its OpenGL.
   [[nodiscard]] bool can_measure(const Experiment& experiment) const {
@@ -98,6 +105,12 @@ class Campaign {
   std::chrono::steady_clock::time_point next_save_;
   std::optional<std::uint32_t> sm_;
   std::list<Run> earlier_;
+  std::vector<Experiment> likely_;
+  std::list<Run> foreseen_;
+  /// Where the first `indexed_runs_` lie in the recording, by their sweep, subject and footprint.
+  std::map<std::tuple<std::string_view, Subject, std::uint64_t>, std::vector<std::size_t>>
+      positions_;
+  std::size_t indexed_runs_ = 0;
   std::vector<std::pair<std::function<bool(const Experiment&)>, std::string>> ruled_out_;
   std::size_t settled_runs_ = 0;
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
