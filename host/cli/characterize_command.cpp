@@ -63,7 +63,7 @@ std::vector<Path> paths_in(const OptionValues& given) {
   return axes_from({setting::path}, given).of(setting::path);
 }
 
-void measure_all(const NamedDevice& device, const std::vector<Path>& paths, Recording recording,
+void measure_all(NamedDevice device, const std::vector<Path>& paths, Recording recording,
                  const Outputs& outputs, const Invocation& invocation) {
   const Source& source = device.device->source();
   spdlog::info("characterizing {}", source.kind == SourceKind::simulated
@@ -72,7 +72,7 @@ void measure_all(const NamedDevice& device, const std::vector<Path>& paths, Reco
   const Plan plan = [&](Campaign& campaign) {
     characterize(campaign, Axes{}.with(setting::path, paths));
   };
-  measure(device, plan, paths, std::move(recording), outputs, invocation);
+  measure(std::move(device), plan, paths, std::move(recording), outputs, invocation);
 }
 
 void start(const CommandLine& line, const Invocation& invocation) {
@@ -82,7 +82,7 @@ void start(const CommandLine& line, const Invocation& invocation) {
   const std::vector<Path> paths = paths_in(line);
   const Request request = line.request_to("characterize", deciding_options());
   Recording recording = start_recording(line, invocation, request);
-  const NamedDevice device = open_device(line, request);
+  NamedDevice device = open_device(line, request);
   demand(!device.device->source().sealed,
          "a sealed cache cannot be characterized, since `analyze` would give its answers from the "
          "folder; run single probes");
@@ -103,7 +103,7 @@ void start(const CommandLine& line, const Invocation& invocation) {
                      "complete it with --resume");
   outputs.add(Outputs::Content::recording, file);
   add_folder(outputs, folder);
-  measure_all(device, paths, std::move(recording), outputs, invocation);
+  measure_all(std::move(device), paths, std::move(recording), outputs, invocation);
 }
 
 fs::path folder_to_resume(const CommandLine& line) {
@@ -151,7 +151,7 @@ void resume(const CommandLine& line, const Invocation& invocation) {
   Outputs outputs{line};
   outputs.add_own_recording(file);
   add_folder(outputs, folder);
-  const NamedDevice device = open_device(line, {}, recording.unfinished->device);
+  NamedDevice device = open_device(line, {}, recording.unfinished->device);
   const Source& source = device.device->source();
   demand(same_kind(source, recording.source),
          file + " is of " + recording.source.device + ", and --device " + device.name +
@@ -165,7 +165,7 @@ void resume(const CommandLine& line, const Invocation& invocation) {
   recording.requests.push_back(line.request_to(recording.study, deciding_options()));
   recording.note = line.text("note").value_or(recording.note);
   spdlog::info("resuming {} after {} runs", printable(file), recording.runs.size());
-  measure_all(device, paths, std::move(recording), outputs, invocation);
+  measure_all(std::move(device), paths, std::move(recording), outputs, invocation);
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ void log_message(Severity severity, const std::string& text) {
   if (severity == Severity::error) spdlog::error("{}", printable(text));
 }
 
-void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path>& paths,
+void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& paths,
              Recording recording, const Outputs& outputs, const Invocation& invocation) {
   demand(!device.device->source().sealed || outputs.empty(),
          "a sealed cache writes no file, since `analyze` would give its answers from one; drop "
@@ -97,7 +97,11 @@ void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path
   const AnalysisOptions& options = recording.options;
   if (!early_end) {
     keep_for_replay(device, recording);
-    Results results = lab::shown_results(recording, options, in_parallel);
+    // Giving back thousands of textures takes a GPU as long as the analysis does.
+    std::future<Results> analysis =
+        std::async([&] { return lab::shown_results(recording, options, in_parallel); });
+    device.device.reset();
+    Results results = analysis.get();
     if (!caveat.empty()) results.findings.warnings.push_back(caveat);
     rest.deliver(results, invocation);
     return;

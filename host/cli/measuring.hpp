@@ -72,7 +72,7 @@ void log_message(Severity severity, const std::string& text);
 /// Runs `plan` on `device`, going on from any runs that `recording` has, and delivers the results.
 /// If a signal or a RunError ends it early, it saves what was measured, and then throws. `paths`
 /// are those that the user chose, with which it can be resumed.
-void measure(const NamedDevice& device, const Plan& plan, const std::vector<Path>& paths,
+void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& paths,
              Recording recording, const Outputs& outputs, const Invocation& invocation);
 
 }  // namespace texprobe::cli

@@ -80,8 +80,8 @@ bool can_write_beside(const fs::path& target) {
 
 /// The text must be on the disk before the rename, or a crash could leave the name to an empty
 /// file.
-bool replace(const fs::path& target, const fs::path& draft, std::string_view text,
-             Readers readers) {
+bool replace(const fs::path& target, const fs::path& draft, std::string_view text, Readers readers,
+             Flush flush) {
   struct stat old{};
   const bool keeps_mode = readers == Readers::anyone && stat(target.c_str(), &old) == 0;
   // Whoever has opened a draft can go on reading it, so it is never more open than its final mode.
@@ -90,7 +90,8 @@ bool replace(const fs::path& target, const fs::path& draft, std::string_view tex
   if (descriptor < 0) return false;
   const File stream{fdopen(descriptor, "wb"), std::fclose};
   if (keeps_mode) fchmod(descriptor, old.st_mode);
-  return write_to(stream.get(), text) && (fsync(descriptor) == 0 || errno == EINVAL) &&
+  return write_to(stream.get(), text) &&
+         (flush == Flush::later || fsync(descriptor) == 0 || errno == EINVAL) &&
          std::rename(draft.c_str(), target.c_str()) == 0;
 }
 
@@ -219,7 +220,7 @@ std::shared_ptr<const void> claim_file(const fs::path& file) {
   }
 }
 
-void replace_file(const fs::path& file, std::string_view text, Readers readers) {
+void replace_file(const fs::path& file, std::string_view text, Readers readers, Flush flush) {
   if (is_stream(file)) {
     const File stream{std::fopen(file.c_str(), "wb"), std::fclose};
     if (!write_to(stream.get(), text) && errno != EPIPE)
@@ -228,17 +229,25 @@ void replace_file(const fs::path& file, std::string_view text, Readers readers) 
   }
   const fs::path target = target_of(file);
   const fs::path draft = draft_for(target);
-  if (replace(target, draft, text, readers)) return;
+  if (replace(target, draft, text, readers, flush)) return;
   const std::string cause = last_error();
   std::error_code ignored;
   fs::remove(draft, ignored);
   throw RunError("cannot write " + file.string() + ": " + cause);
 }
 
-void write_file(const fs::path& file, std::string_view text, Readers readers) {
+void flush_disk_of(const fs::path& folder) {
+  const File stream{std::fopen(folder.c_str(), "re"), std::fclose};
+#ifndef __EMSCRIPTEN__
+  if (stream && syncfs(fileno(stream.get())) != 0)
+    throw RunError("cannot write " + folder.string() + ": " + last_error());
+#endif
+}
+
+void write_file(const fs::path& file, std::string_view text, Readers readers, Flush flush) {
   if (RunningCommand::exists() && holds_anything(file))
     throw InputError(file.string() + " exists already, so it stays; choose another name");
-  replace_file(file, text, readers);
+  replace_file(file, text, readers, flush);
 }
 
 }  // namespace texprobe::formats

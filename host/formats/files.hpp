@@ -64,16 +64,21 @@ bool is_stream(const std::filesystem::path& file);
 /// replaces.
 enum class Readers : std::uint8_t { anyone, owner };
 
+/// Waiting for the disk takes far longer than writing a small file. So a command that makes
+/// thousands of new ones calls `flush_disk_of` once, before it says that they are there.
+enum class Flush : std::uint8_t { now, later };
+void flush_disk_of(const std::filesystem::path& folder);
+
 /// Replaces `file` in one step, so that it is never seen half written. A device or a pipe is
 /// written as it is, and its reader may leave early. Throws RunError on failure, and the old file
 /// is then untouched. This is for `cli::OutputFile`, which knows what may be replaced.
 void replace_file(const std::filesystem::path& file, std::string_view text,
-                  Readers readers = Readers::anyone);
+                  Readers readers = Readers::anyone, Flush flush = Flush::now);
 
 /// The same for a new file. While a command runs, it throws InputError rather than replace
 /// anything.
 void write_file(const std::filesystem::path& file, std::string_view text,
-                Readers readers = Readers::anyone);
+                Readers readers = Readers::anyone, Flush flush = Flush::now);
 
 /// `name`, or the recording in it if it is a folder that `characterize` made.
 std::string recording_file(const std::string& name);

@@ -276,7 +276,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
     const auto launch = [&](std::uint32_t passes) {
       for (std::uint32_t i = 0; i < passes; ++i) queue(pattern, e.grid, e.block, a);
     };
-    return timer.time(samples, launch, UINT32_MAX, {}, true);
+    return timer.time(samples, launch, UINT32_MAX, {}, Repeats::few);
   };
   if (e.kind == Pattern::coordinates) {
     a.results = timer.results.hold<float>(volume(e.grid) * floats);

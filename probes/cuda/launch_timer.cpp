@@ -36,7 +36,8 @@ constexpr unsigned checked_threads = 5;
 Measurement LaunchTimer::time(std::uint64_t operations,
                               const std::function<void(std::uint32_t)>& launch,
                               std::uint32_t most_passes,
-                              const std::function<void(std::uint32_t)>& rearrange, bool brief) {
+                              const std::function<void(std::uint32_t)>& rearrange,
+                              Repeats repeats) {
   Measurement m;
   m.passes = 1;
   m.clock_before_mhz = clock_->wake();
@@ -52,9 +53,10 @@ Measurement LaunchTimer::time(std::uint64_t operations,
           std::min<double>(most_passes, std::ceil(m.passes * launch_ns / fastest_ns)));
       m.launch_ns.clear();
     } else if (m.launch_ns.size() == timed_launches || rearrange ||
-               (brief && fastest_ns > long_launch_ns &&
+               (repeats == Repeats::few && fastest_ns > long_launch_ns &&
                 std::ranges::max(m.launch_ns) < nearly_same_time * fastest_ns) ||
-               std::ranges::max(m.launch_ns) < same_time * fastest_ns) {
+               (repeats != Repeats::all &&
+                std::ranges::max(m.launch_ns) < same_time * fastest_ns)) {
       break;
     }
   }

@@ -21,6 +21,10 @@ inline constexpr unsigned block_threads = max_block_threads;
 /// Of nine, the second fastest and the second slowest bound the median at 96%.
 inline constexpr std::uint32_t timed_launches = 9;
 
+/// Two launches that agree closely will usually do. With `few`, long ones need to agree less well.
+/// Where the host sets the pace, two may agree by chance, so `all` are timed.
+enum class Repeats : std::uint8_t { few, until_they_agree, all };
+
 /// Times whole-GPU kernels, and owns what they reuse.
 class LaunchTimer {
  public:
@@ -31,10 +35,10 @@ class LaunchTimer {
   /// queues that many passes, each of `operations`, and never more than `most_passes`.
   /// Some rates depend on where the data happen to lie. So that one process sees what many would,
   /// `rearrange` is called with the number of each timed launch, which is then warmed up afresh.
-  /// With `brief`, launches of several milliseconds are timed only twice.
   Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
                    std::uint32_t most_passes = UINT32_MAX,
-                   const std::function<void(std::uint32_t)>& rearrange = {}, bool brief = false);
+                   const std::function<void(std::uint32_t)>& rearrange = {},
+                   Repeats repeats = Repeats::until_they_agree);
 
   /// Times `count` launches of one pass. What `before` queues ahead of each is not counted.
   Measurement time_apart(std::uint32_t count, const std::function<void()>& before,

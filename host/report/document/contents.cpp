@@ -72,16 +72,25 @@ Answer recommendations_from(const Results& results) {
   return answer;
 }
 
-/// Adds what `probe` shows, and those of its estimates that are still `unlisted`.
+/// The charts of each of `probes` that have something to show.
+std::vector<std::vector<Chart>> charts_of(const std::vector<const Probe*>& probes,
+                                          const Results& results) {
+  std::vector<std::vector<Chart>> all(probes.size());
+  results.indexed->for_each(probes.size(), [&](std::size_t i) {
+    for (const auto draw : probes[i]->view.charts) {
+      Chart chart = draw(results);
+      chart.finish();
+      for (Panel& panel : chart.panels)
+        if (panel.command.empty()) panel.command = repeat_command(results, *probes[i], panel);
+      if (!chart.panels.empty()) all[i].push_back(std::move(chart));
+    }
+  });
+  return all;
+}
+
+/// Adds the tables of `probe`, and those of its estimates that are still `unlisted`.
 void add_probe(Section& section, const Probe& probe, const Results& results, Estimates& unlisted) {
   const View& view = probe.view;
-  for (const auto draw : view.charts) {
-    Chart chart = draw(results);
-    chart.finish();
-    for (Panel& panel : chart.panels)
-      if (panel.command.empty()) panel.command = repeat_command(results, probe, panel);
-    if (!chart.panels.empty()) section.charts.push_back(std::move(chart));
-  }
   // Where a chart has the same points, their tables are folded away.
   append(section.charts.empty() || !probe.study.usage.empty() ? section.sheets : section.listings,
          sheets_of(probe, results));
@@ -98,7 +107,10 @@ void add_probes(Document& document, Results results) {
   results.in_full = true;
   Estimates unlisted = results.findings.estimates;
   std::vector<std::string_view> titles;
-  for (const Probe* const probe : probes_in_order(results.recording)) {
+  const std::vector<const Probe*> probes = probes_in_order(results.recording);
+  std::vector<std::vector<Chart>> charts = charts_of(probes, results);
+  auto own_charts = charts.begin();
+  for (const Probe* const probe : probes) {
     const std::size_t place = find_or_add(titles, probe->view.section);
     if (place == document.sections.size())
       document.sections.push_back({std::string{probe->name}, std::string{probe->view.section}});
@@ -107,6 +119,7 @@ void add_probes(Document& document, Results results) {
       document.answers.push_back(*opening);
     else if (std::ranges::any_of(unlisted, [&](const Estimate& e) { return probe->has(e); }))
       section.paragraphs.push_back(probe->view.answer(results.findings));
+    std::ranges::move(*own_charts++, std::back_inserter(section.charts));
     add_probe(section, *probe, results, unlisted);
     std::erase(section.paragraphs, "");
   }

@@ -10,6 +10,7 @@
 #include "host/report/document/document.hpp"
 #include "host/report/document/mustache.hpp"
 #include "texprobe/detail/embedded.hpp"
+#include "texprobe/detail/parallel.hpp"
 
 namespace texprobe::report {
 namespace {
@@ -140,9 +141,13 @@ Json json_of(const Document& document, bool drawn) {
   }
   Json sections = Json::array();
   bool has_figures = false;
+  std::vector<Json> figures(document.sections.size(), Json::array());
+  in_parallel(figures.size(), [&](std::size_t i) {
+    for (const Chart& chart : document.sections[i].charts)
+      figures[i].push_back(json_of(chart, drawn));
+  });
   for (const Section& section : document.sections) {
-    Json charts = Json::array();
-    for (const Chart& chart : section.charts) charts.push_back(json_of(chart, drawn));
+    Json& charts = figures[sections.size()];
     has_figures = has_figures || !charts.empty();
     const bool has_text =
         section.paragraphs.size() + section.sheets.size() + section.listings.size() > 0;

@@ -1,5 +1,7 @@
 #include "host/teaching/classes/assignment.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 
 #include "host/formats/encoding.hpp"
@@ -13,8 +15,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A slow disk takes several seconds over so many.
+constexpr std::size_t students_a_line = 500;
+
 fs::path file_in(const fs::path& own_folder, const char* ending) {
   return own_folder / (own_folder.filename().string() + ending);
+}
+
+void write(const fs::path& file, const std::string& text) {
+  formats::write_file(file, text, formats::Readers::anyone, formats::Flush::later);
 }
 
 bool is_there(const fs::path& file) {
@@ -68,12 +77,15 @@ Assigned assign(const Roster& roster, const SecretSource& source, bool sealed,
                                                   mystery_for(secret, student.id, sealed)};
     if (!claimed) {
       formats::make_folder(own);
-      formats::write_file(file_in(own, ".cache"), mystery_file(cache));
+      write(file_in(own, ".cache"), mystery_file(cache));
       ++assigned.added;
     }
     if (const fs::path sheet = file_in(own, ".csv"); !is_there(sheet))
-      formats::write_file(sheet, std::string{formats::byte_order_mark} + sheet_text(cache.sheet()));
+      write(sheet, std::string{formats::byte_order_mark} + sheet_text(cache.sheet()));
+    if ((i + 1) % students_a_line == 0)
+      spdlog::info("{} of {} students have their files", i + 1, roster.students.size());
   }
+  formats::flush_disk_of(folder);
   for (const auto& [key, left] : unclaimed) assigned.strangers.push_back(left.first.filename());
   return assigned;
 }

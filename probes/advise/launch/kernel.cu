@@ -71,7 +71,7 @@ Measurement Trials::measure(LaunchTimer& timer, const Builds& builds) {
   if (first_us > std::max(builds.patience_us, least_impatient_us))
     m = time_apart(timer, ready, 1);
   else if (repeatable_)
-    m = timer.time(1, back_to_back, UINT32_MAX, {}, true);
+    m = timer.time(1, back_to_back, UINT32_MAX, {}, Repeats::few);
   else
     m = time_apart(timer, ready, first_us > long_pass_us ? 3 : timed_launches);
   m.readings = readings;

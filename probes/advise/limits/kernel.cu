@@ -24,7 +24,7 @@ constexpr double steady_pass_us = 500;
 /// The rivals take about 95 passes for each of two variants, and may add only 2 s to a search. So
 /// of a pass that is longer than the first of these, they take a part, and no part beyond the
 /// second.
-constexpr double usual_part_us = 5000;
+constexpr double usual_part_us = 3000;
 constexpr double longest_part_us = 8000;
 
 /// Fewer waves of blocks than these are cut only if they must be, since one may be unlike the
