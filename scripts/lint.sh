@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format of the sources, and runs clang-tidy and shellcheck.
+# Checks the format of the sources, and runs clang-tidy, shellcheck and ruff.
 # Usage: lint.sh BUILD SOURCE..., where BUILD is a configured build with CUDA.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -14,6 +14,10 @@ echo "lint: clang-format"
 echo "lint: shellcheck"
 shellcheck --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh packaging/*sh tests/*/*.sh \
   tests/*/*/*.sh labs/*.sbatch
+
+echo "lint: ruff"
+ruff check --no-cache --line-length 100 tests
+ruff format --no-cache --line-length 100 --check tests/bench
 
 # Headers are checked through the files that include them. The warning options are meant for g++,
 # and the build itself holds the code to them.

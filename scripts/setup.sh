@@ -5,7 +5,7 @@
 # Usage: setup.sh [cuda] [sass] [lint] [browser] [package] [portable] [fuzz] [classroom]
 #   cuda   nvcc, even if this machine has no NVIDIA driver
 #   sass   the disassembler for the tests of the machine code, if there is an nvcc
-#   lint   clang-format, clang-tidy and shellcheck
+#   lint   clang-format, clang-tidy, shellcheck and ruff
 #   browser  Chromium, its driver and a validator, for the tests of the report and the schemas
 #   package  what CPack needs for a .deb
 #   portable  a compiler whose programs run on glibc 2.28
@@ -15,7 +15,7 @@ set -euo pipefail
 [ -z "${TEXPROBE_NO_SETUP:-}" ] || exit 0
 cd "$(dirname "$0")/.."
 deps=$PWD/.deps
-PATH=$deps/host/bin:$PATH:$deps/nvcc/bin:$deps/sass/bin:$deps/lint/bin:$deps/node/bin:/usr/local/cuda/bin
+PATH=$deps/host/bin:$PATH:$deps/nvcc/bin:$deps/sass/bin:$deps/lint/bin:$deps/ruff/bin:$deps/node/bin:/usr/local/cuda/bin
 wishes=" $* "
 
 say() { echo "setup: $*" >&2; }
@@ -134,4 +134,9 @@ if [[ $wishes == *" lint "* ]] && [ ! -d "$deps/lint" ]; then
     say "these Debian packages are missing: ${missing[*]}"
     exit 1
   fi
+fi
+
+if [[ $wishes == *" lint "* ]] && ! have ruff && ! with_conda ruff ruff; then
+  say "ruff is missing; install it, or put micromamba on the PATH"
+  exit 1
 fi

@@ -36,6 +36,7 @@ Comparison compare_files(const CommandLine& line) {
   in_parallel(findings.size(), [&](std::size_t i) {
     const Recording recording = i == 0 ? first : load_input(line, line.operands()[i]);
     findings[i] = analyze(recording, analysis);
+    for (Estimate& estimate : findings[i].estimates) estimate.evidence = std::vector<std::size_t>{};
     notes[i] = recording.note;
   });
   if (std::ranges::none_of(

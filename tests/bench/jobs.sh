@@ -38,5 +38,6 @@ taskset --cpu-list --pid 0,1 $$ >/dev/null
 beside "analyze builtin:h100" 9 analyze builtin:h100
 mapfile -t hundred < <(yes builtin:h100 | head -n 100)
 beside "compare 100 of them" 1 compare "${hundred[@]}"
+head --bytes 24 /dev/urandom | base64 >secret.txt
 { echo id && seq -f 's%.0f' 5000; } >roster.csv
-beside "lab assign for 5,000" 1 lab assign --roster roster.csv --secret "a long secret that nobody guesses" --out out
+beside "lab assign for 5,000" 1 lab assign --roster roster.csv --secret-file secret.txt --out out

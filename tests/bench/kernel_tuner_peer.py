@@ -56,10 +56,10 @@ struct Image {
 """
 
 KERNEL = """
-extern "C" __global__ void backproject(float* volume, const Texel* texels) {
+extern "C" __global__ void backproject(float* volume, const float* image) {
   const uint3 t{blockIdx.x * block_size_x + threadIdx.x, blockIdx.y * block_size_y + threadIdx.y,
                 blockIdx.z * block_size_z + threadIdx.z};
-  volume[(t.z * 512 + t.y) * 512 + t.x] = pattern(t, Image{texels});
+  volume[(t.z * 512 + t.y) * 512 + t.x] = pattern(t, Image{(const Texel*)image});
 }
 """
 

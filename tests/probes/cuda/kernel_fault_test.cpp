@@ -35,7 +35,7 @@ TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
   std::ostringstream out;
   const Plan plan = [](Campaign& campaign) { characterize(campaign, {}); };
   EXPECT_THROW(
-      measure(gpu, plan, {}, start_recording({{}, "characterize"}), outputs, {{}, "", &out}),
+      measure(std::move(gpu), plan, {}, start_recording({{}, "characterize"}), outputs, {{}, "", &out}),
       RunError);
   const Recording partial = formats::load_recording("recording.json");
   EXPECT_THAT(partial.unfinished.value().cause, ::testing::HasSubstr("illegal memory access"));
