@@ -22,6 +22,10 @@ std::size_t longest_word(std::string_view text) {
   return std::ranges::max(split(text, " "), {}, &std::string::size).size();
 }
 
+std::size_t table_width(const std::vector<std::size_t>& widths) {
+  return std::reduce(widths.begin(), widths.end(), gap * widths.size());
+}
+
 /// Each column's width. While the table exceeds `room`, the column that can best spare it narrows.
 std::vector<std::size_t> widths_within(const Table& table, std::size_t room) {
   std::vector<std::size_t> widths(table.front().size());
@@ -34,7 +38,7 @@ std::vector<std::size_t> widths_within(const Table& table, std::size_t room) {
       least[i] = std::max({least[i], whole, std::min(longest_word(row[i]), room / 3)});
     }
   }
-  while (std::reduce(widths.begin(), widths.end(), gap * widths.size()) > room && widths != least) {
+  while (table_width(widths) > room && widths != least) {
     std::size_t loosest = 0;
     for (std::size_t i = 1; i < widths.size(); ++i)
       if (widths[i] - least[i] > widths[loosest] - least[loosest]) loosest = i;
@@ -87,13 +91,17 @@ void Terminal::command(std::string_view line) {
 
 void Terminal::table(const Table& whole, std::size_t headings, const std::vector<Bar>& bars) {
   const Table table = without_empty_columns(whole);
-  const std::size_t room = columns_ - (bars.empty() ? 0 : least_bar_width);
+  const std::size_t for_bars = bars.empty() ? 0 : least_bar_width;
+  const bool fits_screen =
+      table_width(widths_within(table, columns_ - for_bars)) + for_bars <= columns_;
+  const std::size_t columns = fits_screen ? columns_ : table_columns_;
+  const std::size_t room = columns - for_bars;
   const std::vector<std::size_t> widths = widths_within(table, room);
   std::vector<std::size_t> shown;
   std::size_t taken = 0;
   for (std::size_t i = 0; i < widths.size(); ++i) {
     if (taken + gap + widths[i] > room && !shown.empty()) {
-      block(table, widths, shown, {});
+      block(table, widths, shown, {}, columns);
       text_ += "\n";
       shown.resize(std::min(headings, shown.size()));
       taken = 0;
@@ -106,12 +114,13 @@ void Terminal::table(const Table& whole, std::size_t headings, const std::vector
     shown.push_back(i);
     taken += gap + widths[i];
   }
-  block(table, widths, shown, bars);
+  block(table, widths, shown, bars, columns);
 }
 
 void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,
-                     const std::vector<std::size_t>& shown, const std::vector<Bar>& bars) {
-  std::size_t spare = columns_;
+                     const std::vector<std::size_t>& shown, const std::vector<Bar>& bars,
+                     std::size_t columns) {
+  std::size_t spare = columns;
   for (const std::size_t i : shown) spare -= gap + widths[i];
   double longest = 0;
   std::size_t mark_width = 0;
@@ -119,8 +128,9 @@ void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,
     longest = std::max(longest, bar.length);
     if (!bar.mark.empty()) mark_width = std::max(mark_width, arrow.size() + bar.mark.size());
   }
-  const auto bar_width =
-      static_cast<double>(std::min(widest_bar, spare - std::min(spare, gap + mark_width)));
+  const bool marks_beside = spare >= least_bar_width + mark_width;
+  const std::size_t taken = gap + (marks_beside ? mark_width : 0);
+  const auto bar_width = static_cast<double>(std::min(widest_bar, spare - std::min(spare, taken)));
   for (std::size_t row = 0; row < table.size(); ++row) {
     std::vector<std::string> lines(1);
     std::size_t start = gap;
@@ -135,12 +145,12 @@ void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,
       const Bar& bar = bars[row - 1];
       const auto length =
           static_cast<std::size_t>(std::ceil(bar_width * std::max(0.0, bar.length) / longest));
-      const std::string marks =
-          std::string(length, '#') + (bar.mark.empty() ? "" : std::string{arrow} + bar.mark);
-      if (!marks.empty())
-        lines[0] = fmt::format("{:<{}}{}", lines[0], start, marks.substr(0, spare - gap));
+      std::string marks(length, '#');
+      if (marks_beside && !bar.mark.empty()) marks.append(arrow).append(bar.mark);
+      if (!marks.empty()) lines[0] = fmt::format("{:<{}}{}", lines[0], start, marks);
     }
     for (const std::string& line : lines) text_ += line + "\n";
+    if (row > 0 && !marks_beside && !bars.empty()) say(bars[row - 1].mark, "    ^ ");
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include <string>
@@ -16,10 +17,12 @@ inline constexpr std::size_t usual_columns = 80;
 /// `text` cut at blanks into lines of up to `columns`. Only a word that is longer is cut too.
 std::vector<std::string> wrapped(std::string_view text, std::size_t columns);
 
-/// Collects paragraphs and tables, none of whose lines is wider than `columns`.
+/// Collects paragraphs and tables, none of whose lines is wider than `columns`. Where the reader
+/// can scroll, a table that does not fit may instead take up to `table_columns`.
 class Terminal {
  public:
-  explicit Terminal(std::size_t columns = usual_columns) : columns_{columns} {}
+  explicit Terminal(std::size_t columns = usual_columns, std::size_t table_columns = 0)
+      : columns_{columns}, table_columns_{std::max(columns, table_columns)} {}
 
   /// A paragraph whose first line starts with `lead`, and the others with as many blanks.
   void say(std::string_view paragraph, const std::string& lead = "");
@@ -33,6 +36,7 @@ class Terminal {
 
   /// Long cells wrap. If that is not enough, the later columns follow in a second table, which
   /// repeats the first `headings` of them. `bars` are none, or one for each row below the header.
+  /// A bar's mark that has no room beside it goes below it.
   void table(const Table& whole, std::size_t headings = 1, const std::vector<Bar>& bars = {});
   void sheet(const Sheet& sheet);
 
@@ -40,9 +44,11 @@ class Terminal {
 
  private:
   void block(const Table& table, const std::vector<std::size_t>& widths,
-             const std::vector<std::size_t>& shown, const std::vector<Bar>& bars);
+             const std::vector<std::size_t>& shown, const std::vector<Bar>& bars,
+             std::size_t columns);
 
   std::size_t columns_;
+  std::size_t table_columns_;
   std::string text_;
 };
 

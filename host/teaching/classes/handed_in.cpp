@@ -7,16 +7,12 @@
 #include "host/formats/files.hpp"
 #include "host/formats/word_table.hpp"
 #include "texprobe/detail/lists.hpp"
-#include "texprobe/detail/units.hpp"
 #include "texprobe/error.hpp"
 
 namespace texprobe::lab {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A sheet is some 400 bytes. A file with this much text is a recording or a report.
-constexpr std::uintmax_t most_sheet_bytes = 64 * kib;
 
 bool ends_in(const fs::path& file, std::string_view endings) {
   const std::string ending = boost::algorithm::to_lower_copy(file.extension().string());

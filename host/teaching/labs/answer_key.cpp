@@ -5,9 +5,11 @@
 #include <cmath>
 #include <limits>
 
+#include "analysis/quantities.hpp"
 #include "host/teaching/labs/amounts.hpp"
 #include "host/teaching/labs/choices.hpp"
 #include "probes/core/experiment/chase.hpp"
+#include "texprobe/detail/lists.hpp"
 
 namespace texprobe::lab {
 namespace {
@@ -48,6 +50,25 @@ Feedback on_choices(const LabQuestion& q, const Choices& choices, const Findings
   return {key, "wrong", "That path is spelt right, but another is faster. " + q.hint, true};
 }
 
+/// The conditions of `q` that `other` does not meet. None if it is another kind of reading, or has
+/// no value.
+std::vector<std::string> conditions_apart(const LabQuestion& q, const Estimate& other) {
+  // The latencies of the levels differ in their names.
+  const auto is_latency = [](const std::string& name) {
+    return name == quantity::l1_latency.name || name == quantity::l2_latency.name ||
+           name == quantity::dram_latency.name;
+  };
+  const bool other_level = other.name != q.estimate;
+  if (other.status != Status::ok ||
+      (other_level && !(is_latency(other.name) && is_latency(q.estimate))))
+    return {};
+  std::vector<std::string> names;
+  for (const auto& [name, value] : q.given)
+    if (label(other.given, name) != value) names.push_back(name);
+  if (other_level) names.emplace_back("level");
+  return names;
+}
+
 /// The right answer to a question about an amount, on one device.
 struct RightAmount {
   const LabQuestion& q;
@@ -56,6 +77,7 @@ struct RightAmount {
   const Estimate* rival;
   /// The student read the very run that `truth` comes from.
   bool same_run;
+  const Findings& findings;
 
   [[nodiscard]] bool is_right(double amount) const {
     if (const auto* const shape = std::get_if<Coord>(&truth.value))
@@ -84,6 +106,18 @@ struct RightAmount {
     return amount == std::round(amount) && within(1);
   }
 
+  /// If `amount` is right for the same reading under other conditions, the fewest that differ.
+  [[nodiscard]] std::vector<std::string> mistaken_conditions(double amount) const {
+    std::vector<std::string> fewest;
+    for (const Estimate& other : findings.estimates) {
+      const std::vector<std::string> differing = conditions_apart(q, other);
+      if (!differing.empty() && (fewest.empty() || differing.size() < fewest.size()) &&
+          RightAmount{q, other, nullptr, true, findings}.is_right(amount))
+        fewest = differing;
+    }
+    return fewest;
+  }
+
   [[nodiscard]] Feedback feedback_on(double amount) const {
     const auto& [key, ask, unit] = q.question;
     if (is_right(amount)) return {key, "right", ""};
@@ -96,7 +130,14 @@ struct RightAmount {
     if (value != nullptr && q.step > 0 && amount > *value && amount <= past_the_edge * *value)
       return {key, "wrong", "That walk already has misses. " + q.hint};
     const bool same_on_every_device = q.command.find("--device") != std::string::npos;
-    return {key, "wrong", q.hint, !same_on_every_device};
+    std::string hint = q.hint;
+    if (const std::string mistaken = joined(mistaken_conditions(amount), {}, " and the ");
+        !mistaken.empty()) {
+      // Unlike cycles, a small count may equal another by chance.
+      hint = "That is the figure of another measurement. Check the " + mistaken + "." +
+             (unit == "cycles" ? "" : " If you did read the right one: " + q.hint);
+    }
+    return {key, "wrong", hint, !same_on_every_device};
   }
 };
 
@@ -129,8 +170,8 @@ std::vector<Feedback> AnswerKey::check(const Answers& answers, const std::string
       feedback.push_back(on_choices(q, *choices_in(answers.at(key)), findings));
     } else {
       const Estimate* const rival = q.rival.empty() ? nullptr : estimate_for(q, q.rival, findings);
-      feedback.push_back(
-          RightAmount{q, *truth, rival, same_run}.feedback_on(*amount_in(answers.at(key), unit)));
+      feedback.push_back(RightAmount{q, *truth, rival, same_run, findings}.feedback_on(
+          *amount_in(answers.at(key), unit)));
     }
   }
   return feedback;

@@ -13,6 +13,7 @@
 #include "host/teaching/labs/choices.hpp"
 #include "host/teaching/labs/handouts.hpp"
 #include "host/teaching/labs/mystery.hpp"
+#include "host/teaching/labs/notes.hpp"
 #include "texprobe/detail/lists.hpp"
 
 namespace texprobe::lab {
@@ -27,6 +28,8 @@ constexpr auto device_prompt = "the device that you measured";
 /// Prompts that sheets of earlier releases have, and today's do not.
 constexpr std::array earlier_prompts{"a lone contiguous warp's wait for L2 in cycles",
                                      "the SM's cost with 16 contiguous warps",
+                                     "the bytes that are evicted together",
+                                     "the bytes that one miss brings in",
                                      "the fastest path for the rotation",
                                      "the fastest path for the stencil",
                                      "the widest cheap spread along y on array2d",
@@ -162,6 +165,7 @@ Answers answers_from(std::string_view bytes, std::span<const Question> questions
   Answers answers;
   std::string stray;
   for (const formats::Row& row : table.rows) {
+    if (is_note(row)) continue;
     const auto [key, answer, rest] = sheet_row_of(row, table.separator);
     const bool asked = std::ranges::count(questions, key, &Question::key) > 0;
     const bool identifying = std::ranges::count(identifying_rows, key) > 0;

@@ -28,6 +28,10 @@ inline constexpr auto device_key = "device";
 /// Text that was added to a sheet outside any answer. It may be an answer in the wrong place.
 inline constexpr auto stray_key = "?";
 
+/// A sheet is some 400 bytes, and its notes a few thousand. A file with this much text is taken for
+/// a recording or a report.
+inline constexpr std::size_t most_sheet_bytes = 65536;
+
 inline std::string answer_to(const Answers& answers, const std::string& key) {
   return answers.contains(key) ? answers.at(key) : "";
 }

@@ -1,5 +1,9 @@
 #include "host/teaching/labs/feedback.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "host/formats/text_table.hpp"
@@ -7,13 +11,45 @@
 #include "host/teaching/labs/choices.hpp"
 #include "host/teaching/labs/mystery.hpp"
 #include "texprobe/detail/lists.hpp"
+#include "texprobe/detail/units.hpp"
 
 namespace texprobe::lab {
 namespace {
 
-/// The least that any mystery cache has.
-constexpr double least_line_bytes = 64;
-constexpr double least_sector_bytes = 32;
+/// What a mystery cache can have, as `Mystery::cache` and `Mystery::walk` draw it.
+struct PossibleAmounts {
+  std::string_view key;
+  double least;
+  double most;
+};
+
+constexpr std::array<PossibleAmounts, 6> possible_amounts{{{"capacity", 16 * kib, 256 * kib},
+                                                           {"sector", 32, 128},
+                                                           {"line", 64, 256},
+                                                           {"hit", 30, 130},
+                                                           {"miss", 150, 450},
+                                                           {walk_key, 200, 100'000}}};
+
+/// A reading of cycles has noise, and earns full points within this factor.
+constexpr double cycles_slack = 1.05;
+
+constexpr double capacity_step_bytes = 2 * kib;
+
+/// Why no mystery cache has `amount` as its answer to `question`; empty if some may.
+std::string outside_range(const Question& question, double amount) {
+  const auto [key, least, most] =
+      *std::ranges::find(possible_amounts, question.key, &PossibleAmounts::key);
+  const double slack = question.unit == "cycles" ? cycles_slack : 1;
+  if (amount >= least / slack && amount <= most * slack) return "";
+  if (key == "capacity" && amount < least_capacity_bytes) return lacks_unit;
+  if (key != "capacity" && question.unit == "bytes" && amount < least) return in_texels;
+  const auto text = [&](double end) {
+    return question.unit == "bytes" ? format_bytes(static_cast<std::uint64_t>(end))
+                                    : fmt::format("{} {}", end, question.unit);
+  };
+  return fmt::format("For every mystery cache, this lies between {} and {}.", text(least),
+                     text(most));
+}
 
 /// Why the readable answer to `question` fits no mystery cache; empty if it may fit one.
 std::string implausibility(const Question& question, const Answers& answers) {
@@ -23,13 +59,14 @@ std::string implausibility(const Question& question, const Answers& answers) {
   };
   const double amount = *amount_of(key);
   if (key == "miss" && amount <= amount_of("hit")) return "A miss takes longer than a hit.";
+  if ((key == "line" || key == "sector") && std::exp2(std::round(std::log2(amount))) != amount)
+    return "Lines and sectors are powers of two.";
+  if (std::string outside = outside_range(question, amount); !outside.empty()) return outside;
   if (key == "sector" && amount > amount_of("line").value_or(amount))
     return "A sector is part of a line, or all of it.";
-  if (key == "capacity" && amount < least_capacity_bytes) return lacks_unit;
-  if (key != "line" && key != "sector") return "";
-  if (std::exp2(std::round(std::log2(amount))) != amount)
-    return "Lines and sectors are powers of two.";
-  return amount < (key == "line" ? least_line_bytes : least_sector_bytes) ? in_texels : "";
+  if (key == "capacity" && std::fmod(amount, capacity_step_bytes) != 0)
+    return "Every mystery cache holds a multiple of 2 KiB.";
+  return "";
 }
 
 }  // namespace
@@ -68,7 +105,7 @@ std::vector<Feedback> check_for_sense(const FilledSheet& sheet) {
   const auto& [lab, answers] = sheet;
   std::vector<Feedback> feedback;
   for (const Question& question :
-       lab ? lab->sheet().questions : mystery_questions(answers.contains(walk_key))) {
+       lab ? lab->sheet().questions : mystery_sheet_questions(answers.contains(walk_key))) {
     const std::string& key = question.key;
     Feedback& own =
         feedback.emplace_back(fault_in(question, answers).value_or(Feedback{key, "readable", ""}));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
@@ -136,7 +137,7 @@ std::string Mystery::stamp() const {
 }
 
 Sheet Mystery::sheet() const {
-  Sheet sheet{"", student, stamp(), mystery_questions(sealed)};
+  Sheet sheet{"", student, stamp(), mystery_sheet_questions(sealed)};
   if (!sealed) return sheet;
   const auto [footprint_bytes, stride_bytes, passes] = walk();
   sheet.questions.back().ask += fmt::format(
@@ -184,11 +185,18 @@ std::unique_ptr<Device> open_mystery(const Mystery& mystery) {
 std::vector<Question> mystery_questions(bool sealed) {
   std::vector<Question> questions{
       {"capacity", "the largest footprint with no misses - such as 48 KiB", "bytes"},
-      {"line", "the bytes that are evicted together", "bytes"},
-      {"sector", "the bytes that one miss brings in", "bytes"},
+      {"line", "the size of a line - the bytes that are evicted together", "bytes"},
+      {"sector", "the size of a sector - the bytes that one miss brings in", "bytes"},
       {"hit", "the cycles of a hit", "cycles"},
       {"miss", "the cycles of a miss that L2 serves", "cycles"}};
   if (sealed) questions.push_back({walk_key, "the number of misses in this walk", "misses"});
+  return questions;
+}
+
+std::vector<Question> mystery_sheet_questions(bool sealed) {
+  std::vector<Question> questions = mystery_questions(sealed);
+  std::iter_swap(std::ranges::find(questions, "line", &Question::key),
+                 std::ranges::find(questions, "sector", &Question::key));
   return questions;
 }
 

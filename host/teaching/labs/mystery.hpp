@@ -54,8 +54,12 @@ Mystery mystery_from(std::string_view bytes);
 /// A device whose source says nothing of the cache's geometry.
 std::unique_ptr<Device> open_mystery(const Mystery& mystery);
 
-/// The questions of every mystery cache, and for a sealed one also the question `walk_key`.
+/// The questions of every mystery cache, and for a sealed one also the question `walk_key`. They
+/// are in the order of the gradebook's columns.
 std::vector<Question> mystery_questions(bool sealed = false);
 inline constexpr auto walk_key = "walk";
+
+/// The same in the order of the sheet, which is the order in which the handout measures them.
+std::vector<Question> mystery_sheet_questions(bool sealed);
 
 }  // namespace texprobe::lab

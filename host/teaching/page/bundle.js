@@ -47,7 +47,8 @@ const parts = {
   wasm: packed(engine.replace(/\.js$/, '.wasm')),
   glue: packed(engine),
   script: [
-    'stored.js', 'engine.js', 'drawing.js', 'bench.js', 'lanes.js', 'labs.js', 'page.js'
+    'stored.js', 'engine.js', 'drawing.js', 'bench.js', 'lanes.js', 'commands.js', 'notes.js',
+    'sheets.js', 'sections.js', 'page.js'
   ].map(own).join('\n'),
 };
 fs.writeFileSync(output, own('page.html').replace(/@(\w+)@/g, (mark, name) => parts[name]));

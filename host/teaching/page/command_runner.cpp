@@ -5,6 +5,7 @@
 
 #include "host/devices/replay/replay_device.hpp"
 #include "host/options/command_options.hpp"
+#include "host/report/terminal/terminal.hpp"
 #include "host/teaching/labs/handouts.hpp"
 #include "host/teaching/labs/shown_text.hpp"
 #include "texprobe/formats.hpp"
@@ -101,7 +102,7 @@ std::string CommandResult::text(std::size_t columns) const {
   Results results = lab::shown_results(recording, recording.options);
   if (stood_in) results.findings.warnings.emplace_back(lab::twin_stood_in);
   results.in_full = all;
-  return lab::shown_text(std::move(results), raw, columns);
+  return lab::shown_text(std::move(results), raw, columns, report::usual_columns);
 }
 
 }  // namespace texprobe::page

@@ -17,7 +17,7 @@ struct CommandResult {
   /// The twin took the place of the labs' recording.
   bool stood_in = false;
 
-  /// What the terminal would print.
+  /// What the terminal would print. A table may be wider than `columns`, since the page scrolls.
   [[nodiscard]] std::string text(std::size_t columns) const;
 };
 

@@ -23,7 +23,8 @@ class InteractivePlots {
   explicit InteractivePlots(const CommandRunner& runner) : runner_{&runner} {}
 
   /// `here` has the readings and histograms at `controls`, and `curve` the readings along the
-  /// footprint or the spread, each with the command that gives them. `picture` shows the twin's L1.
+  /// footprint or the spread, each with the command that prints them. The curve passes through
+  /// `here`. `picture` shows the twin's L1.
   nlohmann::json data_for(const PlotControls& controls, const std::optional<lab::Mystery>& mystery);
 
  private:

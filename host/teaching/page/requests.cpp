@@ -2,6 +2,7 @@
 
 #include "host/formats/encoding.hpp"
 #include "host/teaching/labs/answer_key.hpp"
+#include "host/teaching/labs/notes.hpp"
 #include "host/teaching/page/interactive_plots.hpp"
 #include "host/teaching/page/lanes_view.hpp"
 #include "probes/core/experiment/checks.hpp"
@@ -35,6 +36,19 @@ PlotControls controls_in(const json& request) {
           request.value("spread", 0U),
           from_name<Axis>(request.value("axis", "x")),
           request.value("warps", 1U)};
+}
+
+lab::Notes notes_in(const json& request) {
+  lab::Notes notes;
+  const json written = request.value("notes", json::object());
+  for (const auto& note : written.items()) notes[std::stoi(note.key())] = note.value();
+  return notes;
+}
+
+json notes_json(const lab::Notes& notes) {
+  json written = json::object();
+  for (const auto& [number, text] : notes) written[std::to_string(number)] = text;
+  return written;
 }
 
 json feedback_json(const std::vector<lab::Feedback>& all) {
@@ -89,15 +103,20 @@ json reply_json(const json& request) {
             {"sealed", mystery.value().sealed},
             {"questions", questions_json(sheet)}};
   }
-  if (ask == "resume") return {{"answers", answers_to(sheet, request.at("text"))}};
+  if (ask == "resume") {
+    const std::string saved = request.at("text");
+    return {{"answers", answers_to(sheet, saved)}, {"notes", notes_json(lab::notes_from(saved))}};
+  }
   const lab::Answers answers = request.at("answers");
   const std::string text = std::string{formats::byte_order_mark} + lab::sheet_text(sheet, answers);
-  // The page judges the very text that the instructor will get.
+  // The page judges the very answers that the instructor will get.
   const lab::FilledSheet filled = lab::filled_sheet_from(text);
   if (ask == "check") return {{"feedback", feedback_json(feedback_on(filled, runner))}};
   const std::string name = sheet.lab.empty() ? lab::file_stem(sheet.student) : "lab" + sheet.lab;
+  const std::string with_notes = text + lab::notes_text(notes_in(request));
   return {{"name", name + ".csv"},
-          {"text", text},
+          {"text", with_notes},
+          {"too_long", with_notes.size() > lab::most_sheet_bytes},
           {"feedback", feedback_json(lab::check_for_sense(filled))}};
 }
 

@@ -15,8 +15,8 @@ inline std::string typed_into(std::string sheet, const std::vector<std::string>&
 }
 
 inline std::vector<std::string> right_answers(const ModelParameters& c) {
-  return {format_bytes(c.capacity_bytes), std::to_string(c.line_bytes),
-          std::to_string(c.sector_bytes) + " B", std::to_string(c.hit_cycles + 1).substr(0, 5),
+  return {format_bytes(c.capacity_bytes), std::to_string(c.sector_bytes) + " B",
+          std::to_string(c.line_bytes), std::to_string(c.hit_cycles + 1).substr(0, 5),
           std::to_string(c.miss_cycles).substr(0, 5) + " cycles"};
 }
 

@@ -119,9 +119,9 @@ TEST_F(a_class, can_be_assigned_again_and_nothing_is_lost) {
 }
 
 TEST_F(a_class, cannot_use_check_to_guess_and_is_told_of_a_changed_cache) {
-  write_file("a.csv", filled(1, {"3 KiB", "1024", "64", "1", "2"}));
+  write_file("a.csv", filled(1, {"18 KiB", "64", "256", "31", "400"}));
   EXPECT_EQ(texprobe("lab check a.csv --device mystery:" + file_of(1, ".cache")).status, 0);
-  write_file("a.csv", filled(1, {"48", "64", "128", "1", "2"}));
+  write_file("a.csv", filled(1, {"48", "128", "64", "1", "2"}));
   EXPECT_THAT(texprobe("lab check a.csv").out,
               ::testing::AllOf(HasSubstr("unit missing"), HasSubstr("part of a line")));
   std::string changed = read_file(file_of(1, ".cache"));

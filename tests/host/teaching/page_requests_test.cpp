@@ -74,7 +74,7 @@ TEST(the_page, says_of_a_saved_sheet_which_answers_cannot_be_marked) {
   EXPECT_EQ(verdicts({{"ask", "sheet"},
                       {"mystery", lab::mystery_file(lab::mystery_for("a secret", "s1", true))},
                       {"answers", {{"capacity", "48"}, {"line", "64 (256 B)"}, {"hit", "?"}}}}),
-            "wrong, readable, blank, unreadable, blank, blank");
+            "wrong, blank, readable, unreadable, blank, blank");
 }
 
 TEST(the_page, opens_the_sheet_that_it_saved_and_no_other) {
@@ -109,11 +109,53 @@ TEST(the_bench, gives_the_numbers_of_the_commands_that_it_shows_whatever_came_be
                            {"spread", spread},
                            {"warps", 4}})
                           .at("here");
-    EXPECT_THAT(
-        cli::texprobe(here["command"].get<std::string>().substr(9) + " --device twin:builtin:h100")
-            .out,
-        HasSubstr(fmt::format(" {:.1f} ", here["cycles"].get<double>())));
+    EXPECT_THAT(cli::texprobe(here["command"].get<std::string>().substr(9)).out,
+                HasSubstr(fmt::format(" {:.1f} ", here["cycles"].get<double>())));
   }
+}
+
+TEST(the_bench, has_commands_that_print_one_row_and_its_histograms) {
+  const auto printed = [](int spread, const char* axis, const char* view = "here") {
+    const json views = ask({{"ask", "bench"},
+                            {"path", "array3d"},
+                            {"footprint_bytes", spread == 0 ? 252 * kib : 8 * mib},
+                            {"stride_bytes", 32},
+                            {"spread", spread},
+                            {"axis", axis},
+                            {"warps", 4}});
+    return cli::texprobe(views.at(view).at("command").get<std::string>().substr(9)).out;
+  };
+  using ::testing::ContainsRegex;
+  EXPECT_THAT(printed(0, "x"),
+              ContainsRegex("slow, %\n[^\n]+\n\nHow long the fetches took\n +cycles +fetches\n"));
+  for (const auto& [spread, axis] : {std::pair{32, "x"}, {64, "x"}, {32, "y"}}) {
+    EXPECT_THAT(printed(spread, axis),
+                ::testing::MatchesRegex("SIMULATED[^#]*4 warps[^#]*#+\n\nHow long each warp[^#]*"
+                                        "\n  3 [ 0-9]+\n"));
+  }
+  EXPECT_THAT(printed(0, "x", "curve"), ::testing::AllOf(ContainsRegex("252 KiB.*within one slice"),
+                                                         ::testing::Not(HasSubstr("flat"))));
+}
+
+TEST(the_bench, has_a_full_curve_through_the_setting_at_the_shortest_stride) {
+  const json views = ask(
+      {{"ask", "bench"}, {"path", "tex1d"}, {"footprint_bytes", 250 * kib}, {"stride_bytes", 8}});
+  const json& points = views.at("curve").at("points");
+  EXPECT_EQ(points.size(), 33);
+  EXPECT_EQ(points.back()["footprint_bytes"], 250 * kib);
+  EXPECT_EQ(points.back()["slow_share"], views["here"]["slow_share"]);
+}
+
+TEST(the_page, keeps_rows_and_marks_whole_on_a_phone) {
+  const auto printed = [](const std::string& flag) {
+    return ask({{"ask", "run"},
+                {"command", "texprobe probe latency --path global,tex1d " + flag},
+                {"columns", 44}})["text"]
+        .get<std::string>();
+  };
+  EXPECT_THAT(printed("--raw"),
+              ::testing::ContainsRegex("\n  tex1d +random +1024 +l2 +8 MiB +327.3 +100.0 +#+\n"));
+  EXPECT_THAT(printed(""), HasSubstr("278 without timer\n"));
 }
 
 TEST(the_bench, has_a_histogram_for_each_warp_and_no_picture_of_a_mystery) {

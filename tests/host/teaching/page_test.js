@@ -39,6 +39,9 @@ async function doTheLabs(page) {
   for (const lab of await page.locator('[data-lab]')
            .evaluateAll((all) => all.map((s) => s.dataset.lab))) {
     await go(page, `lab${lab}`);
+    assert.equal(
+        await page.locator(`#lab${lab} .own-note`).count(),
+        texprobe(`texprobe lab show ${lab}`).match(/^\d+\. /gm).length);
     for (const form of await page.locator(`#lab${lab} .command`).all())
       assert.equal(await run(form), texprobe(await form.locator('textarea').inputValue()));
     const key = fs.readFileSync(
@@ -60,7 +63,7 @@ async function solveTheMystery(page) {
   await go(page, 'mystery');
   await page.setInputFiles('#cache-file', inFolder('assignments/s1/s1.cache'));
   await page.waitForSelector('#mystery .sheet');
-  const [latency, size, sector, line] = await page.locator('#mystery .command').all();
+  const [size, sector, line, latency] = await page.locator('#mystery .command').all();
   const rows = (text, form) => [...text.matchAll(form)].map((row) => row.slice(1).map(Number));
 
   const [[hit], [miss]] = await run(latency).then(
@@ -81,10 +84,16 @@ async function solveTheMystery(page) {
       /every (\d+) bytes of a (\d+) KiB.* (\d+) passes/g);
   const walk = 1024 * (passes * arrayKib - (passes - 1) * kib) / Math.max(stride, sectorBytes);
 
+  assert.match(
+      await answer(page, 'mystery', [['capacity', '900 MiB'], ['line', '1,024']]), /^Look again/);
+  assert.equal(await page.locator('#mystery .hint[data-verdict=wrong]').count(), 2);
   const answers = {capacity: `${kib} KiB`, line: lineBytes, sector: sectorBytes, hit, miss, walk};
-  assert.match(await answer(page, 'mystery', Object.entries(answers)), /^Every answer is readable/);
+  assert.match(await answer(page, 'mystery', Object.entries(answers)), /^Every answer is one/);
+  await page.fill('#method textarea', 'capacity,1 KiB\nline: 64');
   await page.reload();
   fs.writeFileSync(inFolder('in/handed.csv'), await saved(page, '#mystery .save'));
+  assert.match(fs.readFileSync(inFolder('in/handed.csv'), 'utf8'), /\nnote_1,> line: 64\n/);
+  assert.equal(await size.locator('pre').textContent(), sweep);
   assert.match(
       texprobe('texprobe lab grade in --roster class.csv --secret three-random-words -o -'),
       /\ns1,,graded,14,14,/);
@@ -115,8 +124,8 @@ async function useTheBench(page) {
             ...times(2, '#footprint', right), ...times(4, '#footprint', left)]) {
     await page.press(knob, key);
     await settled();
-    const printed =
-        texprobe(`${await page.textContent('#histograms code')} --device twin:builtin:h100`);
+    const printed = texprobe(await page.textContent('#histograms code'));
+    assert.match(printed, /\nHow long/);
     for (const number of (await page.textContent('#reading')).match(/\d+\.\d/g))
       assert.ok(printed.includes(` ${number} `), `${number} is not in ${printed}`);
   }
@@ -124,6 +133,84 @@ async function useTheBench(page) {
   const waits = (await page.evaluate(() => window.waits)).sort((a, b) => a - b).map(Math.round);
   console.log(
       `${waits.length} changes: median ${waits[waits.length >> 1]} ms, longest ${waits.at(-1)} ms`);
+}
+
+// The large dot must lie on the curve, and the command must print a row for each small dot.
+async function followTheCurve(page) {
+  const settled = () => page.waitForSelector('#views[aria-busy=false]');
+  await page.press('#stride', 'Home');
+  await page.press('#footprint', 'Home');
+  for (let kib = 4; kib < 74; kib += 2) await page.click('[data-step="1"]');
+  await page.reload();
+  await ready(page);
+  await settled();
+  assert.equal(await page.textContent('[for=footprint] output'), '74 KiB');
+  const dot = await page.locator('#curve .missed')
+                  .evaluate((e) => `${e.getAttribute('cx')},${e.getAttribute('cy')}`);
+  const points = (await page.getAttribute('#curve polyline', 'points')).split(' ');
+  assert.ok(points.includes(dot) && points.length > 30);
+  const command = await page.textContent('#curve code');
+  assert.match(command, /--stride 8B/);
+  assert.equal(texprobe(command).match(/^ +\d+ KiB /gm).length, points.length);
+}
+
+async function stopALongCommand(page) {
+  await go(page, 'lab2');
+  const form = page.locator('#lab2 .command').first();
+  const usual = await form.locator('textarea').inputValue();
+  const output = await run(form);
+  const startLong = async () => {
+    await form.locator('textarea').press('Enter');
+    await page.waitForSelector('#busy:visible');
+    assert.equal(await form.locator('pre').textContent(), 'Running.');
+  };
+  await form.locator('textarea')
+      .fill('texprobe probe size --path all --stride 8B --footprint 128KiB:512KiB:2KiB --raw');
+  assert.ok(await form.locator('.stale').isVisible());
+  await startLong();
+  await form.locator('button:text("Stop")').click();
+  assert.match(await form.locator('pre').textContent(), /^You stopped/);
+
+  // The bench waits its turn, and must not pass off its earlier numbers as new ones.
+  await startLong();
+  await go(page, 'bench');
+  await page.press('#stride', 'ArrowRight');
+  assert.ok(await page.locator('#reading').evaluate((e) => getComputedStyle(e).opacity < 0.5));
+  await page.click('#busy button');
+  await page.waitForSelector('#views[aria-busy=false]');
+  assert.match(await page.textContent('#histograms code'), /--stride 256B/);
+  await go(page, 'lab2');
+  assert.equal(await run(form, usual), output);
+}
+
+async function comeBackToMyPlace(page) {
+  await go(page, 'lab2');
+  const form = page.locator('#lab2 .command').nth(2);
+  const command = 'texprobe probe size --footprint 400KiB --stride 8B:64B:x2 --raw';
+  const output = await run(form, command);
+  const top = async () => Math.round((await form.boundingBox()).y);
+  const before = await top();
+  assert.ok(await page.evaluate(() => scrollY > 500));
+  const expectMyPlace = async () => {
+    await ready(page);
+    await form.waitFor();
+    assert.equal(await form.locator('textarea').inputValue(), command);
+    assert.equal(await form.locator('pre').textContent(), output);
+    assert.equal(await top(), before);
+  };
+  await page.reload().then(expectMyPlace);
+  await page.locator('nav a[href="#lab7"]').dispatchEvent('click');
+  await page.waitForSelector('#lab7:visible');
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await page.goBack().then(expectMyPlace);
+}
+
+async function openACacheWhileThePageStarts(context) {
+  const tab = await context.newPage();
+  await tab.goto(`${pathToFileURL(inFolder('labs.html'))}#mystery`, {waitUntil: 'commit'});
+  await tab.setInputFiles('#cache-file', inFolder('assignments/s1/s1.cache'));
+  assert.ok(await tab.isVisible('#state'));
+  await tab.waitForSelector('#cache-state:text("is open")');
 }
 
 // Predicts, checks, and then moves lanes by keyboard and by mouse.
@@ -156,6 +243,7 @@ async function moveTheLanes(page) {
 
 const ready = (page) => page.waitForSelector('#state', {state: 'hidden'});
 const capacityOn = (page) => page.inputValue('#lab2 input[name=capacity]');
+const noteOn = (page, number) => page.locator(`#lab2 [aria-label$="question ${number}"]`);
 
 async function newTab(context) {
   const tab = await context.newPage();
@@ -166,6 +254,7 @@ async function newTab(context) {
 
 async function expectNobody(tab) {
   assert.equal(await capacityOn(tab), '');
+  assert.equal(await noteOn(tab, 1).inputValue(), '');
   assert.equal(await tab.locator('#mystery .sheet').count(), 0);
 }
 
@@ -173,6 +262,7 @@ async function expectNobody(tab) {
 async function shareABrowser(context) {
   const [first, second] = [await newTab(context), await newTab(context)];
   await first.fill('#lab2 input[name=capacity]', '240 KiB');
+  await noteOn(first, 1).fill('a step');
   await second.fill('#lab2 input[name=line]', '128');
   await go(first, 'mystery');
   await first.setInputFiles('#cache-file', inFolder('assignments/s1/s1.cache'));
@@ -181,6 +271,7 @@ async function shareABrowser(context) {
   first.on('dialog', (dialog) => asked.push(dialog.type()) && dialog.accept());
   for (const tab of [first, second]) await tab.reload().then(() => ready(tab));
   assert.equal(await capacityOn(first), '240 KiB');
+  assert.equal(await noteOn(first, 1).inputValue(), 'a step');
   assert.equal(await first.inputValue('#mystery input[name=hit]'), '61');
   assert.equal(await second.inputValue('#lab2 input[name=line]'), '128');
   assert.deepEqual(asked, ['beforeunload']);
@@ -205,6 +296,8 @@ async function saveAndGoOnLater(context) {
     fs.writeFileSync(inFolder('kept.csv'), await saved(tab, '#lab2 .save'));
     return tab.textContent('#lab2 .sheet [role=status]');
   };
+  const note = '=1+1, "so"\n\n  <img src=x>';
+  await noteOn(tab, 9).fill(note);
   assert.match(await save({student: 's1'}), /not ready to hand in: 3 of the 3/);
   assert.match(
       await save({capacity: 'big', sector: '8 (32 B)', line: '32 (128 B)'}),
@@ -221,6 +314,10 @@ async function saveAndGoOnLater(context) {
   await later.setInputFiles('#lab2 [type=file]', inFolder('kept.csv'));
   await later.waitForSelector('#lab2 [role=status]:text("is open")');
   assert.equal(await capacityOn(later), '244 KiB');
+  assert.equal(await noteOn(later, 9).inputValue(), note);
+  await noteOn(later, 8).fill('word '.repeat(14000));
+  await saved(later, '#lab2 .save');
+  await later.waitForSelector('#lab2 [role=status]:text("notes are too long")');
 }
 
 async function fitAPhone(page) {
@@ -231,6 +328,8 @@ async function fitAPhone(page) {
         await page.evaluate(() => document.documentElement.scrollWidth <= 390),
         `${id} is too wide`);
   }
+  const table = await page.locator('#lab1 .command pre').first().textContent();
+  assert.match(table, /\n +tex1d +random +1024 +l2 +8 MiB +327.3 +100.0 /);
   fs.writeFileSync(inFolder('odd.cache'), '<img src=x>');
   await page.setInputFiles('#cache-file', inFolder('odd.cache'));
   await page.waitForSelector('#cache-state:text("not a mystery cache")');
@@ -248,12 +347,14 @@ async function fitAPhone(page) {
     await check(page);
   };
   try {
-    for (const check of [shareABrowser, saveAndGoOnLater]) {
+    for (const check of [shareABrowser, saveAndGoOnLater, openACacheWhileThePageStarts]) {
       const context = await browser.newContext();
       await check(context);
       await context.close();
     }
-    for (const check of [doTheLabs, solveTheMystery, useTheBench, moveTheLanes])
+    for (const check
+             of [doTheLabs, solveTheMystery, useTheBench, followTheCurve, moveTheLanes,
+                 stopALongCommand, comeBackToMyPlace])
       await visit(browser, 'labs.html', {}, started(check));
     await visit(
         browser, 'labs.html', {viewport: {width: 390, height: 800}, isMobile: true},

@@ -11,7 +11,7 @@ const bytesText = (bytes) =>
 // within one level, since a cost has no clear meaning between two.
 const sliders = {
   lane: {
-    footprint: [series(4 * KiB, 512 * KiB, (bytes) => bytes + 4 * KiB), 128 * KiB, bytesText],
+    footprint: [series(4 * KiB, 512 * KiB, (bytes) => bytes + 2 * KiB), 128 * KiB, bytesText],
     stride: [[8, 16, 32, 64, 128, 256, 384, 512, 640, 1024], 128, (bytes) => `${bytes} B`],
   },
   warps: {
@@ -47,7 +47,7 @@ function showFigure(id, caption, note, command, draw) {
   draw(figure.querySelector('svg'));
 }
 
-function showViews({banner, device, here, curve, picture}) {
+function showViews({banner, here, curve, picture}) {
   const alone = here.spread === 0;
   // The terminal rounds an exact quarter down to the even digit, and toFixed would round it up.
   const tenths = (number) => (number % 1 === 0.25 ? number - 0.05 : number).toFixed(1);
@@ -57,13 +57,15 @@ function showViews({banner, device, here, curve, picture}) {
                        tenths(here.cycles)} cycles on average.` :
                    `A warp waits ${tenths(here.cycles)} cycles for a fetch, which costs the SM ${
                        tenths(here.cost_cycles)}.`));
-  const repeat = picture ?
-      `This command repeats it on a GPU, or with --device ${device} in simulation:` :
-      `With --device ${device}, this command repeats it:`;
+  const repeat =
+      `This command prints it${picture ? ', and without --device it measures your GPU' : ''}:`;
+  const yardstick = alone ?
+      '' :
+      'The dashed line is the cost of spread 32 along x, where the lanes read neighbouring texels. ';
   showFigure(
       'curve', alone ? 'Misses at each footprint' : 'The cost at each spread',
-      `The large dot is your setting. ${repeat}`, curve.command,
-      (svg) => drawCurve(svg, curve.points, here));
+      `The large dot is your setting. ${yardstick}${repeat}`, curve.command,
+      (svg) => drawCurve(svg, curve, here));
   showFigure(
       'histograms', alone ? 'How long the fetches took' : 'How long each warp\'s fetches took',
       repeat, here.command, (svg) => drawHistograms(svg, here.histograms));
@@ -90,7 +92,9 @@ function startBench(paths, mystery) {
   const knob = form.elements;
   for (const {name} of paths)
     knob.path.add(new Option(`${name}: ${pathWords[name]}`, name, false, name === 'tex1d'));
-  const chosen = {lane: {}, warps: {}};
+  keepControls(form);
+  form.inert = false;
+  const chosen = stored.get('sliders') ?? {lane: {}, warps: {}};
 
   function readKnobs(moved) {
     const reader = knob.reader.value;
@@ -103,8 +107,9 @@ function startBench(paths, mystery) {
       slider.max = stops.length - 1;
       slider.value = stops.indexOf(values[name]);
       slider.setAttribute('aria-valuetext', textOf(values[name]));
-      slider.parentElement.querySelector('output').value = textOf(values[name]);
+      slider.labels[0].querySelector('output').value = textOf(values[name]);
     }
+    stored.set('sliders', chosen);
     const {axes} = paths.find(({name}) => name === knob.path.value);
     for (const option of knob.axis.options) option.disabled = option.index >= axes;
     if (knob.axis.selectedIndex >= axes) knob.axis.selectedIndex = 0;
@@ -130,7 +135,7 @@ function startBench(paths, mystery) {
     views.setAttribute('aria-busy', true);
     for (let asked; asked !== wanted;) {
       asked = wanted;
-      const reply = await ask(asked);
+      const reply = await ask(asked, 'the bench');
       for (const figure of views.querySelectorAll('figure')) figure.hidden = 'error' in reply;
       if (reply.error)
         say(document.getElementById('reading'), reply.error, true);
@@ -140,6 +145,12 @@ function startBench(paths, mystery) {
     views.setAttribute('aria-busy', false);
   }
   form.addEventListener('input', update);
+  // A finger cannot hit one of the footprint's many stops.
+  for (const button of form.querySelectorAll('[data-step]'))
+    button.addEventListener('click', () => {
+      knob.footprint.stepUp(+button.dataset.step);
+      update({target: knob.footprint});
+    });
   // The first use of a path searches for its capacity. Doing that now keeps later changes quick.
   setTimeout(async () => {
     for (const {name} of paths)

@@ -46,7 +46,7 @@ function drawChart(svg, height, across, up, marks) {
   });
 }
 
-function drawCurve(svg, points, here) {
+function drawCurve(svg, {points, contiguous_cycles: contiguous}, here) {
   const alone = here.spread === 0;
   const place = (p) =>
       (alone ? [p.footprint_bytes / 1024, 100 * p.slow_share] : [p.spread, p.cost_cycles]);
@@ -56,10 +56,12 @@ function drawCurve(svg, points, here) {
   const across = alone ?
       axisTo(most(0), 'footprint, KiB', [1, 2], 2) :
       {title: 'spread, texels', ticks: [1, 4, 16, 64, 256, 1024], share: (s) => Math.log2(s) / 10};
-  const up = alone ? axisTo(100, 'misses, %') : axisTo(most(1), 'SM\'s cost, cycles');
+  const up = alone ? axisTo(100, 'misses, %') :
+                     axisTo(Math.max(most(1), contiguous), 'SM\'s cost, cycles');
   drawChart(
       svg, 230, across, up,
       (x, y) =>
+          (alone ? '' : `<path class="line yardstick" d="M${x(1)} ${y(contiguous)}H${x(1024)}"/>`) +
           `<polyline class="line" points="${line.map(([a, b]) => `${x(a)},${y(b)}`).join(' ')}"/>` +
           line.map(([a, b]) => `<circle class="held" cx="${x(a)}" cy="${y(b)}" r="2.5"/>`)
               .join('') +

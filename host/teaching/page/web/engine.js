@@ -1,5 +1,5 @@
-// Starts texprobe, compiled to WebAssembly, beside the page so that a long command cannot freeze
-// it. classroom.hpp lists the requests.
+// Runs texprobe, compiled to WebAssembly, beside the page, so that a long command cannot freeze the
+// page and can be stopped. requests.hpp lists the requests.
 
 function unpacked(id) {
   const bytes =
@@ -9,30 +9,77 @@ function unpacked(id) {
 
 // Runs in the worker, whose first message is the engine's code.
 function serve() {
-  let engine;
-  onmessage = async ({data, ports}) => {
-    engine ??= startEngine({wasmBinary: data, locateFile: () => ''});
-    if (ports.length === 0) return;
-    try {
-      const reply =
-          (await engine).ccall('texprobe_answer', 'string', ['string'], [JSON.stringify(data)]);
-      ports[0].postMessage(JSON.parse(reply));
-    } catch (error) {
-      ports[0].postMessage({error: `the simulation failed (${error.message}); reload the page`});
-    }
+  onmessage = ({data: wasmBinary}) => {
+    const engine = startEngine({wasmBinary, locateFile: () => ''});
+    onmessage = async ({data}) => {
+      try {
+        postMessage(JSON.parse(
+            (await engine).ccall('texprobe_answer', 'string', ['string'], [JSON.stringify(data)])));
+      } catch (error) {
+        postMessage({error: `the simulation failed (${error.message})`, broken: true});
+      }
+    };
   };
 }
 
-const worker = new Worker(URL.createObjectURL(
-    new Blob([await unpacked('glue').text(), `;(${serve})();`], {type: 'text/javascript'})));
-worker.postMessage(await unpacked('wasm').arrayBuffer());
+const engineCode = (async () => {
+  const script = [await unpacked('glue').text(), `;(${serve})();`];
+  return {
+    url: URL.createObjectURL(new Blob(script, {type: 'text/javascript'})),
+    wasm: await unpacked('wasm').arrayBuffer()
+  };
+})();
 
-function ask(request) {
-  const {port1, port2} = new MessageChannel();
-  worker.postMessage(request, [port2]);
-  return new Promise((resolve) => {
-    port1.onmessage = ({data}) => resolve(data);
-  });
+// The requests that await a reply. The worker is busy with the first.
+const jobs = [];
+let worker;
+
+async function sendFirstJob() {
+  const job = jobs[0];
+  const {url, wasm} = await engineCode;
+  if (!job || job !== jobs[0]) return;
+  if (!worker) {
+    worker = new Worker(url);
+    worker.postMessage(wasm);
+  }
+  worker.onmessage = ({data}) => finish(job, data);
+  worker.postMessage(job.request);
+}
+
+function finish(job, reply) {
+  const place = jobs.indexOf(job);
+  if (place < 0) return;
+  jobs.splice(place, 1);
+  if (place === 0 && (reply.broken || reply.stopped)) {
+    worker?.terminate();
+    worker = undefined;
+  }
+  if (place === 0) sendFirstJob();
+  job.resolve(reply);
+  showBusy();
+}
+
+// Resolves to the reply, and has a method `stop`. A request with a `title` is announced if it takes
+// long.
+function ask(request, title) {
+  const job = {request, title, since: performance.now()};
+  job.stop = () => finish(job, {error: 'You stopped this before it had finished.', stopped: true});
+  const reply = new Promise((resolve) => job.resolve = resolve);
+  if (jobs.push(job) === 1) sendFirstJob();
+  setTimeout(showBusy, patienceMs + 1);
+  return Object.assign(reply, {stop: job.stop});
+}
+
+// A shorter wait passes without a sign, which would only flicker.
+const patienceMs = 400;
+
+function showBusy() {
+  const job = jobs.find(({title, since}) => title && performance.now() - since >= patienceMs);
+  const sign = document.getElementById('busy');
+  sign.hidden = !job;
+  sign.querySelector('span').textContent = job ? `Busy with ${job.title}` : '';
+  sign.querySelector('button').onclick = job?.stop;
+  document.body.classList.toggle('waiting', Boolean(job));
 }
 
 function say(element, text, isFault = false) {

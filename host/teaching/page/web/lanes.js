@@ -61,11 +61,13 @@ function startLanes() {
   const svg = panel.querySelector('svg');
   const choice = document.getElementById('lane');
   for (let lane = 0; lane < 32; ++lane) choice.add(new Option(lane));
-  const moved = new Map();
+  keepControls(form);
+  const moved = new Map(stored.get('moved lanes'));
   let view;
   let guess;
 
   function show() {
+    if (!view) return;
     const revealed = !knob.hide.checked || guess !== undefined;
     prediction.hidden = !knob.hide.checked;
     const cycles = +view.cycles.toFixed(2);
@@ -104,6 +106,7 @@ function startLanes() {
     };
     if (variant) options[variant === 'lod0' ? 'call' : 'filter'] = variant;
     knob.angle.parentElement.querySelector('output').value = `${knob.angle.value} degrees`;
+    stored.set('moved lanes', [...moved]);
     panel.ariaBusy = true;
     const asked = latest =
         ask({ask: 'lanes', options, moved: [...moved].map(([lane, at]) => [lane, ...at])});
@@ -143,7 +146,7 @@ function startLanes() {
     const step = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [
                     0, 1
                   ]}[event.key];
-    if (!step) return;
+    if (!step || !view) return;
     event.preventDefault();
     move(view.lanes[choice.value].x + step[0], view.lanes[choice.value].y + step[1]);
   });

@@ -1,33 +1,21 @@
-// Sets the page up, opens a mystery cache, and shows one section at a time.
+// Sets the page up, and opens a mystery cache. Whatever a student does while the engine starts
+// waits for it.
 
-const sections = [...document.querySelectorAll('main > section')];
-// The functions that draw the interactive tabs, once the engine has started.
-const updates = {};
-
-function showSection() {
-  const shown = sections.find(({id}) => `#${id}` === location.hash) ?? sections[0];
-  for (const section of sections) section.hidden = section !== shown;
-  for (const link of document.querySelectorAll('nav a'))
-    link.ariaCurrent = link.hash === `#${shown.id}` ? 'page' : null;
-  shown.querySelectorAll('textarea').forEach(fitRows);
-  updates[shown.id]?.();
-  return shown.querySelector('h1');
-}
-
-addEventListener('hashchange', () => Object.assign(showSection(), {tabIndex: -1}).focus());
-addEventListener('resize', showSection);
-// The handouts can be read while the engine starts.
-showSection();
-
-const {paths, questions, error} = await ask({ask: 'setup'});
-if (error) throw new Error(document.getElementById('state').textContent = error);
-
+const setup = ask({ask: 'setup'});
 const mysterySection = document.getElementById('mystery');
 let mystery;
 
+// A cache's outputs are stored under its `key`, so that no other cache shows them.
+function addMysteryCommands(key) {
+  addCommands(
+      mysterySection, key,
+      () => (mystery ? {mystery} : {error: 'First open your .cache file, above.'}));
+}
+
 async function openMystery(text) {
-  const reply = await ask({ask: 'open', mystery: text});
   const state = document.getElementById('cache-state');
+  say(state, 'Opening the cache.');
+  const reply = await ask({ask: 'open', mystery: text});
   if (reply.error)
     return say(
         state,
@@ -39,33 +27,47 @@ async function openMystery(text) {
   say(state,
       `The ${reply.sealed ? 'sealed ' : ''}cache of ${
           reply.student} is open. The commands below run on it, and the bench offers it too.`);
-  for (const output of mysterySection.querySelectorAll('.command pre')) output.hidden = true;
+  const key = `mystery ${reply.stamp}`;
+  addMysteryCommands(key);
+  const method = document.getElementById('method');
+  method.hidden = false;
+  method.lastElementChild.replaceChildren();
   addSheet(
-      mysterySection.querySelector('[data-sheet]'), reply.questions, {mystery},
-      `mystery ${reply.stamp}`);
+      mysterySection.querySelector('[data-sheet]'), reply.questions, {mystery}, key,
+      addNotes([[1, method.lastElementChild]], key));
+  drawSection();
 }
 
 for (const section of document.querySelectorAll('[data-lab]')) {
   const {lab} = section.dataset;
+  const key = `lab ${lab}`;
+  addCommands(section, key, (command) => (command.includes('mystery:') ? {mystery} : {}));
+  const notes = addNotes(questionsIn(section), key);
   const student = {key: 'student', ask: 'your student ID, if you hand this in'};
-  for (const place of section.querySelectorAll('[data-command]'))
-    addCommand(place, (command) => (command.includes('mystery:') ? {mystery} : {}));
-  addSheet(
-      section.querySelector('[data-sheet]'), [...questions[lab], student], {lab}, `lab ${lab}`);
+  setup.then(
+      ({questions}) => questions &&
+          addSheet(section.querySelector('[data-sheet]'), [...questions[lab], student], {lab}, key,
+                   notes));
 }
-for (const place of mysterySection.querySelectorAll('[data-command]'))
-  addCommand(place, () => (mystery ? {mystery} : {error: 'First open your .cache file, above.'}));
+addMysteryCommands('no cache');
 
-document.getElementById('cache-file')
-    .addEventListener('change', async ({target}) => openMystery(await takeText(target)));
+const reopened = stored.get('mystery') && openMystery(stored.get('mystery'));
+const cacheFile = document.getElementById('cache-file');
+const openChosen = async () => cacheFile.files.length > 0 && openMystery(await takeText(cacheFile));
+cacheFile.addEventListener('change', openChosen);
+// A file may have been chosen while the page was still loading.
+openChosen();
 document.getElementById('forget').addEventListener('click', () => {
-  if (!confirm('Forget every answer and your mystery cache in this tab?')) return;
+  if (!confirm('Forget your answers, notes, outputs and mystery cache in this tab?')) return;
   stored.forget();
   location.reload();
 });
-if (stored.get('mystery')) await openMystery(stored.get('mystery'));
-
-updates.bench = startBench(paths, () => mystery);
 updates.lanes = startLanes();
-showSection();
+const completeSection = startSections();
+
+const {paths, error} = await setup;
+if (error) throw new Error(document.getElementById('state').textContent = error);
+await reopened;
+updates.bench = startBench(paths, () => mystery);
 document.getElementById('state').hidden = true;
+completeSection();

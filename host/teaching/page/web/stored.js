@@ -51,8 +51,22 @@ addEventListener('beforeunload', (event) => {
   if (stored.get('unsaved')?.length > 0) event.preventDefault();
 });
 
-// Notes whether the sheet `key` has answers that are in no file, which closing the tab would lose.
-function noteUnsaved(key, unsaved) {
+const notKept = 'This browser will not keep what you write, so save the sheet before you leave.';
+
+// Records whether the sheet `key` has text that is in no file, which closing the tab would lose.
+function markUnsaved(key, unsaved) {
   const others = (stored.get('unsaved') ?? []).filter((other) => other !== key);
   stored.set('unsaved', unsaved ? [...others, key] : others);
+}
+
+// Keeps the settings of the named controls of `form`, and puts back those from before a reload.
+function keepControls(form) {
+  const kept = stored.get(form.id);
+  for (const control of kept ? form.querySelectorAll('[name]') : []) {
+    if (control.type === 'checkbox' || control.type === 'radio')
+      control.checked = kept[control.name] === control.value;
+    else
+      control.value = kept[control.name] ?? control.value;
+  }
+  form.addEventListener('input', () => stored.set(form.id, Object.fromEntries(new FormData(form))));
 }

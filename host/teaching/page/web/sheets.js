@@ -1,46 +1,4 @@
-// The commands and answer sheets in the handouts.
-
-const copyOf = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
-
-// As many as fit, but a table needs 40.
-function columnsOf(pre) {
-  const pen = document.createElement('canvas').getContext('2d');
-  const {fontSize, fontFamily} = getComputedStyle(pre);
-  pen.font = `${fontSize} ${fontFamily}`;
-  return Math.max(
-      40, Math.min(80, Math.floor((pre.clientWidth - 18) / pen.measureText('0').width)));
-}
-
-function fitRows(text) {
-  text.rows = 1;
-  while (text.scrollHeight > text.clientHeight + 2 && text.rows < 8) ++text.rows;
-}
-
-// `more` gives what else the request for a command needs.
-function addCommand(place, more) {
-  const form = place.appendChild(copyOf('command'));
-  const text = form.elements.command;
-  const output = form.querySelector('pre');
-  text.value = place.dataset.command;
-  text.addEventListener('input', () => fitRows(text));
-  text.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter') return;
-    event.preventDefault();
-    form.requestSubmit();
-  });
-  form.addEventListener('submit', async (event) => {
-    event.preventDefault();
-    output.hidden = false;
-    output.setAttribute('aria-busy', true);
-    say(output, 'Running. To stop it, reload the page.');
-    const extra = more(text.value);
-    const reply = extra.error ?
-        extra :
-        await ask({ask: 'run', command: text.value, columns: columnsOf(output), ...extra});
-    say(output, reply.text ?? reply.error, 'error' in reply);
-    output.setAttribute('aria-busy', false);
-  });
-}
+// The answer sheets, which are checked, saved and opened again.
 
 function saveFile(name, text) {
   const link = document.createElement('a');
@@ -51,14 +9,15 @@ function saveFile(name, text) {
 
 // The text of the file chosen in `input`, which then does not show its name to the next user.
 async function takeText(input) {
-  // A cache or a sheet is some hundred bytes.
-  const text = await input.files[0].slice(0, 65536).text();
+  // No cache or sheet comes near this size.
+  const text = await input.files[0].slice(0, 1 << 20).text();
   input.value = '';
   return text;
 }
 
-// `about` names the lab or the mystery cache, and the answers are stored under `key`.
-function addSheet(place, questions, about, key) {
+// `about` names the lab or the mystery cache, and the answers are stored under `key`. The `notes`
+// are saved and opened with them.
+function addSheet(place, questions, about, key, notes) {
   const form = copyOf('sheet');
   const state = form.querySelector('[role=status]');
   const rows = {};
@@ -71,42 +30,47 @@ function addSheet(place, questions, about, key) {
         {name: question.key, value: stored.get(key)?.[question.key] ?? ''});
   }
   const answers = () => Object.fromEntries(new FormData(form));
-  const showHint = ({key, verdict, hint, passes}) => {
+  const showHint = ({key, verdict, hint}) => {
     const shown = rows[key].querySelector('.hint');
     shown.textContent = `${verdict}. ${hint}`;
-    shown.classList.toggle('passes', passes);
+    shown.dataset.verdict = verdict;
   };
   form.querySelector('.questions').addEventListener('input', ({target}) => {
     rows[target.name].querySelector('.hint').textContent = '';
-    noteUnsaved(key, true);
+    markUnsaved(key, true);
     const kept = stored.set(key, answers());
-    say(state,
-        kept ? '' : 'This browser will not keep your answers, so save the sheet before you leave.',
-        !kept);
+    say(state, kept ? '' : notKept, !kept);
   });
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
     say(state, 'Checking.');
-    const {feedback, error} = await ask({ask: 'check', answers: answers(), ...about});
+    const checked = answers();
+    const {feedback, error} =
+        await ask({ask: 'check', answers: checked, ...about}, 'the check of your sheet');
     if (error) return say(state, error, true);
+    if (JSON.stringify(answers()) !== JSON.stringify(checked))
+      return say(state, 'You changed the sheet while it was being checked. Check it again.', true);
     feedback.forEach(showHint);
     const failed = feedback.filter(({passes}) => !passes).length;
     const fine = about.lab ?
         'No answer needs another look.' :
-        'Every answer is readable. Whether it is right shows only when it is graded.';
+        'Every answer is one that some mystery cache could have. Whether it is right for yours shows only when it is graded.';
     say(state, failed === 0 ? fine : `Look again at ${failed} of the ${feedback.length} answers.`,
         failed > 0);
   });
   form.querySelector('.save').addEventListener('click', async () => {
-    const {name, text, feedback, error} = await ask({ask: 'sheet', answers: answers(), ...about});
+    const written = () => ({answers: answers(), notes: notes.texts()});
+    const saved = written();
+    const {name, text, too_long: tooLong, feedback, error} =
+        await ask({ask: 'sheet', ...saved, ...about});
     if (error) return say(state, error, true);
     saveFile(name, text);
-    noteUnsaved(key, false);
+    markUnsaved(key, JSON.stringify(written()) !== JSON.stringify(saved));
     const failed = feedback.filter(({passes}) => !passes);
     failed.forEach(showHint);
     const faults = [
-      failed.length > 0 &&
-          `${failed.length} of the ${feedback.length} answers cannot earn their marks as they are`,
+      failed.length > 0 && `${failed.length} of the ${feedback.length} answers need another look`,
+      tooLong && 'its notes are too long for it to be graded',
       about.lab && !answers().student.trim() && 'it has no student ID',
     ].filter(Boolean);
     say(state,
@@ -118,16 +82,18 @@ function addSheet(place, questions, about, key) {
   form.querySelector('[type=file]').addEventListener('change', async ({target}) => {
     const reply = await ask({ask: 'resume', text: await takeText(target), ...about});
     if (reply.error) return say(state, `That file cannot be opened: ${reply.error}.`, true);
-    const typed = Object.entries(answers()).filter(([, text]) => text);
-    if (typed.some(([name, text]) => text !== reply.answers[name]) &&
-        !confirm('Replace the answers on this sheet with those of the file?'))
+    const wouldLose = (typed, opened) => Object.entries(typed).some(
+        ([name, text]) => text.trim() && text.trim() !== opened[name]?.trim());
+    if ((wouldLose(answers(), reply.answers) || wouldLose(notes.texts(), reply.notes)) &&
+        !confirm('Replace your answers and notes with those of the file?'))
       return;
     for (const [name, row] of Object.entries(rows)) {
       row.querySelector('input').value = reply.answers[name] ?? '';
       row.querySelector('.hint').textContent = '';
     }
     stored.set(key, answers());
-    noteUnsaved(key, false);
+    notes.replace(reply.notes);
+    markUnsaved(key, false);
     say(state, 'The sheet is open.');
   });
   place.replaceChildren(form);
