@@ -6,7 +6,7 @@
 #   cuda   nvcc, even if this machine has no NVIDIA driver
 #   sass   the disassembler for the tests of the machine code, if there is an nvcc
 #   lint   clang-format, clang-tidy, shellcheck and ruff
-#   browser  Chromium, its driver and a validator, for the tests of the report and the schemas
+#   browser  Chromium, Firefox, their driver and a validator, for the tests of the report and the schemas
 #   package  what CPack needs for a .deb
 #   portable  a compiler whose programs run on glibc 2.28
 #   fuzz   clang and libFuzzer
@@ -75,6 +75,8 @@ if [[ $wishes == *" browser "* ]]; then
   if ! have chromium && ! have chromium-browser && ! have google-chrome; then
     with_apt chromium || say "Chromium is missing, so the report cannot be tested in a browser"
   fi
+  have firefox-esr || have firefox || with_apt firefox-esr ||
+    say "Firefox is missing, so the report is not tested in it"
   if have npm && [ ! -d "$deps/browser/node_modules/ajv" ]; then
     say "installing with npm into $deps/browser: playwright-core ajv"
     # Later versions of playwright-core refuse Debian 12's Node.js 18.

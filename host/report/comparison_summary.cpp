@@ -11,12 +11,14 @@ namespace {
 struct Tally {
   std::size_t rows = 0;
   std::size_t differing = 0;
+  std::size_t coarse = 0;
   /// Of each number that differs, from the first in its row.
   std::vector<double> percents;
 
-  void add(const Comparison::Row& row) {
+  void add(const Comparison::Row& row, Likeness likeness) {
     ++rows;
-    if (row.differs()) ++differing;
+    if (likeness == Likeness::differing) ++differing;
+    if (likeness == Likeness::coarse) ++coarse;
     double first = 0;
     for (const auto& [estimate, differs] : row.cells) {
       if (!estimate || !std::holds_alternative<double>(estimate->value)) continue;
@@ -24,6 +26,11 @@ struct Tally {
         percents.push_back(100 * ((number_in(estimate->value) / first) - 1));
       if (!differs && first == 0) first = number_in(estimate->value);
     }
+  }
+
+  /// " (3 of 8)", or nothing for all of them.
+  [[nodiscard]] std::string part(std::size_t count) const {
+    return count == rows ? "" : fmt::format(" ({} of {})", count, rows);
   }
 
   /// " (3 of 8, by +4% to +12%)"
@@ -54,22 +61,28 @@ Sheet summary_of(const Comparison& comparison) {
   std::map<std::string, Tally> tallies;
   std::vector<std::string> names;
   for (const Comparison::Row& row : comparison.rows) {
-    if (!row.decided() || likeness_of(comparison, row) == Likeness::coarse) continue;
+    if (!row.decided()) continue;
     find_or_add(names, row.name);
-    tallies[row.name].add(row);
+    tallies[row.name].add(row, likeness_of(comparison, row));
   }
-  Table table{{"topic", "differs", "agrees"}};
+  // By the topic's position and the verdict.
+  std::map<std::pair<std::size_t, Likeness>, std::vector<std::string>> lists;
   std::vector<std::string> topics;
   for (const std::string& name : names) {
-    const std::size_t row = 1 + find_or_add(topics, topic_of(name));
-    if (row == table.size()) table.push_back({topics.back(), "", ""});
+    const std::size_t topic = find_or_add(topics, topic_of(name));
     const Tally& tally = tallies[name];
-    std::string& cell = table[row][tally.differing > 0 ? 1 : 2];
-    cell += (cell.empty() ? "" : ", ") + name + (tally.differing > 0 ? tally.text() : "");
+    const std::size_t agreeing = tally.rows - tally.differing - tally.coarse;
+    if (tally.differing > 0) lists[{topic, Likeness::differing}].push_back(name + tally.text());
+    if (agreeing > 0) lists[{topic, Likeness::agreeing}].push_back(name + tally.part(agreeing));
+    if (tally.coarse > 0)
+      lists[{topic, Likeness::coarse}].push_back(name + tally.part(tally.coarse));
   }
+  Table table{{"topic", "verdict", "estimates"}};
+  for (const auto& [place, list] : lists)
+    table.push_back({topics[place.first], verdict_word(place.second), joined(list)});
   return {"",
           (comparison.recordings.size() == 2 ? short_name(comparison, 1) : "The others") +
-              " against " + short_name(comparison, 0),
+              " against " + short_name(comparison, 0) + ", the reference",
           table};
 }
 

@@ -87,6 +87,11 @@ std::string scope_text(const Comparison& comparison) {
                     100 * ComparisonOptions::repeat_share, ComparisonOptions::repeat_bytes);
 }
 
+std::string verdict_word(Likeness likeness) {
+  if (likeness == Likeness::differing) return "differs";
+  return likeness == Likeness::coarse ? "cannot tell" : "agrees";
+}
+
 Table legend_of(const Comparison& comparison) {
   Table table{{"", "recording", "data", "device", "driver", "note"}};
   for (const Compared& recording : comparison.recordings) {
@@ -105,14 +110,13 @@ Table side_by_side(const Comparison& comparison, Likeness likeness) {
   if (fleet) table.front().insert(table.front().end(), {"first value", "those that differ"});
   for (std::size_t i = 0; !fleet && i < comparison.recordings.size(); ++i)
     table.front().push_back(fmt::format("{}: {}", i + 1, short_name(comparison, i)));
-  for (const Comparison::Row& row : comparison.rows) {
-    if (likeness_of(comparison, row) != likeness) continue;
+  for (const Comparison::Row* const row : rows_of(comparison, likeness)) {
     std::vector<std::string>& cells = table.emplace_back();
-    cells = {row.name, conditions_text(row.given)};
+    cells = {row->name, conditions_text(row->given)};
     if (fleet)
-      add_fleet_cells(cells, row);
+      add_fleet_cells(cells, *row);
     else
-      std::ranges::transform(row.cells, std::back_inserter(cells), cell_text);
+      std::ranges::transform(row->cells, std::back_inserter(cells), cell_text);
   }
   return table;
 }
@@ -174,14 +178,28 @@ std::vector<std::string> methods_of(const Comparison& comparison) {
   return texts;
 }
 
+std::string largest_difference_text(const Comparison& comparison) {
+  const std::vector<const Comparison::Row*> rows = rows_of(comparison, Likeness::differing);
+  if (rows.empty()) return "";
+  const Comparison::Row& row = *rows.front();
+  const auto text = [&](const Comparison::Cell& cell) {
+    return stated(cell.estimate.value_or(Estimate{})) + " in " +
+           short_name(comparison, static_cast<std::size_t>(&cell - row.cells.data()));
+  };
+  return fmt::format("The largest difference is in {}{}: {}, against {}, which is the reference.",
+                     row.name, row.given.empty() ? "" : " (" + conditions_text(row.given) + ")",
+                     text(furthest_of(row)), text(*reference_of(row)));
+}
+
 std::string verdict_text(const Comparison& comparison) {
   const auto decided =
       static_cast<std::size_t>(std::ranges::count_if(comparison.rows, &Comparison::Row::decided));
-  const std::size_t coarse = side_by_side(comparison, Likeness::coarse).size() - 1;
+  const std::size_t coarse = rows_of(comparison, Likeness::coarse).size();
   const std::size_t left = comparison.rows.size() - decided + comparison.unmatched;
   return fmt::format("{} of {} estimates differ beyond their intervals.", comparison.differences(),
                      decided - coarse) +
-         (coarse == 0 ? "" : fmt::format(" For {} more, the data are too coarse.", coarse)) +
+         (coarse == 0 ? ""
+                      : fmt::format(" For {} more, the intervals are too wide to tell.", coarse)) +
          (left == 0 ? "" : fmt::format(" Another {} have a value in one recording at most.", left));
 }
 

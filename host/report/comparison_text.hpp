@@ -14,12 +14,15 @@ namespace texprobe::report {
 std::string banner_of(const Source& source);
 std::string banner_of(const Comparison& comparison);
 
+/// "differs", "agrees" or "cannot tell", for values that were compared.
+std::string verdict_word(Likeness likeness);
+
 Table legend_of(const Comparison& comparison);
 
 /// The rows of that kind, with a * on each cell that differs.
 Table side_by_side(const Comparison& comparison, Likeness likeness);
 
-/// For each topic, what differs and by how much, and what agrees.
+/// For each topic, what differs and by how much, what agrees, and what is too coarse to tell.
 Sheet summary_of(const Comparison& comparison);
 
 /// What was compared, and with which margin.
@@ -41,6 +44,9 @@ std::optional<CurveVerdict> curve_verdict(const Comparison& comparison);
 
 /// For each curve, how its timer and conditions differ from the others'.
 std::vector<std::string> methods_of(const Comparison& comparison);
+
+/// Nothing if no estimate differs.
+std::string largest_difference_text(const Comparison& comparison);
 
 /// One sentence with the counts.
 std::string verdict_text(const Comparison& comparison);

@@ -11,7 +11,20 @@ namespace {
 
 Estimates estimate_curve(const IndexedRecording& recording) {
   const std::vector<CurvePoint>& points = recording.whole.curve;
-  return points.empty() ? Estimates{} : estimate_from_curve(points, recording.options.first_level);
+  if (points.empty()) return {};
+  Estimates estimates = estimate_from_curve(points, recording.options.first_level);
+  // DRAM's latency leaves out the start of its plateau, which caches still serve in part. That is
+  // the better figure for the plateau too.
+  const auto dram = std::ranges::find(estimates, quantity::dram_latency.name, &Estimate::name);
+  if (dram == estimates.end() || dram->status != Status::ok) return estimates;
+  Estimate& last = *std::ranges::find(estimates.rbegin(), estimates.rend(),
+                                      quantity::plateau_latency.name, &Estimate::name);
+  if (last.low <= dram->value && dram->value <= last.high) {
+    const Labels plateau = last.given;
+    last = renamed(*dram, quantity::plateau_latency);
+    last.given = plateau;
+  }
+  return estimates;
 }
 
 std::string import_warning(const Estimates& estimates) {
@@ -41,6 +54,23 @@ std::vector<std::string> warnings(const Recording& recording, const Estimates& e
   return {import_warning(estimates)};
 }
 
+/// The estimate of a level that has the value of `plateau`, and that level's name; or else
+/// `plateau` itself.
+std::pair<const Estimate*, std::string> as_level(const Findings& findings,
+                                                 const Estimate* plateau) {
+  using namespace quantity;
+  for (const auto& [name, level] : {std::pair{l1_latency.name, "L1"},
+                                    {l1_capacity.name, "L1"},
+                                    {l2_latency.name, "L2"},
+                                    {l2_capacity.name, "L2"},
+                                    {l2_far_latency.name, "the far part of L2"},
+                                    {dram_latency.name, "DRAM"}}) {
+    const Estimate* const e = ok_estimate(findings, name);
+    if (e != nullptr && e->unit == plateau->unit && e->value == plateau->value) return {e, level};
+  }
+  return {plateau, ""};
+}
+
 std::string plateaus_sentence(const Findings& findings) {
   const Picked latencies = pick(findings, quantity::plateau_latency);
   if (latencies.empty() || latencies.front()->value == Value{})
@@ -48,13 +78,18 @@ std::string plateaus_sentence(const Findings& findings) {
   // Only a plateau that the curve leaves has an end with an upper limit.
   const auto end_of = [&](const Estimate* latency) {
     const Estimate* const end = typical(pick(findings, quantity::plateau_end, latency->given));
-    return end == nullptr || end->high == Value{} ? "" : " up to " + stated(*end);
+    return end == nullptr || end->high == Value{}
+               ? ""
+               : " up to " + stated(*as_level(findings, end).first);
   };
-  const auto step = [&](const Estimate* latency) { return stated(*latency) + end_of(latency); };
+  const auto step = [&](const Estimate* latency) {
+    const std::string level = as_level(findings, latency).second;
+    return stated(*latency) + (level.empty() ? "" : " from " + level) + end_of(latency);
+  };
   const bool rises = !end_of(latencies.back()).empty();
-  return fmt::format("The curve has {} plateau{}: {}. {}", latencies.size(),
+  return fmt::format("The curve has {} plateau{}. A fetch takes {}. {}", latencies.size(),
                      latencies.size() == 1 ? "" : "s", joined(latencies, step, ", then "),
-                     rises ? "Beyond that it rises without levelling off. " : "");
+                     rises ? "Beyond that the curve rises without levelling off. " : "");
 }
 
 std::vector<Sheet> curve_sheets(const Results& results) {
@@ -66,7 +101,12 @@ Highlight curve_highlight(const Findings& findings) {
   if (findings.source.kind != SourceKind::imported) return {};
   const Estimate* const l1 = typical(pick(findings, quantity::l1_capacity));
   if (l1 == nullptr) return {"No L1 is named"};
-  return {brief(*l1), {"By this curve, L1's capacity is " + stated_with_interval(*l1) + "."}};
+  if (l1->value == Value{}) return {brief(*l1), {"L1's capacity is " + stated(*l1) + "."}};
+  return {brief(*l1) + " of L1",
+          {"By this curve, L1's capacity is " + stated_with_interval(*l1) + ".",
+           "That is the footprint at which misses begin. A data sheet may give more, since on most "
+           "GPUs it counts all of the memory that L1 and shared memory divide between them, and a "
+           "curve does not say how much of it was set aside as shared memory."}};
 }
 
 }  // namespace

@@ -3,9 +3,27 @@
 namespace texprobe::hierarchy {
 namespace {
 
+/// "A fetch takes 90 cycles from L1, 329 cycles from L2 and 722 cycles from DRAM. "
+std::string climb_sentence(const Findings& findings, const Labels& subject, bool names_subject) {
+  std::vector<std::string> steps;
+  for (const auto& [latency, level] : {std::pair{quantity::l1_latency.name, "L1"},
+                                       {quantity::l2_latency.name, "L2"},
+                                       {quantity::l2_far_latency.name, "the far part of L2"},
+                                       {quantity::dram_latency.name, "DRAM"}}) {
+    if (const Estimate* const e = ok_estimate(findings, latency, subject))
+      steps.push_back(stated(*e) + " from " + level);
+  }
+  if (steps.empty()) return "";
+  if (steps.size() > 1) steps.back().insert(0, "and ");
+  return fmt::format("A fetch takes {}{}. ", joined(steps, {}, steps.size() > 2 ? ", " : " "),
+                     names_subject ? " (" + conditions_text(subject) + ")" : "");
+}
+
 std::string hierarchy_answer(const Findings& findings) {
-  return sentence(pick(findings, quantity::l2_capacity), "The size of L2",
-                  "One SM reaches {} of L2 at its best speed");
+  const Picked sizes = pick(findings, quantity::l2_capacity);
+  if (sizes.empty()) return "";
+  return climb_sentence(findings, subject_in(*typical(sizes)), sizes.size() > 1) +
+         sentence(sizes, "The size of L2", "One SM can reuse {} of data before L2 slows down");
 }
 
 std::vector<Sheet> hierarchy_sheets(const Results& results) {

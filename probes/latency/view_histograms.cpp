@@ -1,7 +1,5 @@
 #include "probes/core/view/histograms.hpp"
 
-#include <bit>
-
 #include "probes/latency/latency.hpp"
 #include "probes/spread/spread.hpp"
 
@@ -10,8 +8,8 @@ namespace {
 
 constexpr std::uint32_t histogram_bins = 48;
 
-/// A GPU's hits all take the same time, and their one bar needs an axis around it.
-constexpr double least_axis_cycles = 24;
+/// Where most kernels run.
+constexpr std::uint32_t usual_warps = 32;
 
 /// The panel of `run`, as yet empty; nothing if the run only leads to another estimate.
 std::optional<Panel> panel_for(const Run& run) {
@@ -38,33 +36,34 @@ std::optional<Panel> panel_for(const Run& run) {
   return Panel{conditions_text(given), given, e.spread > 0 ? "occupancy" : ""};
 }
 
+/// A characterization has too many warp-wide runs for the page. Those of the locality windows stay,
+/// unless many warps spread out at an occupancy that is not the usual one.
+bool is_worth_room(const Run& run) {
+  const Chase& e = run.chase();
+  if (e.spread == 0) return true;
+  return (run.sweep == spread::spread_sweep || run.sweep == spread::offset_sweep) &&
+         (e.warps == 1 || e.warps == usual_warps || spread::is_contiguous(run));
+}
+
 }  // namespace
 
 Chart histograms_chart(const Results& results) {
   Chart chart{"histograms",
               {"warp", "from_cycles", "to_cycles", "fetches"},
-              {"from_cycles"},
-              {key::level(Level::l2), key::warps(8)},
+              {},
+              {key::level(Level::l2), key::warps(usual_warps), key::spread(warp_lanes)},
               spread::placement_controls()};
   append(chart.controls, {key::walk.name, key::stride.name, "timer"});
   for (const Point& point : results.points) {
     if (results.recording.runs.empty()) break;
     const Run& run = results.recording.runs[point.index];
     const Measurement& m = run.measurement;
-    if (point.disturbed || point.fetches == 0 || m.histograms.size() != run.chase().warps) continue;
-    // A characterization keeps these warps apart only for the chart of the window's edge.
-    const Chase& e = run.chase();
-    if (results.recording.study == "characterize" && e.warps > 1 &&
-        (e.spread != warp_lanes || e.axis != Axis::x || run.sweep == spread::offset_sweep))
-      continue;
+    if (point.disturbed || point.fetches == 0 || !has_each_warp(run)) continue;
+    if (results.recording.study == "characterize" && !is_worth_room(run)) continue;
     std::optional<Panel> panel = panel_for(run);
     if (!panel || std::ranges::count(chart.panels, panel->label, &Panel::label) > 0) continue;
     panel->one_run = true;
-    const Bins bins{pooled(m), histogram_bins};
-    bins.add_rows(panel->data, m);
-    const double middle = ((bins.from + bins.to) / 2.0) - m.timer_cycles;
-    panel->marks = {{std::max(0.0, std::floor(middle - (least_axis_cycles / 2)))},
-                    {std::ceil(middle + (least_axis_cycles / 2))}};
+    Bins{pooled(m), histogram_bins}.add_warps(panel->data, m);
     chart.panels.push_back(std::move(*panel));
   }
   keep_to_size(chart);

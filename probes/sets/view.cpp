@@ -9,8 +9,11 @@ std::string sets_answer(const Findings& findings) {
   const Picked sets = pick(findings, l1_sets);
   if (sets.empty()) return "";
   const Labels subject = subject_in(*typical(sets));
+  const bool hashed = ok_estimate(findings, l1_set_hash, subject) != nullptr;
   return sentence(sets, "The number of sets", "L1 has {}") +
-         sentence(pick_ok(findings, l1_ways, subject), "", "Each holds {} lines");
+         (hashed ? "A hash of a line's position chooses its set. " : "") +
+         sentence(pick_ok(findings, l1_ways, subject), "",
+                  "Only {} lines fit into a set, however empty the rest of L1 is");
 }
 
 /// The set of each line in a corner of an image. Linear memory is cut into rows.

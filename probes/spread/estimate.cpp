@@ -1,11 +1,20 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "analysis/window.hpp"
 #include "probes/spread/spread.hpp"
 
 namespace texprobe::spread {
 namespace {
+
+/// At this spread each lane has a line to itself, if the texels have 4 bytes.
+constexpr std::uint32_t clearly_wide_spread = 1024;
+
+/// Of the rise from the least cost to the greatest, a narrow warp has at most the first share, and
+/// a wide one at least the second. The last third comes from spreads that no kernel has.
+constexpr double most_narrow_rise = 0.1;
+constexpr double least_wide_rise = 2.0 / 3;
 
 /// A lone warp in DRAM completes only a hundred fetches in a window, and their times vary widely.
 double chance_in_cost(const Runs& runs) {
@@ -87,6 +96,45 @@ Estimates windows_among(const IndexedRecording& recording, const Subject& subjec
     }
   }
   return estimates;
+}
+
+std::map<std::uint32_t, RunRef> runs_along(const Recording& recording, const Estimate& window) {
+  std::map<std::uint32_t, RunRef> runs;
+  for (const std::size_t i : window.evidence) {
+    const Run& run = recording.runs[i];
+    const Chase& e = run.chase();
+    if (e.axis == key::axis.of(window) && (e.offset != 0) == key::offset.is_in(window) &&
+        is_quiet(run) && cost_of(run.measurement))
+      runs.try_emplace(e.spread, RunRef{i, &run});
+  }
+  return runs;
+}
+
+double cost_limit_of(const Estimate& window) {
+  return number_in(label(window.details, "tolerance")) *
+         number_in(label(window.details, "contiguous_cost_cycles"));
+}
+
+std::vector<RunRef> narrow_and_wide(const Recording& recording, const Estimate& window) {
+  const std::map<std::uint32_t, RunRef> runs = runs_along(recording, window);
+  if (window.high == Value{} || runs.empty()) return {};
+  const auto cost = [](const RunRef& ref) { return cost_of(ref.measurement()).value_or(0); };
+  const auto [least, most] =
+      std::ranges::minmax(runs | std::views::values | std::views::transform(cost));
+  const double cheap = std::min(std::lerp(least, most, most_narrow_rise), cost_limit_of(window));
+  const double costly = std::max(std::lerp(least, most, least_wide_rise), cost_limit_of(window));
+  const RunRef* narrow = nullptr;
+  const RunRef* wide = nullptr;
+  for (const auto& [spread, ref] : runs) {
+    if (cost(ref) <= cheap) {
+      if (narrow == nullptr || (spread <= warp_lanes && wide == nullptr)) narrow = &ref;
+    } else if (narrow != nullptr && cost(ref) >= costly) {
+      wide = &ref;
+      if (spread >= clearly_wide_spread) break;
+    }
+  }
+  if (wide == nullptr) return {};
+  return {*narrow, *wide};
 }
 
 namespace {

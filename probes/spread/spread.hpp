@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <tuple>
 
 #include "probes/core/probe.hpp"
@@ -82,6 +83,16 @@ Estimates costs_among(const IndexedRecording& recording, const Subject& subject,
 /// The locality windows for the runs of one level, footprint and carve-out.
 Estimates windows_among(const IndexedRecording& recording, const Subject& subject,
                         const Runs& at_level, Chance chance);
+
+/// The quiet runs with a cost that `window` rests on, by their spread along its axis.
+std::map<std::uint32_t, RunRef> runs_along(const Recording& recording, const Estimate& window);
+
+/// The cost beyond which `window` ends.
+double cost_limit_of(const Estimate& window);
+
+/// The two of those runs whose histograms show best why `window` ends: one that is as cheap as any,
+/// and a far wider one that is nearly as costly as any. Nothing if the window does not end.
+std::vector<RunRef> narrow_and_wide(const Recording& recording, const Estimate& window);
 
 /// The conditions of a warp-wide run, in the order of their controls.
 std::vector<std::string> placement_controls();

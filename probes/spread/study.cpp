@@ -92,17 +92,19 @@ std::vector<Chase> bisect(const Chase& placement, const std::vector<Edge>& edges
   return batch;
 }
 
-/// Each warp's own histogram stays only for the contiguous warp, and on both sides of each edge.
-void pool_away_from_edges(Campaign& campaign, std::size_t first_run,
-                          const std::vector<Edge>& edges) {
-  for (std::size_t i = first_run; i < campaign.recording().runs.size(); ++i) {
-    const Run& run = campaign.recording().runs[i];
-    const Chase& e = run.chase();
-    const bool at_edge = std::ranges::any_of(edges, [&](const Edge& edge) {
-      return e.axis == edge.axis && e.warps == edge.warps &&
-             (e.spread == edge.inside || e.spread == edge.beyond);
-    });
-    if (!is_contiguous(run) && (!at_edge || run.measurement.histograms.size() == 1))
+/// Each warp's own histogram stays only for the contiguous warp, and for a narrow and a wide spread
+/// of each window that ends.
+void pool_most_runs(Campaign& campaign, const Chase& placement, std::size_t first_run) {
+  const Recording& recording = campaign.recording();
+  std::vector<RunRef> kept;
+  for (const Estimate& window : windows_among(recording, subject_of(placement),
+                                              runs_at(campaign, placement), Chance::allowed_for)) {
+    append(kept, narrow_and_wide(recording, window));
+  }
+  for (std::size_t i = first_run; i < recording.runs.size(); ++i) {
+    const Run& run = recording.runs[i];
+    const bool wanted = std::ranges::count(kept, i, &RunRef::index) > 0;
+    if (!is_contiguous(run) && (!wanted || run.measurement.histograms.size() == 1))
       campaign.pool(i);
   }
 }
@@ -124,7 +126,7 @@ void find_windows(Campaign& campaign, const Axes& axes, const Chase& placement,
   campaign.measure(sweep_of(placement), batch);
   for (int i = 0; i < edge_bisections && !axes.has(setting::spread); ++i)
     campaign.measure(sweep_of(placement), bisect(placement, edges_at(campaign, placement)));
-  if (axes.characterizing) pool_away_from_edges(campaign, first_run, edges_at(campaign, placement));
+  if (axes.characterizing) pool_most_runs(campaign, placement, first_run);
 }
 
 /// Unless the user chose, a search for windows also tries warps that start anywhere. A

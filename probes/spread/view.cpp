@@ -9,7 +9,7 @@ namespace texprobe::spread {
 namespace {
 
 /// Two histograms share the chart of an edge, and a report has a hundred of those.
-constexpr std::uint32_t edge_bins = 24;
+constexpr std::uint32_t edge_bins = 40;
 
 /// The locality windows of aligned warps, and then those of misaligned ones.
 Picked all_windows(const Findings& findings) {
@@ -18,26 +18,30 @@ Picked all_windows(const Findings& findings) {
   return windows;
 }
 
-/// The quiet runs with a cost that `window` rests on, by their spread along its axis.
-std::map<std::uint32_t, Point> points_along(const Results& results, const Estimate& window) {
-  std::map<std::uint32_t, Point> points;
-  for (const std::size_t i : window.evidence) {
-    const Chase& e = results.recording.runs[i].chase();
-    const Point& point = results.points[i];
-    if (e.axis == key::axis.of(window) && (e.offset != 0) == key::offset.is_in(window) &&
-        !point.disturbed && point.cost_cycles)
-      points.try_emplace(e.spread, point);
-  }
-  return points;
+double cost_in(const RunRef& ref) { return cost_of(ref.measurement()).value_or(0); }
+
+/// The narrowest of the windows of `misaligned` warps, which differ only in their offset.
+std::string worst_offset_sentence(Picked misaligned, const std::string& limit) {
+  if (std::ranges::any_of(misaligned, [](const Estimate* e) { return e->value != Value{}; }))
+    std::erase_if(misaligned, [](const Estimate* e) { return e->value == Value{}; });
+  const Estimate* const worst = std::ranges::min(misaligned, {}, &Estimate::value);
+  const std::string offset = given_text(*worst, key::offset);
+  const std::string warp =
+      offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
+  const std::string text =
+      sentence({worst}, "The window of a " + warp, "A " + warp + " can " + limit);
+  if (misaligned.size() == 1 || worst->value == Value{}) return text;
+  return text + fmt::format("Of {} offsets, none was found to be worse. ", misaligned.size());
 }
 
 std::string spread_answer(const Findings& findings) {
   const Estimate* const shown = typical(all_windows(findings), usual_occupancy());
   if (shown == nullptr) return "";
   const Labels along{key::axis(key::axis.of(*shown))};
-  const std::string limit =
-      fmt::format("spread over {{}} along {} before a fetch costs {} times as much",
-                  given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
+  const std::string limit = fmt::format(
+      "spread over {{}} along {} before a fetch costs {} times as much as one of 32 adjacent "
+      "texels",
+      given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
   std::string answer = sentence(pick(findings, locality_window, along), "The locality window",
                                 "A warp can " + limit, shown->given);
   const Labels like = without(shown->given, key::offset.name);
@@ -45,15 +49,8 @@ std::string spread_answer(const Findings& findings) {
   const std::string assumption =
       shown->value == Value{} ? ""
                               : "This window assumes that the lanes lie in order along one axis. ";
-  if (misaligned.size() > 1)
-    return answer + range_sentence(misaligned, "The window of a misaligned warp") + assumption;
-  for (const Estimate* const window : misaligned) {
-    const std::string offset = given_text(*window, key::offset);
-    const std::string warp =
-        offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
-    answer += sentence({window}, "The window of a " + warp,
-                       "A " + warp + " can " + (answer.empty() ? limit : "spread over {}"));
-  }
+  if (!misaligned.empty())
+    answer += worst_offset_sentence(misaligned, answer.empty() ? limit : "spread over {}");
   return answer + assumption;
 }
 
@@ -114,37 +111,35 @@ std::string arrays_or_pitched(const Findings& findings) {
       brief(*array), brief(*pitched));
 }
 
-/// For each locality window, the runs on both sides of its edge, under the curve of their costs.
+/// For each locality window that ends, the curve of the costs, and the histograms of two of its
+/// runs.
 Chart edge_chart(const Results& results) {
   Chart chart{"edge",
               {"warp", "from_cycles", "to_cycles", "fetches", "spread_texels"},
-              {"spread_texels", "cost_cycles", "limit_cycles", "side"},
+              {"spread_texels", "cost_cycles", "limit_cycles", "side", "histograms"},
               usual_occupancy(),
               placement_controls()};
   for (const Estimate* const window : all_windows(results.findings)) {
-    if (window->high == Value{}) continue;
-    const std::map<std::uint32_t, Point> points = points_along(results, *window);
-    const auto inside = points.find(static_cast<std::uint32_t>(number_in(window->value)));
-    const auto beyond = points.upper_bound(static_cast<std::uint32_t>(
-        number_in(window->status == Status::ok ? window->value : window->high)));
-    if (inside == points.end() || beyond == points.end()) continue;
-    const auto measured = [&](const Point& p) -> const Measurement& {
-      return results.recording.runs[p.index].measurement;
-    };
-    Histogram both = pooled(measured(inside->second));
-    add_to(both, pooled(measured(beyond->second)));
+    const std::vector<RunRef> shown = narrow_and_wide(results.recording, *window);
+    const Histogram both = pooled(Runs{.quiet = shown, .lost = {}});
     if (both.empty()) continue;
     const Bins bins{both, edge_bins};
-    const double limit = number_in(label(window->details, "tolerance")) *
-                         number_in(label(window->details, "contiguous_cost_cycles"));
+    const double limit = cost_limit_of(*window);
     Panel& panel = chart.panel(conditions_text(window->given), window->given);
-    for (const auto& [spread, point] : points) {
+    for (const auto& [spread, ref] : runs_along(results.recording, *window)) {
       std::string side;
-      if (spread == inside->first) side = fmt::format("spread {}, inside", spread);
-      if (spread == beyond->first) side = fmt::format("spread {}, beyond", spread);
-      if (!side.empty()) bins.add_rows(panel.data, measured(point), {1.0 * spread});
+      std::string kept;
+      if (std::ranges::count(shown, ref.index, &RunRef::index) > 0) {
+        const Measurement& m = ref.measurement();
+        side = fmt::format("{}: spread {}", ref.index == shown.front().index ? "narrow" : "wide",
+                           spread);
+        kept = has_each_warp(*ref.run) ? "each warp" : "only the sum";
+        bins.add_rows(panel.data, "all", pooled(m), m.timer_cycles, {1.0 * spread});
+        if (has_each_warp(*ref.run) && ref.chase().warps > 1)
+          bins.add_warps(panel.data, m, {1.0 * spread});
+      }
       panel.marks.push_back(
-          {1.0 * spread, rounded(*point.cost_cycles, 2), rounded(limit, 2), side});
+          {1.0 * spread, rounded(cost_in(ref), 2), rounded(limit, 2), side, kept});
     }
   }
   keep_to_size(chart);
@@ -192,15 +187,15 @@ Chart spread_chart(const Results& results) {
     if (contiguous <= 0) continue;
     Panel& panel = chart.panel(placement_text(*window), window->given);
     const Value warps = label(window->given, key::warps.name);
-    const std::map<std::uint32_t, Point> costs = points_along(results, *window);
+    const std::map<std::uint32_t, RunRef> costs = runs_along(results.recording, *window);
     double from = costs.empty() ? 0 : costs.begin()->first / std::numbers::sqrt2;
     for (auto cost = costs.begin(); cost != costs.end(); ++cost) {
       // A cell reaches halfway to its neighbours, on the chart's logarithmic scale.
       const auto next = std::next(cost);
       const double to =
           std::sqrt(1.0 * cost->first * (next == costs.end() ? 2.0 * cost->first : next->first));
-      panel.data.push_back({warps, 1.0 * cost->first, rounded(*cost->second.cost_cycles, 2),
-                            rounded(*cost->second.cost_cycles / contiguous, 2), rounded(from, 1),
+      panel.data.push_back({warps, 1.0 * cost->first, rounded(cost_in(cost->second), 2),
+                            rounded(cost_in(cost->second) / contiguous, 2), rounded(from, 1),
                             rounded(to, 1)});
       from = to;
     }

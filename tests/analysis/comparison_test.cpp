@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/compare/likeness.hpp"
+
 namespace texprobe {
 namespace {
 
@@ -12,6 +14,7 @@ Findings with(Value value, Value low, Value high, SourceKind kind = SourceKind::
   findings.source.kind = kind;
   Estimate& estimate = findings.estimates.emplace_back();
   estimate.name = "l2.latency";
+  estimate.status = value == Value{} ? Status::undetermined : Status::ok;
   estimate.value = std::move(value);
   estimate.low = std::move(low);
   estimate.high = std::move(high);
@@ -30,6 +33,29 @@ TEST(comparison, marks_only_what_lies_beyond_the_intervals) {
   EXPECT_THAT(marks({with(10.0, 8.0, 12.0), with(14.0, 12.0, 16.0), with(30.0, 29.0, 31.0),
                      with({}, {}, {}), with(11.0, 11.0, 12.0)}),
               ElementsAre(false, false, true, false, false));
+}
+
+TEST(comparison, cannot_tell_by_wide_intervals_bounds_or_values_far_apart) {
+  const auto likeness = [](const Findings& other, const ComparisonOptions& options = {}) {
+    const Comparison comparison = compare(std::vector{with(100.0, 92.0, 108.0), other}, options);
+    return likeness_of(comparison, comparison.rows.at(0));
+  };
+  EXPECT_EQ(likeness(with(104.0, 100.0, 108.0)), Likeness::agreeing);
+  EXPECT_EQ(likeness(with(100.0, 70.0, 130.0)), Likeness::coarse);
+  EXPECT_EQ(likeness(with(116.0, 107.0, 125.0)), Likeness::coarse);
+  EXPECT_EQ(likeness(with(116.0, 107.0, 125.0), {.margin = 0.2, .only = {}}), Likeness::agreeing);
+  Findings bound = with(100.0, 100.0, {});
+  bound.estimates.front().status = Status::lower_bound;
+  EXPECT_EQ(likeness(bound), Likeness::coarse);
+}
+
+TEST(comparison, lists_the_largest_difference_first) {
+  std::vector both{with(100.0, 100.0, 100.0), with(103.0, 103.0, 103.0)};
+  both[0].estimates.push_back(both[0].estimates.front());
+  both[1].estimates.push_back(with(60.0, 60.0, 60.0).estimates.front());
+  for (Findings& findings : both) findings.estimates.back().name = "dram.latency";
+  const Comparison comparison = compare(both);
+  EXPECT_EQ(rows_of(comparison, Likeness::differing).at(0)->name, "dram.latency");
 }
 
 TEST(comparison, finds_two_that_are_apart_though_both_meet_the_first) {

@@ -18,24 +18,23 @@ std::string command_of(const Comparison& comparison) {
   return command;
 }
 
-/// A panel for each estimate that has numbers, those that differ first.
+/// A panel for each estimate that has numbers, the largest difference first.
 Chart intervals_chart(const Comparison& comparison) {
   Chart chart{"comparison", {"recording", "value", "low", "high", "unit", "verdict"}};
   const std::string command = command_of(comparison);
-  for (const bool differs : {true, false}) {
-    for (const Comparison::Row& row : comparison.rows) {
-      if (row.differs() != differs || likeness_of(comparison, row) == Likeness::coarse) continue;
-      Panel panel{row.name + ": " + conditions_text(row.given) + (differs ? " (differs)" : ""),
-                  {},
-                  "",
-                  "",
-                  command};
-      for (std::size_t i = 0; i < row.cells.size(); ++i) {
-        const std::optional<Estimate>& e = row.cells[i].estimate;
+  for (const Likeness likeness : {Likeness::differing, Likeness::coarse, Likeness::agreeing}) {
+    for (const Comparison::Row* const row : rows_of(comparison, likeness)) {
+      Panel panel{.label = fmt::format("{}: {} ({})", row->name, conditions_text(row->given),
+                                       verdict_word(likeness)),
+                  .command = command};
+      for (std::size_t i = 0; i < row->cells.size(); ++i) {
+        const std::optional<Estimate>& e = row->cells[i].estimate;
         if (!e || !std::holds_alternative<double>(e->value)) continue;
         panel.data.push_back({fmt::format("{}: {}", i + 1, short_name(comparison, i)), e->value,
-                              e->low, e->high == Value{} ? e->value : e->high, e->unit,
-                              row.cells[i].differs ? "differs" : "agrees"});
+                              e->low, e->high, e->unit,
+                              &row->cells[i] == reference_of(*row)
+                                  ? "reference"
+                                  : verdict_word(likeness_of(comparison, *row, i))});
       }
       if (panel.data.size() > 1) chart.panels.push_back(std::move(panel));
     }
@@ -66,26 +65,32 @@ Document describe(const Comparison& comparison) {
   document.banner = banner_of(comparison);
   document.warnings = warnings_of(comparison);
   const bool narrowed = comparison.options.margin || !comparison.options.only.empty();
-  const char* const no = narrowed ? "Not within these limits" : "No";
-  Answer answer{"Do they differ?",
-                comparison.differences() == 0 ? no : "Yes",
-                {verdict_text(comparison), scope_text(comparison)},
-                legend_of(comparison)};
+  std::string headline = narrowed ? "Not within these limits" : "No";
+  if (!rows_of(comparison, Likeness::coarse).empty())
+    headline = rows_of(comparison, Likeness::agreeing).empty()
+                   ? "Cannot tell"
+                   : headline + ", as far as the intervals tell";
+  Answer answer{
+      "Do they differ?",
+      comparison.differences() == 0 ? headline : "Yes",
+      {largest_difference_text(comparison), verdict_text(comparison), scope_text(comparison)},
+      legend_of(comparison)};
   if (const auto verdict = curve_verdict(comparison)) {
     answer.question = "Is this card like the published one?";
     answer.headline = verdict->headline + (narrowed ? ", within these limits" : "");
     answer.sentences.insert(answer.sentences.begin(), verdict->sentence);
   }
   append(answer.sentences, methods_of(comparison));
+  std::erase(answer.sentences, "");
   document.answers.push_back(answer);
 
   Section section{"estimates", "Estimates"};
   if (Chart chart = intervals_chart(comparison); !chart.panels.empty())
     section.charts.push_back(std::move(chart));
   for (const auto& [likeness, words] :
-       {std::pair{Likeness::differing, "Different"},
+       {std::pair{Likeness::differing, "Different, the largest difference first"},
         {Likeness::agreeing, "No difference"},
-        {Likeness::coarse, "Too coarse to tell"},
+        {Likeness::coarse, "Cannot tell, since the intervals are too wide"},
         {Likeness::undecided, "Not compared, for want of two values"}}) {
     const Table table = side_by_side(comparison, likeness);
     if (table.size() > 1)

@@ -30,11 +30,14 @@ void add_estimates(Section& section, const Estimates& estimates, const std::vect
   append(section.listings, sheets_by_name(estimates));
 }
 
-/// The probes in the order of the report, which starts with the one that made the recording.
+/// The probes in the order of the report, which starts with the one that made the recording, or
+/// that reads the imported curve.
 std::vector<const Probe*> probes_in_order(const Recording& recording) {
   std::vector<const Probe*> probes;
   for (const Probe& probe : all_probes()) probes.push_back(&probe);
-  std::ranges::stable_partition(probes, [&](const Probe* p) { return p == own_probe(recording); });
+  std::ranges::stable_partition(probes, [&](const Probe* p) {
+    return recording.curve.empty() ? p == own_probe(recording) : p->view.stands_alone;
+  });
   return probes;
 }
 

@@ -8,6 +8,11 @@
 /// What the charts of each warp's fetches share.
 namespace texprobe {
 
+/// Whether a chase kept a histogram for each of its warps, and not just their sum.
+inline bool has_each_warp(const Run& run) {
+  return run.measurement.histograms.size() == run.chase().warps;
+}
+
 /// Bins that hold the bulk of some fetches.
 struct Bins {
   std::uint32_t from;
@@ -21,19 +26,22 @@ struct Bins {
         to{quantile(all, 0.995)},
         width{std::max(1 + ((to - from) / count), to < 256 ? 1 : std::bit_floor(to) / 32)} {}
 
-  /// Adds a row for each bin of each warp, which ends with `more`.
-  void add_rows(Rows& rows, const Measurement& m, const std::vector<Value>& more = {}) const {
-    for (std::size_t warp = 0; warp < m.histograms.size(); ++warp) {
-      Histogram bins;
-      for (const auto& [cycles, count] : m.histograms[warp])
-        bins[std::clamp(cycles, from, to) / width] += count;
-      for (const auto& [bin, count] : bins) {
-        const double start = rounded((1.0 * bin * width) - m.timer_cycles, 0);
-        rows.push_back(
-            {static_cast<double>(warp), start, start + width, static_cast<double>(count)});
-        append(rows.back(), more);
-      }
+  /// Adds a row for each bin of `fetches`, which starts with `warp` and ends with `more`.
+  void add_rows(Rows& rows, const Value& warp, const Histogram& fetches, double timer_cycles,
+                const std::vector<Value>& more) const {
+    Histogram bins;
+    for (const auto& [cycles, count] : fetches) bins[std::clamp(cycles, from, to) / width] += count;
+    for (const auto& [bin, count] : bins) {
+      const double start = rounded((1.0 * bin * width) - timer_cycles, 0);
+      rows.push_back({warp, start, start + width, static_cast<double>(count)});
+      append(rows.back(), more);
     }
+  }
+
+  /// The same for each warp of a run that `has_each_warp`.
+  void add_warps(Rows& rows, const Measurement& m, const std::vector<Value>& more = {}) const {
+    for (std::size_t warp = 0; warp < m.histograms.size(); ++warp)
+      add_rows(rows, static_cast<double>(warp), m.histograms[warp], m.timer_cycles, more);
   }
 };
 

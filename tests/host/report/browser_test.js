@@ -1,13 +1,47 @@
-// Opens reports in headless Chromium. Usage: browser_test.js TEXPROBE. Status 77 is a skip.
+// Opens reports in headless Chromium, or in the Firefox that is named.
+// Usage: browser_test.js TEXPROBE [FIREFOX]. Status 77 is a skip.
 'use strict';
 
 const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const {folder, launch, saved, visit} = require('../../support/browser.js');
+const {folder, launch, visit} = require('../../support/browser.js');
 
-const texprobe = (...words) => execFileSync(process.argv[2], [...words, '--quiet'], {cwd: folder});
+const [program, firefox] = process.argv.slice(2);
+const texprobe = (...words) => execFileSync(program, [...words, '--quiet'], {cwd: folder});
+
+function launchFirefox() {
+  try {
+    require.resolve('playwright-core');
+  } catch {
+    console.log('skipped: playwright-core is not installed');
+    process.exit(77);
+  }
+  return require('playwright-core')
+      .firefox.launch({channel: 'moz-firefox', executablePath: firefox});
+}
+
+// The name and text of the file that `button` saves. Firefox tells its driver of no downloads, so
+// the file is caught in the page.
+async function saved(page, button) {
+  await page.evaluate(() => {
+    window.file = null;
+    let blob;
+    URL.createObjectURL = (made) => {
+      blob = made;
+      return '';
+    };
+    HTMLAnchorElement.prototype.click =
+        async function() { window.file = {name: this.download, text: await blob.text()}; };
+  });
+  await page.click(button);
+  return (await page.waitForFunction(() => window.file)).jsonValue();
+}
+
+const choicesIn = (page, figure) =>
+    page.locator(`${figure} select`)
+        .evaluateAll((all) => Object.fromEntries(all.map((select) => [select.name, select.value])));
 
 // The names of the charts, each of which must have drawn its data.
 async function drawnCharts(page) {
@@ -70,9 +104,82 @@ async function checkRealHits(browser) {
   });
 }
 
+async function checkEdge(page) {
+  await page.selectOption('#chart-edge select[name=path]', 'array2d');
+  await page.waitForSelector('#chart-edge[data-drawn^="array2d"]');
+  assert.deepEqual(
+      await page.locator('#chart-edge .role-legend-label').allTextContents(),
+      ['narrow: spread 32', 'wide: spread 1024']);
+  const {name, text} = await saved(page, '#chart-edge .save-csv');
+  assert.match(name, /^texprobe-edge-array2d-.*-axis-x-32-warps-l2-.*-carveout-8-KiB\.csv$/);
+  assert.match(text, /",cost curve,,,,,4096,[\d.]+,/);
+  assert.match(text, /",histogram,all,\d+,\d+,\d+,1024,/);
+  assert.match(text, /",histogram,31,\d+,\d+,\d+,32,/);
+  // A spread has a row for each warp, or else the chart says that it has none.
+  assert.notEqual(
+      /",histogram,0,\d+,\d+,\d+,1024,/.test(text),
+      (await page.textContent('#chart-edge .chart')).includes('only the sum'));
+}
+
+async function checkMissingChoice(page) {
+  const figure = '#chart-histograms';
+  await page.selectOption(`${figure} select[name=path]`, 'array2d');
+  const before = await choicesIn(page, figure);
+  assert.equal(before.warps, '32');
+  for (const [options, missing] of [['> option', false], ['optgroup option', true]]) {
+    const spread =
+        await page.locator(`${figure} select[name=spread] ${options}`).last().textContent();
+    await page.selectOption(`${figure} select[name=spread]`, spread);
+    assert.notEqual(spread, before.spread);
+    assert.deepEqual(await choicesIn(page, figure), {...before, spread});
+    assert.equal(await page.isVisible(`${figure} .missing`), missing);
+    assert.equal(await page.isVisible(`${figure} .chart svg`), !missing);
+  }
+  await page.click(`${figure} .missing button`);
+  assert.ok(await page.isVisible(`${figure} .chart svg`));
+}
+
+async function checkSets(page) {
+  const cells = page.locator('#chart-sets .role-mark text');
+  const sets = await cells.allTextContents();
+  assert.equal(new Set(sets.slice(0, 32)).size, 32);
+  await page.locator('#chart-sets .mark-rect path').nth(40).dispatchEvent('pointerover');
+  const marked = cells.and(page.locator('[fill="#fff"]'));
+  await marked.getByText(sets[40], {exact: true}).first().waitFor();
+  assert.deepEqual(await marked.allTextContents(), sets.filter((set) => set === sets[40]));
+}
+
+// A chart that is wider than the paper would be shrunk, and its labels with it.
+async function checkPrint(page) {
+  const widest = async (event) => {
+    await page.evaluate((name) => window.dispatchEvent(new Event(name)), event);
+    return page.locator('.chart svg')
+        .evaluateAll((all) => Math.max(...all.map((svg) => +svg.getAttribute('width'))));
+  };
+  assert.ok(await widest('beforeprint') < 720);
+  assert.ok(await widest('afterprint') > 1000);
+  // So would the whole page, if a table were. Firefox's driver cannot choose the medium.
+  if (firefox) return;
+  await page.emulateMedia({media: 'print'});
+  await page.setViewportSize({width: 680, height: 900});
+  await drawnCharts(page);
+  await page.emulateMedia({media: 'screen'});
+}
+
+async function checkReload(page) {
+  await page.locator('summary').first().click();
+  const view = async () =>
+      [await page.locator('figure').evaluateAll((all) => all.map((figure) => figure.dataset.drawn)),
+       await page.locator('details[open]').count()];
+  const before = await view();
+  await page.reload();
+  await drawnCharts(page);
+  assert.deepEqual(await view(), before);
+}
+
 async function checkRealReport(browser) {
   texprobe('report', 'builtin:h100', '-o', 'h100.html');
-  assert.ok(fs.statSync(path.join(folder, 'h100.html')).size < 4e6);
+  assert.ok(fs.statSync(path.join(folder, 'h100.html')).size < 5e6);
   for (const [width, colorScheme] of [[1400, 'light'], [390, 'dark']]) {
     await visit(
         browser, 'h100.html', {viewport: {width, height: 900}, colorScheme}, async (page) => {
@@ -81,9 +188,10 @@ async function checkRealReport(browser) {
             'edge', 'spread', 'occupancy', 'bandwidth', 'stores', 'handles', 'staging', 'link'
           ]);
           const before = await page.innerHTML('#chart-histograms .chart');
-          for (const [name, choice] of [
-                   ['spread', 'one lane'], ['path', 'global'], ['level', 'dram']])
-            await page.selectOption(`#chart-histograms select[name=${name}]`, choice);
+          await page.selectOption('#chart-histograms select[name=spread]', 'one lane');
+          await page.click('#chart-histograms .missing button');
+          await page.selectOption('#chart-histograms select[name=path]', 'global');
+          await page.selectOption('#chart-histograms select[name=level]', 'dram');
           await page.waitForSelector(
               '#chart-histograms[data-drawn="global, 4-byte texels, dram, one lane"]');
           assert.notEqual(await page.innerHTML('#chart-histograms .chart'), before);
@@ -91,12 +199,20 @@ async function checkRealReport(browser) {
               await page.innerText('#chart-histograms code'),
               /probe latency --path global .* --level dram$/);
           await checkLabels(page);
-          assert.match(await saved(page, '#chart-ramps .save-svg'), /^<svg .*H100.*\(measured\)/s);
           assert.match(
-              await saved(page, '#chart-stores .save-csv'),
+              (await saved(page, '#chart-ramps .save-svg')).text, /^<svg .*H100.*\(measured\)/s);
+          assert.match(
+              (await saved(page, '#chart-stores .save-csv')).text,
               /^kind,view,order,path,gb_per_s,low,high\nmeasured,"DRAM, .*",row,global,\d+/);
         });
   }
+  await visit(browser, 'h100.html', {viewport: {width: 1400, height: 900}}, async (page) => {
+    await drawnCharts(page);
+    for (const check of [checkEdge, checkMissingChoice, checkSets, checkPrint, checkReload])
+      await check(page);
+  });
+  // Firefox's driver cannot turn scripts off.
+  if (firefox) return;
   await visit(browser, 'h100.html', {javaScriptEnabled: false}, async (page) => {
     assert.match(await page.innerText('#answers table'), /tex1d\s+\d+/);
     assert.equal(await page.locator('figure:visible').count(), 0);
@@ -131,12 +247,14 @@ async function checkShortReports(browser) {
     // The axis is in KiB, and the saved rows are in bytes.
     const axis = await page.locator('.role-axis text').allTextContents();
     assert.ok(axis.includes('KiB') && axis.includes('60'), axis.join());
-    assert.match(await saved(page, '.save-csv'), /,2: =<b>\.json,65536,/);
+    assert.match(
+        (await saved(page, '.save-csv')).text,
+        /,1: size\.json,.*,reference\n.*,2: =<b>\.json,65536,.*,differs\n/);
   });
 }
 
 (async () => {
-  const browser = await launch();
+  const browser = await (firefox ? launchFirefox() : launch());
   try {
     await checkRealReport(browser);
     await checkRealHits(browser);

@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
+#include <set>
+
 #include "host/report/document/mustache.hpp"
 #include "model_runs.hpp"
 #include "probes/core/probe.hpp"
@@ -69,6 +72,43 @@ TEST(document, lists_every_estimate_of_a_characterization) {
       rows += sheet.table.front().front() == "estimate" ? sheet.table.size() - 1 : 0;
   }
   EXPECT_EQ(rows, findings.estimates.size());
+}
+
+Chart chart_of(const Recording& recording, std::string_view name) {
+  for (const Section& section : document_of(recording).sections)
+    for (const Chart& chart : section.charts)
+      if (chart.name == name) return chart;
+  return {};
+}
+
+TEST(document, of_a_characterization_has_each_warp_at_a_narrow_and_a_wide_spread) {
+  Axes axes = testing::on({Path::array2d});
+  axes.characterizing = true;
+  const Chart chart = chart_of(record("", "spread", axes), "edge");
+  ASSERT_FALSE(chart.panels.empty());
+  EXPECT_EQ(chart.note, "");
+  for (const Panel& panel : chart.panels) {
+    std::map<Value, std::set<Value>> rows_by_spread;
+    for (const auto& row : panel.data) rows_by_spread[row.back()].insert(row.front());
+    ASSERT_EQ(rows_by_spread.size(), 2) << panel.label;
+    EXPECT_GE(number_in(rows_by_spread.rbegin()->first),
+              4 * number_in(rows_by_spread.begin()->first));
+    // One more row has the sum of the warps.
+    const double warps = number_in(label(panel.drawn, key::warps.name));
+    for (const auto& [spread, rows] : rows_by_spread)
+      EXPECT_EQ(rows.size(), warps == 1 ? 1 : warps + 1) << panel.label;
+  }
+}
+
+TEST(document, never_gives_the_sum_of_the_warps_as_one_of_them) {
+  Recording recording = record("", "spread");
+  for (texprobe::Run& run : recording.runs)
+    if (run.chase().spread > 0) run.measurement.histograms = {pooled(run.measurement)};
+  const Panel panel = chart_of(recording, "edge").panels.at(0);
+  for (const auto& row : panel.data) EXPECT_EQ(row.front(), Value{"all"});
+  EXPECT_EQ(std::ranges::count(panel.marks, Value{"only the sum"},
+                               [](const auto& row) { return row.back(); }),
+            2);
 }
 
 TEST(document, keeps_a_recordings_text_as_text) {

@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <fstream>
+
 #include "host/formats/files.hpp"
 #include "probes/core/probe.hpp"
 #include "program_runs.hpp"
@@ -68,7 +71,64 @@ TEST_F(program, an_answer_is_for_what_was_asked_and_names_its_conditions) {
 TEST_F(program, a_window_that_is_only_bracketed_has_its_chart_of_the_edge) {
   texprobe("probe spread --warps 64 --device replay:builtin:h100 --record r.json");
   EXPECT_THAT(texprobe("report r.json -o -").out,
-              AllOf(HasSubstr("spread 120, inside"), HasSubstr("spread 512, beyond")));
+              AllOf(HasSubstr("narrow: spread 32"), HasSubstr("wide: spread 1024")));
+}
+
+TEST_F(program, the_report_of_misaligned_warps_opens_with_their_window_and_repeats_its_tolerance) {
+  texprobe("probe spread --offset any --tolerance 2 --device replay:builtin:h100 --record r.json");
+  const std::string text = markdown_from("report r.json");
+  EXPECT_THAT(text.substr(text.find("## "), 150),
+              HasSubstr("window?\n\n**480 texels**\n\nA warp that starts anywhere can spread"));
+  const std::vector<std::string> parts = split(texprobe("report r.json -o -").out, "Repeat with");
+  ASSERT_GT(parts.size(), 2);
+  for (const std::string& part : std::span{parts}.subspan(1))
+    EXPECT_THAT(part.substr(0, part.find("</code>")), HasSubstr(" --tolerance 2"));
+  EXPECT_THAT(parts[1], HasSubstr("--offset any --tolerance 2</code>"));
+}
+
+TEST_F(program, of_several_offsets_the_answer_names_the_worst) {
+  EXPECT_THAT(unwrapped(texprobe("probe spread --offset 4,8 --device twin:builtin:h100").out),
+              AllOf(HasSubstr("A warp at offset "), HasSubstr("Of 2 offsets, none was found"),
+                    Not(HasSubstr("ranges from"))));
+}
+
+TEST_F(program, the_hierarchys_answer_climbs_through_the_levels_and_never_calls_l2_the_cache) {
+  texprobe("probe hierarchy --device replay:builtin:h100 --record r.json");
+  EXPECT_THAT(
+      markdown_from("report r.json"),
+      AllOf(ContainsRegex("takes [0-9]+ cycles from L1, [0-9]+ cycles from L2, .* from DRAM"),
+            Not(ContainsRegex("texture cache\\?[^#]* MiB"))));
+}
+
+TEST_F(program, a_curve_opens_with_its_levels_has_one_figure_for_each_and_explains_its_l1) {
+  // Caches still serve part of the walk at the start of the last plateau.
+  std::ofstream file{"curve.csv"};
+  file << "bytes,cycles\n";
+  for (int step = 0; step < 76; ++step) {
+    const double size_kib = std::exp2(step / 4.0);
+    const double outer = size_kib <= 4096 ? 200 : 430 - (20 * std::sqrt(4096 / size_kib));
+    file << std::lround(size_kib * 1024) << "," << (size_kib <= 128 ? 30 : outer) << "\n";
+  }
+  file.close();
+  const std::string text = markdown_from("report curve.csv");
+  EXPECT_EQ(text.find("## "), text.find("## Which levels does the curve show?"));
+  EXPECT_THAT(text, AllOf(HasSubstr("30 cycles from L1 up to 128 KiB"),
+                          HasSubstr("cycles from DRAM."), HasSubstr("A data sheet may give more")));
+  const auto figure_after = [&](const std::string& start) {
+    const std::size_t from = text.find(start) + start.size();
+    return text.substr(from, text.find('|', from) - from);
+  };
+  EXPECT_EQ(figure_after("| plateau.latency | 3 |"), figure_after("| dram.latency |"));
+}
+
+TEST_F(program, a_comparison_opens_on_its_largest_difference_and_cannot_tell_by_wide_intervals) {
+  const std::string both = "compare builtin:h100 builtin:h200";
+  EXPECT_THAT(markdown_from(both), AllOf(HasSubstr("The largest difference is in bandwidth.read ("),
+                                         HasSubstr("H100 80GB HBM3, which is the reference")));
+  // The copies' times vary so much that the intervals of values far apart still meet.
+  EXPECT_THAT(markdown_from(both + " --only link"),
+              AllOf(HasSubstr("Cannot tell, since the intervals are too wide"),
+                    Not(HasSubstr("**Not within these limits**"))));
 }
 
 TEST_F(program, the_commands_in_a_twins_report_name_the_twin) {
