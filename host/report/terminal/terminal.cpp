@@ -144,7 +144,7 @@ void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,
     if (row > 0 && longest > 0) {
       const Bar& bar = bars[row - 1];
       const auto length =
-          static_cast<std::size_t>(std::ceil(bar_width * std::max(0.0, bar.length) / longest));
+          static_cast<std::size_t>(std::ceil(bar_width * (std::max(0.0, bar.length) / longest)));
       std::string marks(length, '#');
       if (marks_beside && !bar.mark.empty()) marks.append(arrow).append(bar.mark);
       if (!marks.empty()) lines[0] = fmt::format("{:<{}}{}", lines[0], start, marks);

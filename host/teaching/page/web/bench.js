@@ -57,8 +57,8 @@ function showViews({banner, here, curve, picture}) {
                        tenths(here.cycles)} cycles on average.` :
                    `A warp waits ${tenths(here.cycles)} cycles for a fetch, which costs the SM ${
                        tenths(here.cost_cycles)}.`));
-  const repeat =
-      `This command prints it${picture ? ', and without --device it measures your GPU' : ''}:`;
+  const repeat = `This command prints the view${
+      picture ? ', and without --device it measures your GPU' : ''}:`;
   const yardstick = alone ?
       '' :
       'The dashed line is the cost of spread 32 along x, where the lanes read neighbouring texels. ';
