@@ -22,8 +22,8 @@ bool has_value(const Comparison::Cell& cell) {
   return cell.estimate && cell.estimate->value != Value{};
 }
 
-/// How far the value of `cell` is from the reference's, as a share of the larger of the two. Shares
-/// are subtracted as they are, and what is no number has no distance.
+/// How far the value of `cell` is from the reference's, as a share of the smaller of the two.
+/// Shares are subtracted as they are, and what is no number has no distance.
 double distance_of(const Comparison::Row& row, const Comparison::Cell& cell) {
   const Comparison::Cell* const reference = reference_of(row);
   if (reference == nullptr || !reference->estimate || !cell.estimate) return 0;
@@ -31,7 +31,7 @@ double distance_of(const Comparison::Row& row, const Comparison::Cell& cell) {
   const double* const theirs = std::get_if<double>(&reference->estimate->value);
   if (ours == nullptr || theirs == nullptr || *ours == *theirs) return 0;
   return std::abs(*ours - *theirs) /
-         (cell.estimate->unit == "share" ? 1 : std::max(std::abs(*ours), std::abs(*theirs)));
+         (cell.estimate->unit == "share" ? 1 : std::min(std::abs(*ours), std::abs(*theirs)));
 }
 
 }  // namespace

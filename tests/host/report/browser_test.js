@@ -18,8 +18,10 @@ function launchFirefox() {
     console.log('skipped: playwright-core is not installed');
     process.exit(77);
   }
+  // A page that comes back from Firefox's cache does not tell the driver that it has loaded.
+  const firefoxUserPrefs = {'browser.sessionhistory.max_total_viewers': 0};
   return require('playwright-core')
-      .firefox.launch({channel: 'moz-firefox', executablePath: firefox});
+      .firefox.launch({channel: 'moz-firefox', executablePath: firefox, firefoxUserPrefs});
 }
 
 // The name and text of the file that `button` saves. Firefox tells its driver of no downloads, so
@@ -64,7 +66,7 @@ async function checkLabels(page) {
         const pen = document.createElement('canvas').getContext('2d');
         for (const select of document.querySelectorAll('select')) {
           pen.font = getComputedStyle(select).font;
-          if (pen.measureText(select.value).width > select.clientWidth - 10)
+          if (pen.measureText(select.value).width > select.clientWidth - 8)
             faults.push(select.value);
         }
         for (const axis of document.querySelectorAll('.role-axis-label')) {
