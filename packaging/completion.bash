@@ -5,7 +5,7 @@
 # that begins with START, which is an option or "Usage:".
 _texprobe_choices() {
   "${@:2}" --help 2>/dev/null |
-    awk -v start="$1" '/^(  -|Usage:|Options:|Example:)/ { wanted = $1 == start } wanted' |
+    awk -v start="$1" '/^(  -|Usage:|Options|Example:)/ { wanted = $1 == start } wanted' |
     tr -s ' \n' ' ' | sed -nE 's/.*Choose from ([^.]*)\..*/\1/p' | tr -d ,
 }
 

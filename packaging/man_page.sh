@@ -18,7 +18,7 @@ describe() {
   "$program" "$@" --help | awk -v skipped="$skipped" '
     function roff(text) { gsub(/\\/, "\\e", text); gsub(/-/, "\\-", text); sub(/^ +/, "", text); sub(/ +$/, "", text); return "\\&" text }
     /^Usage: / { sub(/^Usage: /, ""); print ".SS " roff($0); next }
-    /^Options:|^A SWEEP is/ || !NF { next }
+    /^Options( for .*)?:$|^A SWEEP is/ || !NF { next }
     /^Example:/ { print ".PP\nExample:"; hidden = 0; next }
     /^  -/ {
       match($0, /--[a-z-]+/)

@@ -88,7 +88,8 @@ std::vector<lab::HandedIn> files_to_grade(const CommandLine& line, const OutputF
 lab::Exercise exercise_of(const CommandLine& line, const lab::Roster& roster,
                           std::span<const lab::HandedIn> files) {
   if (const auto number = line.text("lab")) {
-    demand(!line.has("sealed"), "--sealed is for mystery caches, and not for a --lab");
+    for (const std::string name : {"sealed", "secret", "secret-file"})
+      demand(!line.has(name), "--" + name + " is for mystery caches, and not for a --lab");
     return lab::lab_exercise(lab::lab_numbered(*number), lab_device(line, lab::labs_device()),
                              line.has("device"), findings_of_command);
   }

@@ -45,11 +45,18 @@ void CommandLine::print_help(const Invocation& invocation) const {
   report::Terminal terminal{invocation.columns};
   terminal.say("Usage: texprobe " + usage_);
   terminal.heading(purpose_);
-  terminal.heading("Options:");
   std::size_t width = 0;
-  for (const Option& option : declared()) width = std::max(width, synopsis_of(option).size());
-  for (const Option& option : declared())
-    terminal.say(option.help, fmt::format("  {:<{}}  ", synopsis_of(option), width));
+  std::vector<std::string> groups;
+  for (const Option& option : declared()) {
+    width = std::max(width, synopsis_of(option).size());
+    find_or_add(groups, option.group);
+  }
+  for (const std::string& group : groups) {
+    terminal.heading(group.empty() ? "Options:" : "Options for " + group + ":");
+    for (const Option& option : declared())
+      if (option.group == group)
+        terminal.say(option.help, fmt::format("  {:<{}}  ", synopsis_of(option), width));
+  }
   if (std::ranges::count(declared(), "SWEEP", &Option::value_name) > 0)
     terminal.say("A SWEEP is a value, a list (1,8,32) or a range (16KiB:512KiB:4KiB, 1:1024:x2).");
   *invocation.out << terminal.text();
@@ -58,8 +65,8 @@ void CommandLine::print_help(const Invocation& invocation) const {
 
 bool CommandLine::parse(const Invocation& invocation, std::size_t operand_count,
                         std::size_t optional_count) {
-  add_flag("quiet,q", "log only errors");
-  add_flag("help,h", "show this help");
+  add(grouped(output_group,
+              {{"quiet,q", "", "log only errors"}, {"help,h", "", "show this help"}}));
   const std::string see_help =
       "; see `texprobe " + usage_.substr(0, usage_.find_first_of("[ABCDEFGHIJKLMNOPQRSTUVWXYZ")) +
       "--help`";

@@ -30,6 +30,8 @@ struct Invocation {
   void list(const std::string& usage, const Table& table, const std::string& example) const;
 };
 
+inline constexpr auto output_group = "the output";
+
 /// A command's options, with its help and the options `--help` and `--quiet`.
 class CommandLine : public CommandOptions {
  public:

@@ -51,13 +51,12 @@ std::unique_ptr<Device> any_device_called(const std::string& name, const std::st
 }  // namespace
 
 void add_device(CommandLine& line) {
-  line.add(
-      "device", "DEVICE",
-      "a GPU's number (default 0, or TEXPROBE_DEVICE); model[:capacity=48KiB,...], model:gpu=t4, "
-      "twin:RECORDING or "
-      "mystery:FILE, "
-      "which simulate; replay:FILE, which answers from a recording; or record:FILE, which adds to "
-      "one.");
+  line.add(grouped(
+      "the measurement",
+      {{"device", "DEVICE",
+        "a GPU's number (default 0, or TEXPROBE_DEVICE); model[:capacity=48KiB,...], model:gpu=t4, "
+        "twin:RECORDING or mystery:FILE, which simulate; replay:FILE, which answers from a "
+        "recording; or record:FILE, which adds to one."}}));
 }
 
 std::optional<std::string> device_asked_for(const CommandLine& line) {

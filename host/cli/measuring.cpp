@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/cli/new_process.hpp"
+#include "host/devices/open.hpp"
 #include "host/devices/replay/replay_device.hpp"
 #include "host/teaching/labs/handouts.hpp"
 #include "texprobe/detail/parallel.hpp"
@@ -47,6 +48,23 @@ std::exception_ptr carry_out(const NamedDevice& device, const Plan& plan,
   return early_end;
 }
 
+/// Whether the twin called `name` gives the request of `recording` any answer.
+bool twin_answers(const std::string& name, const Plan& plan, Recording recording) try {
+  recording.runs.clear();
+  run_campaign(*device_called(name), recording, plan);
+  const Probe* const own = find_probe(recording.study);
+  const IndexedRecording indexed{recording};
+  return std::ranges::any_of(recording.runs, [&](const Run& run) {
+    if (!run.measurement.unanswered.empty()) return false;
+    if (own == nullptr || run.sweep == custom_sweep) return true;
+    const Estimator& e = own->estimator;
+    return std::ranges::count(e.sweeps, run.sweep) > 0 &&
+           (e.obstacle == nullptr || e.obstacle(indexed, subject_of(run)).empty());
+  });
+} catch (const InputError&) {
+  return false;
+}
+
 }  // namespace
 
 void log_message(Severity severity, const std::string& text) {
@@ -72,7 +90,8 @@ void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& path
     spdlog::info("a variant faulted, so a new process goes on with the others");
     go_on_in_new_process(recording);
   } catch (const NotRecorded& refusal) {
-    if (const std::optional<NamedDevice> stand_in = stand_in_for(device)) {
+    const std::optional<NamedDevice> stand_in = stand_in_for(device);
+    if (stand_in && twin_answers(stand_in->name, plan, recording)) {
       recording.runs.clear();
       early_end = carry_out(*stand_in, plan, paths, recording, outputs);
       caveat = lab::twin_stood_in;
@@ -85,9 +104,10 @@ void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& path
       caveat = "this command now asks for experiments that it did not record with texprobe " +
                recorded->version + ", so the recording was analyzed as it is";
     } else {
-      const std::string file = device.name.substr(device.name.find(':') + 1);
-      throw NotRecorded(std::string{refusal.what()} + "\nto simulate a chase, use --device " +
-                        shell_word("twin:" + file));
+      const std::string twin = "twin:" + device.name.substr(device.name.find(':') + 1);
+      if (stand_in || !twin_answers(twin, plan, recording)) throw;
+      throw NotRecorded(std::string{refusal.what()} + "\nto simulate it, use --device " +
+                        shell_word(twin));
     }
   }
   if (early_end && (!signals || recording.runs.empty())) std::rethrow_exception(early_end);

@@ -51,8 +51,15 @@ void refuse_curve_options(const CommandLine& line) {
            "--" + option.name + " is for another tool's curve, and not for a recording");
 }
 
+void refuse_analysis_options(const CommandLine& line) {
+  for (const Option& option : analysis_options())
+    demand(!line.has(option.name),
+           "--" + option.name + " is for a recording, and not for another tool's curve");
+}
+
 void add_note(CommandLine& line) {
-  line.add("note", "TEXT", "kept in the recording, and shown in its report");
+  line.add(
+      grouped(output_group, {{"note", "TEXT", "kept in the recording, and shown in its report"}}));
 }
 
 Recording start_recording(const CommandLine& line, const Invocation& invocation,

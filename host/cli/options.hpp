@@ -26,6 +26,9 @@ Recording load_input(const CommandLine& line, const std::string& file);
 /// Throws InputError if one of them was given, since no input is a curve.
 void refuse_curve_options(const CommandLine& line);
 
+/// The same for the options that only a recording obeys.
+void refuse_analysis_options(const CommandLine& line);
+
 void add_note(CommandLine& line);
 
 /// An empty recording of `request`, with the note and the words of the command.

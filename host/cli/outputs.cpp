@@ -25,16 +25,18 @@ bool same_place(const std::string& a, const std::string& b) {
 }  // namespace
 
 void Outputs::add_options(CommandLine& line) {
-  line.add("json", "FILE", "write the findings; - is standard output");
-  line.add("csv", "FILE", "write the table of points; - is standard output");
-  line.add_flag("all", "list every estimate in the terminal");
+  line.add(
+      grouped(output_group, {{"all", "", "show all the tables, and every estimate"},
+                             {"json", "FILE", "write the findings; - is standard output"},
+                             {"csv", "FILE", "write the table of points; - is standard output"}}));
   add_force_option(line);
 }
 
 void Outputs::add_force_option(CommandLine& line) {
-  line.add_flag(
-      "force",
-      "also replace a file that is no unchanged output, such as a recording; never an input");
+  line.add(grouped(
+      output_group,
+      {{"force", "",
+        "also replace a file that is no unchanged output, such as a recording; never an input"}}));
 }
 
 void Outputs::add_report_option(CommandLine& line, const std::string& more) {
@@ -42,8 +44,8 @@ void Outputs::add_report_option(CommandLine& line, const std::string& more) {
 }
 
 void Outputs::add_recording_options(CommandLine& line) {
-  line.add_flag("raw", "show the measurements, and no estimates");
-  line.add("record", "FILE", "save the recording; - is standard output");
+  line.add(grouped(output_group, {{"record", "FILE", "save the recording; - is standard output"},
+                                  {"raw", "", "show the measurements, and no estimates"}}));
 }
 
 Outputs::Outputs(const CommandLine& line, Content json)

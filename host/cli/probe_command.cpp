@@ -25,11 +25,12 @@ void run_command(const Probe& probe, const Invocation& invocation) {
   CommandLine line{words(command, study.usage) + " [OPTIONS]",
                    words(study.question, study.operand.help), words(command, study.example)};
   line.add(probe.options());
-  if (!study.emits.empty()) line.add("emit", "FILE", std::string{study.emits});
   add_device(line);
-  add_note(line);
+  if (!study.emits.empty())
+    line.add(grouped(output_group, {{"emit", "FILE", std::string{study.emits}}}));
   Outputs::add_recording_options(line);
   Outputs::add_options(line);
+  add_note(line);
   if (!line.parse(invocation, 0, study.usage.empty() ? 0 : 1)) return;
 
   const Request request = line.request_to(probe);

@@ -4,6 +4,7 @@
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/patterns.hpp"
+#include "probes/advise/usual_patterns.hpp"
 
 namespace texprobe::advise {
 namespace {
@@ -69,6 +70,19 @@ void check_upload(const Parameters& parameters, const Device* device) {
   if (device != nullptr) check_limits(e, extent_on_path(e), *device);
 }
 
+/// How a pattern that makes too many samples can make fewer.
+std::string fewer_samples(Variant w) {
+  for (const PatternOption& option : pattern_options()) {
+    if (std::ranges::count(option.patterns, w.kind) == 0 || w.list_threads > 0) continue;
+    std::uint32_t& value = w.*option.field;
+    while (value > 1 && samples_in_pass(w) > max_pattern_samples) --value;
+    if (samples_in_pass(w) <= max_pattern_samples)
+      return "it fits with --" + std::string{option.name} + " " + std::to_string(value) +
+             ", or with a smaller size";
+  }
+  return w.kind == Pattern::trace ? "give fewer rows" : "give a smaller size";
+}
+
 /// What `e` asks of its path beyond reading the image.
 void check_reading(const Variant& e) {
   const std::string path = name_of(e.path);
@@ -131,9 +145,11 @@ void check_pattern(const Variant& w) {
          size + " is too wide for a float to hold a position between its texels");
   demand(std::max(sides[1], sides[2]) <= max_pattern_side,
          size + " exceeds " + std::to_string(max_pattern_side) + " texels along y or z");
-  demand(samples_in_pass(w) <= max_pattern_samples,
-         size + " makes " + std::to_string(samples_in_pass(w)) +
-             " samples in one pass, and the limit is " + std::to_string(max_pattern_samples));
+  demand(samples_in_pass(w) <= max_pattern_samples, [&] {
+    return size + " makes " + std::to_string(samples_in_pass(w)) +
+           " samples in one pass, and the limit is " + std::to_string(max_pattern_samples) + "; " +
+           fewer_samples(w);
+  });
 }
 
 void validate(const Variant& e) {

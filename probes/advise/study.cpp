@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/compile/image_code.hpp"
@@ -39,7 +40,10 @@ void time_each(Campaign& campaign, const Search& search, std::vector<Variant> va
     campaign.note_lack("some of the variants");
   const auto compile_from = [&](std::size_t first) {
     const std::span rest = std::span{variants}.subspan(std::min(first, variants.size()));
-    return std::async(search.compile, rest.first(std::min(compiled_together, rest.size())));
+    // The labs' page has one core, and no threads.
+    return std::async(
+        std::thread::hardware_concurrency() > 1 ? std::launch::async : std::launch::deferred,
+        search.compile, rest.first(std::min(compiled_together, rest.size())));
   };
   std::future<void> compiling = compile_from(0);
   for (std::size_t i = 0; i < variants.size(); ++i) {

@@ -15,7 +15,6 @@
 #include "probes/advise/search.hpp"
 #include "probes/advise/usual_patterns.hpp"
 #include "probes/advise/variants_found.hpp"
-#include "probes/spread/spread.hpp"
 #include "probes/trace/trace.hpp"
 
 namespace texprobe::advise {
@@ -91,7 +90,7 @@ std::string read_source(const Request& request, const Inputs& inputs, Variant& w
 void refuse_pattern_options(const Request& request) {
   demand(!request.has("pattern") && !request.has("trace"),
          "give only one of a pattern, --trace and --source");
-  std::vector<std::string> names{"mapping", "tolerance"};
+  std::vector<std::string> names{"mapping"};
   for (const PatternOption& option : pattern_options()) names.emplace_back(option.name);
   for (const std::string& name : names)
     demand(!request.has(name), "--" + name + " does not apply to a --source");
@@ -176,37 +175,47 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
 }
 
 std::vector<Option> own_options() {
-  std::vector<Option> options{
-      {"size", "W[xH[xD]]", "the image, in texels; for a pattern, one number is every side"}};
+  std::vector<Option> kernel{
+      {"source", "FILE",
+       "your own CUDA, with a --kernel, or else with `template <class Image> __device__ float "
+       "pattern(uint3 thread, Image image)`, which reads with image.linear(x, y) or image.point(x, "
+       "y)"}};
+  append(kernel, launches::options());
+  std::vector<Option> pattern{
+      {"size", "W[xH[xD]]",
+       "the image, in texels; for a built-in pattern, one number is every side"},
+      {"grid", "X[xY[xZ]]",
+       "the threads of a --source in all; a side such as 512/N is divided by the macro N"},
+      {"data", "FILE",
+       "your own image, as .npy; it sets --size and --format (default: a smooth image)"},
+      {"format", "LIST",
+       "how texels are stored (default f32,f16). Choose from " +
+           joined(uncompressed_formats(), name_of<Format>) + "."},
+      {"layers", "N", "the image has this many layers, and takes one after its coordinates"},
+      {"address", "MODE",
+       "what lies outside the image (default clamp). Choose from " +
+           joined(all_of<Address>(), name_of<Address>) + "."},
+      {"vary", "LIST",
+       "what else to try (default: all). Choose from " + joined(all_of<Aspect>(), name_of<Aspect>) +
+           ", or give none."},
+      {"trace", "FILE", "your own x[,y[,z]] coordinates, as CSV or .npy; fractions interpolate"},
+      {"mapping", "NAME",
+       "32 successive rows are the lanes of one fetch (the default), or successive rows are "
+       "one thread's reads. Choose from warp, thread."}};
   for (const PatternOption& option : pattern_options())
-    options.push_back({option.name, "N", option.help});
+    pattern.push_back({option.name, "N", option.help});
+  std::vector<Option> options = grouped("your own kernel", kernel);
+  append(options, grouped("an access pattern", pattern));
   append(
       options,
-      {{"trace", "FILE", "your own x[,y[,z]] coordinates, as CSV or .npy; fractions interpolate"},
-       {"mapping", "NAME",
-        "32 successive rows are the lanes of one fetch (the default), or successive rows are "
-        "one thread's reads. Choose from warp, thread."},
-       {"source", "FILE",
-        "your own CUDA, with a --kernel, or else with `template <class Image> __device__ float "
-        "pattern(uint3 thread, Image "
-        "image)`, which reads with image.linear(x, y) or image.point(x, y)"},
-       {"grid", "X[xY[xZ]]", "its threads in all; a side such as 512/N is divided by the macro N"},
-       {"define", "NAME=LIST", "a macro of it, and the values to try; this may be repeated", true},
-       {"data", "FILE",
-        "your own image, as .npy; it sets --size and --format (default: a smooth image)"},
-       {"layers", "N", "the image has this many layers, and takes one after its coordinates"},
-       {"format", "LIST",
-        "how texels are stored (default f32,f16). Choose from " +
-            joined(uncompressed_formats(), name_of<Format>) + "."},
-       {"address", "MODE",
-        "what lies outside the image (default clamp). Choose from " +
-            joined(all_of<Address>(), name_of<Address>) + "."},
-       {"block", "LIST", "shapes of a block, such as 16x16,32x8 (default: a few usual ones)"},
-       {"vary", "LIST",
-        "what else to try (default: all). Choose from " +
-            joined(all_of<Aspect>(), name_of<Aspect>) + ", or give none."},
-       {"refill-every", "N", "the image changes every N passes, so count the copy into an array"}});
-  append(options, launches::options());
+      grouped(
+          "either",
+          {{"define", "NAME=LIST",
+            "a macro of the --source, and for a pattern the values to try; this may be repeated",
+            true},
+           {"block", "LIST", "shapes of a block, such as 16x16,32x8 (default: a few usual ones)"},
+           {"refill-every", "N",
+            "the image changes every N passes, so count the copy into an array"}}));
   return options;
 }
 
@@ -238,7 +247,7 @@ Study study() {
           .kernels = {&Variant::kernel(), &Upload::kernel(), &launches::KernelVariant::kernel(),
                       &limits::Inquiry<Variant>::kernel(),
                       &limits::Inquiry<launches::KernelVariant>::kernel()},
-          .analysis_options = {max_error, spread::tolerance_option()},
+          .analysis_options = {max_error},
           .options = own_options(),
           .prepare = prepare,
           .usage = "PATTERN|--trace FILE|--source FILE",

@@ -1,5 +1,6 @@
 // The size probe, beside each amount of shared memory.
 
+#include "probes/core/view/contrast.hpp"
 #include "probes/line/line.hpp"
 #include "probes/size/size.hpp"
 
@@ -15,8 +16,16 @@ void study_carveout(Campaign& campaign, const Axes& axes) {
 std::string carveout_answer(const Findings& findings) {
   const Estimate* const shown = typical(pick(findings, quantity::l1_capacity));
   if (shown == nullptr) return "";
-  return range_sentence(pick(findings, quantity::l1_capacity, subject_in(*shown)),
-                        "The size of L1");
+  const Picked sizes =
+      alike(pick(findings, quantity::l1_capacity, subject_in(*shown)), {key::carveout.name});
+  if (sizes.size() < 2) return plainly({shown}, "The size of L1");
+  const auto beside = [](const Estimate* e) {
+    return stated(*e) + " beside " + given_text(*e, key::carveout);
+  };
+  return fmt::format(
+      "{}L1 holds {} of shared memory, and {}. ",
+      sizes.back()->high < sizes.front()->low ? "Shared memory is taken from the cache. " : "",
+      beside(sizes.front()), beside(sizes.back()));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <array>
 #include <map>
 
+#include "probes/core/view/contrast.hpp"
 #include "probes/spread/spread.hpp"
 
 namespace texprobe::classic {
@@ -11,9 +12,15 @@ namespace {
 constexpr std::array<std::array<int, 2>, 2> reported_cycles{{{300, 20}, {2700, 1000}}};
 
 std::string classic_answer(const Findings& findings) {
-  return range_sentence(
-      pick(findings, spread::fetch_latency, {key::level(Level::dram), key::warps(1)}),
-      "A lone warp's wait for DRAM");
+  const Picked all =
+      pick(findings, spread::fetch_latency, {key::level(Level::dram), key::warps(1)});
+  const Picked waits = alike(all, {key::spread.name, key::footprint.name});
+  if (waits.size() < 2 || key::spread.of(*waits.front()) > warp_lanes)
+    return plainly(all, "A lone warp's wait for DRAM");
+  return fmt::format(
+      "A lone warp waits {} for DRAM if its lanes read in sequence, and {} if they read far "
+      "apart. ",
+      stated(*waits.front()), stated(*waits.back()));
 }
 
 std::vector<Sheet> beside_reported(const Results& results) {

@@ -41,9 +41,22 @@ std::vector<Setting> Probe::settings() const {
 
 std::vector<Option> Probe::options() const {
   std::vector<Option> all = study.options;
-  for (const Setting& s : settings()) all.push_back(option_of(s));
+  const std::size_t first_shared = all.size();
+  for (const Setting& s : settings()) {
+    Option option = option_of(s);
+    if (s.name == setting::path.name) {
+      std::vector<Path> paths = all_of<Path>();
+      append(paths, study.tables);
+      option.help = fmt::format("{}. Choose from {}, all.", s.help, joined(paths, name_of<Path>));
+    }
+    if (s.name == setting::sm.name && !sweeps_sms(*this)) option.group = "the measurement";
+    all.push_back(option);
+  }
   for (const AnalysisOption& own : study.analysis_options) all.push_back(own.option);
-  all.push_back(seed_option);
+  // What all of a probe's groups of options share goes with the last.
+  for (Option& option : std::span{all}.subspan(first_shared))
+    if (first_shared > 0 && option.group.empty()) option.group = all[first_shared - 1].group;
+  all.push_back(grouped("the measurement", {seed_option}).front());
   return all;
 }
 
@@ -55,6 +68,12 @@ void Probe::keep_to_chosen_sm(Campaign& campaign, const Axes& axes) const {
 Plan Probe::plan_for(const Request& request, const Inputs& inputs) const {
   const Axes axes = axes_from(settings(), request);
   check_paths_and_sms(*this, axes);
+  const std::vector<Path> paths = axes.of(setting::path);
+  for (const AnalysisOption& own : study.analysis_options)
+    demand(
+        !request.has(own.option.name) || !is_listed() || paths.empty() ||
+            std::ranges::any_of(paths, goes_through_l1),
+        "--" + own.option.name + " does not apply to --path " + joined(paths, name_of<Path>, ","));
   Plan plan = [run = study.run, axes](Campaign& campaign) { run(campaign, axes); };
   if (study.prepare != nullptr) plan = study.prepare(request, axes, inputs);
   return [this, plan, axes](Campaign& campaign) {

@@ -1,14 +1,31 @@
+#include "probes/core/view/contrast.hpp"
 #include "probes/handles/handles.hpp"
 
 namespace texprobe::handles {
 namespace {
 
+/// Where handles are best, among the few objects with which no cliff interferes.
+std::string bindings_text(const Findings& findings) {
+  Picked all = pick(findings, handles_cost);
+  std::erase_if(all, [](const Estimate* e) { return binding_key.of(*e) == Binding::lane; });
+  const Picked costs = alike(all, {binding_key.name}, {key::path(Path::array2d)});
+  if (costs.size() < 2) return "";
+  const Contest contest{costs, Contest::Better::lower};
+  if (!contest.has_loser()) return "It makes no difference where their handles are kept. ";
+  return fmt::format(
+      "Keep their handles as --binding {} does: a warp's fetch then takes {}, and {} with {}. ",
+      contest.winners(binding_key.name), stated(contest.best()), brief(contest.worst()),
+      given_text(contest.worst(), binding_key));
+}
+
 std::string handles_answer(const Findings& findings) {
   const Picked cliffs = pick_ok(findings, handles_cliff, {cliff_key(1)});
-  if (cliffs.empty())
-    return range_sentence(pick(findings, handles_cost), "The SM's cost for a warp's fetch");
-  return sentence(cliffs, "", "A kernel can rotate through {} before a fetch costs much more",
-                  {key::path(Path::array2d)});
+  return (cliffs.empty() ? plainly(pick(findings, handles_cost),
+                                   "The time that a warp's fetch takes of the SM")
+                         : sentence(cliffs, "",
+                                    "A kernel can rotate through {} before a fetch costs much more",
+                                    {key::path(Path::array2d)})) +
+         bindings_text(findings);
 }
 
 Chart handles_chart(const Results& results) {

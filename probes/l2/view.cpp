@@ -1,5 +1,6 @@
 #include <map>
 
+#include "probes/core/view/contrast.hpp"
 #include "probes/l2/l2.hpp"
 
 namespace texprobe::l2 {
@@ -11,14 +12,13 @@ constexpr std::uint32_t map_width = 12;
 std::string l2_answer(const Findings& findings) {
   const Picked latencies = pick(findings, quantity::l2_sm_latency);
   // Whatever spoils every latency spoils the rest too.
-  if (pick_ok(findings, quantity::l2_sm_latency).empty())
-    return range_sentence(latencies, "L2's latency");
+  if (pick_ok(findings, quantity::l2_sm_latency).empty()) return plainly(latencies, "L2's latency");
   const std::string range = sm_range_sentence(findings);
   return sentence(pick(findings, l2_sector), "L2's sector", "L2's sector is {}") +
          sentence(pick(findings, l2_fetch), "What a miss brings in",
                   "By default a miss in it brings in {}") +
          sentence(pick(findings, l2_line), "L2's line", "L2's line is {}") +
-         (range.empty() ? range_sentence(latencies, "L2's latency") : range);
+         (range.empty() ? plainly(latencies, "L2's latency") : range);
 }
 
 std::vector<Sheet> sm_maps(const Results& results) {

@@ -1,22 +1,25 @@
+#include "probes/core/view/contrast.hpp"
 #include "probes/link/link.hpp"
 
 namespace texprobe::link {
 namespace {
 
 std::string link_answer(const Findings& findings) {
-  const Estimate* const shown = typical(pick(findings, link_bandwidth));
-  if (shown == nullptr) return "";
-  const Direction direction = direction_key.of(*shown);
-  const std::string what =
-      direction == Direction::upload ? "The rate of an upload from " : "The rate of a download to ";
+  const Picked all = pick(findings, link_bandwidth);
   std::string answer;
-  for (const HostMemory memory : {HostMemory::pinned, HostMemory::pageable}) {
+  for (const Direction direction : all_of<Direction>()) {
     const Picked rates =
-        pick(findings, link_bandwidth, {direction_key(direction), memory_key(memory)});
-    if (shown->value != Value{} || answer.empty())
-      answer += range_sentence(rates, what + name_of(memory) + " memory");
+        alike(pick(findings, link_bandwidth, {direction_key(direction)}), {memory_key.name});
+    if (rates.empty()) continue;
+    const bool up = direction == Direction::upload;
+    const auto rate_text = [&](const Estimate* e) {
+      return fmt::format("at {} {} {} memory", stated(*e), up ? "from" : "to",
+                         given_text(*e, memory_key));
+    };
+    answer += fmt::format("An image {} {}. ", up ? "gets onto the GPU" : "comes back",
+                          joined(rates, rate_text, ", and "));
   }
-  return answer;
+  return answer.empty() ? plainly(all, "The rate of a copy") : answer;
 }
 
 Chart link_chart(const Results& results) {

@@ -1,3 +1,4 @@
+#include "probes/core/view/contrast.hpp"
 #include "probes/occupancy/occupancy.hpp"
 #include "probes/spread/spread.hpp"
 
@@ -13,10 +14,28 @@ std::string occupancy_answer(const Findings& findings) {
   });
   const Estimate* const shown = typical(asked.empty() ? all : asked, usual_occupancy());
   if (shown == nullptr) return "";
-  const Labels like = without(shown->given, key::warps.name);
-  return range_sentence(
-      pick(findings, spread::fetch_cost, like),
-      "The SM's cost for a warp's fetch at spread " + given_text(*shown, key::spread));
+  const Picked costs =
+      alike(pick(findings, spread::fetch_cost, without(shown->given, key::warps.name)),
+            {key::warps.name});
+  if (costs.size() < 2)
+    return plainly({shown},
+                   fmt::format("With {}, the SM's time for a warp's fetch at spread {}",
+                               count_of(key::warps.of(*shown), "warp"), key::spread.of(*shown)));
+  constexpr double nearly_as_cheap = 1.1;
+  const double least = number_in(std::ranges::min(costs, {}, &Estimate::value)->value);
+  const Estimate& enough = **std::ranges::find_if(
+      costs, [&](const Estimate* e) { return number_in(e->value) <= nearly_as_cheap * least; });
+  const std::uint32_t warps = key::warps.of(enough);
+  const std::string verdict =
+      &enough == costs.back()
+          ? fmt::format("More warps help all the way up to {}, the most that were tried", warps)
+          : fmt::format("With {} the latency is hidden, and more gain under 10%",
+                        count_of(warps, "warp"));
+  return fmt::format(
+      "{}. A warp's fetch from {} takes {} of the SM's time with {}, and {} with {} (spread {}). ",
+      verdict, level_text(key::level.of(enough)), stated(*costs.front()),
+      count_of(key::warps.of(*costs.front()), "warp"), brief(*costs.back()),
+      key::warps.of(*costs.back()), key::spread.of(enough));
 }
 
 Chart occupancy_chart(const Results& results) {

@@ -9,18 +9,28 @@ std::string store_sentence(const Findings& findings) {
   if (reclaim == nullptr) return "";
   const Estimate& banks = *ok_estimate(findings, l1_banks, reclaim->given);
   return fmt::format(
-      "The data store holds {} lines in {}. When one is overfull, a hand goes round its sets and "
-      "takes its victims, at most {} at a time. ",
+      "The data store holds {} lines in {}. When a bank overflows, it frees lines from its sets in "
+      "turn, at most {} at a time. ",
       value_text(label(banks.details, "lines")), stated(banks),
       value_text(label(reclaim->details, "burst")));
 }
 
+std::string victim_sentence(const Findings& findings) {
+  constexpr std::array victims{
+      "the line that was used longest ago", "the line that came in first", "a line at random",
+      "a line that has not been used lately, as a tree of bits tells",
+      "the line that was used longest ago, but counts a new line as older than those just hit"};
+  const Estimate* const policy = ok_estimate(findings, l1_policy);
+  if (policy == nullptr) return sentence(pick(findings, l1_policy), "The replacement policy", "{}");
+  return fmt::format(
+      "A full set evicts {}. That policy is called {}. ",
+      victims.at(static_cast<std::size_t>(from_name<Policy>(value_text(policy->value)))),
+      value_text(policy->value));
+}
+
 std::string replacement_answer(const Findings& findings) {
-  const Picked ways = pick_ok(findings, sets::l1_ways);
-  return sentence(ways, "", "A set has {} ways") +
-         sentence(pick(findings, l1_policy), "The replacement policy",
-                  "The replacement policy is {}") +
-         store_sentence(findings);
+  return sentence(pick_ok(findings, sets::l1_ways), "", "A set holds {} lines") +
+         victim_sentence(findings) + store_sentence(findings);
 }
 
 std::vector<Sheet> best_candidates(const Results& results) {

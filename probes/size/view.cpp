@@ -194,6 +194,7 @@ View view() {
           .answer = capacity_answer,
           .sheets = size_sheets,
           .charts = {density_chart, ramps_chart},
+          .gist = capacity_answer,
           .summary = capacity_summary,
           .highlight = size_highlight,
           .recommendation = working_set};

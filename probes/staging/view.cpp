@@ -1,22 +1,29 @@
+#include "probes/core/view/contrast.hpp"
 #include "probes/staging/staging.hpp"
 
 namespace texprobe::staging {
 namespace {
 
 std::string staging_answer(const Findings& findings) {
-  const Estimate* const shown =
-      typical(pick(findings, staging_bandwidth),
-              {key::level(Level::l2), key::stride(1), method_key(Method::load)});
-  if (shown == nullptr) return "";
-  const Level level = key::level.of(*shown);
-  const Picked plain =
-      pick(findings, staging_bandwidth, {key::level(level), key::stride(key::stride.of(*shown))});
-  const Labels like = without(shown->given, key::stride.name);
-  const Picked strides = pick_ok(findings, staging_bandwidth, like);
-  return range_sentence(plain, "The rate into shared memory from " + level_text(level)) +
-         (strides.size() < 2 ? ""
-                             : range_sentence(strides, "With the stride, that of the method " +
-                                                           given_text(*shown, method_key)));
+  const Picked all = pick(findings, staging_bandwidth);
+  const Labels usual{key::level(Level::l2), key::stride(1), method_key(Method::load)};
+  const Picked ways = alike(all, {method_key.name, key::path.name, key::texel_bytes.name}, usual);
+  if (ways.empty()) return plainly(all, "The rate into shared memory");
+  const Contest methods{ways, Contest::Better::higher};
+  const Contest strides{alike(all, {key::stride.name}, usual), Contest::Better::higher};
+  std::string answer =
+      fmt::format("A tile gets from {} into shared memory at {} with the method {}. ",
+                  level_text(key::level.of(methods.best())), stated(methods.best()),
+                  methods.winners(method_key.name));
+  if (methods.has_loser())
+    answer += fmt::format("The slowest way is {} with {} at a time, at {}. ",
+                          given_text(methods.worst(), method_key),
+                          given_text(methods.worst(), key::texel_bytes), stated(methods.worst()));
+  if (strides.has_loser())
+    answer += fmt::format("Writing it with a stride of {} is {} as slow as with one of {}. ",
+                          given_text(strides.worst(), key::stride), strides.gap(),
+                          strides.winners(key::stride.name));
+  return answer;
 }
 
 Chart staging_chart(const Results& results) {

@@ -1,27 +1,33 @@
+#include "probes/core/view/contrast.hpp"
 #include "probes/store/store.hpp"
 
 namespace texprobe::store {
 namespace {
 
-/// The range of `rates`, or of those to DRAM if there are any.
-std::string rates_sentence(const Picked& rates, const std::string& what) {
-  Picked to_dram = rates;
-  std::erase_if(to_dram, [](const Estimate* e) { return key::level.of(*e) != Level::dram; });
-  return to_dram.empty() ? range_sentence(rates, what + " to L2")
-                         : range_sentence(to_dram, what + " to DRAM");
+/// The best order for `rates`, which are of one path and target, and the worst.
+std::string orders_text(const Picked& rates, const std::string& where) {
+  const Picked orders = alike(rates, {order_key.name}, {key::level(Level::dram)});
+  if (orders.empty()) return plainly(rates, "The rate of stores " + where);
+  const Contest contest{orders, Contest::Better::higher};
+  return fmt::format("Stores {} reach {} to {} in {} order{}. ", where, stated(contest.best()),
+                     level_text(key::level.of(contest.best())), contest.winners(order_key.name),
+                     contest.has_loser()
+                         ? fmt::format(", and are {} as slow in {} order", contest.gap(),
+                                       given_text(contest.worst(), order_key))
+                         : "");
 }
 
 std::string store_answer(const Findings& findings) {
-  Picked plain;
+  std::map<Path, Picked> plain;
   Picked gl;
   for (const Estimate* const rate : pick(findings, store_bandwidth))
-    (target_key.is_in(*rate) ? gl : plain).push_back(rate);
-  const bool mapped = !pick_ok(findings, store_map_cost).empty();
-  return rates_sentence(plain, "The rate of stores") +
-         rates_sentence(gl, "In a render buffer of OpenGL, the rate of stores") +
-         (mapped ? sentence(pick(findings, store_map_cost), "",
-                            "Mapping it and giving it back takes {}")
-                 : "");
+    (target_key.is_in(*rate) ? gl : plain[key::path.of(*rate)]).push_back(rate);
+  if (pick_ok(findings, store_bandwidth).empty())
+    return plainly(pick(findings, store_bandwidth), "The rate of stores");
+  std::string answer;
+  for (const auto& [path, rates] : plain) answer += orders_text(rates, "through " + name_of(path));
+  return answer + orders_text(gl, "to a render buffer of OpenGL") +
+         sentence(pick_ok(findings, store_map_cost), "", "Mapping it and giving it back takes {}");
 }
 
 Chart stores_chart(const Results& results) {

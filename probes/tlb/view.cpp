@@ -20,9 +20,9 @@ std::string tlb_answer(const Findings& findings) {
   }
   const Estimate* const dram = ok_estimate(findings, quantity::dram_latency, subject);
   if (dram == nullptr) return answer;
-  return answer + fmt::format("Translation is {} of the {} measured for DRAM. ",
-                              in_dram < 1 ? "none" : fmt::format("about {:.0f}", in_dram),
-                              stated(*dram));
+  return answer + fmt::format("The DRAM latency, {}, includes {}. ", stated(*dram),
+                              in_dram < 1 ? "no TLB misses"
+                                          : fmt::format("about {:.0f} for TLB misses", in_dram));
 }
 
 Sheet walks_plot(const Results& /*results*/, std::vector<Point> points) {

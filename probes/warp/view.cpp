@@ -98,6 +98,20 @@ std::vector<Sheet> warp_sheets(const Results& results) {
   return sheets;
 }
 
+/// Without a rule, the locality window is the best that is known.
+std::string what_is_close(const Findings& findings) {
+  return (usual_group(findings) == nullptr ? find_probe("spread")->view.answer
+                                           : rule_answer)(findings);
+}
+
+std::string neighbours_together(const Findings& findings) {
+  const Estimate* const group = usual_group(findings);
+  if (group == nullptr || group->status != Status::ok || !pick(findings, warp_mean_cost).empty())
+    return "";
+  return fmt::format("Have each {} neighbouring lanes read neighbouring texels on {}.",
+                     brief(*group), way_text(*group));
+}
+
 Highlight warp_highlight(const Findings& findings) {
   if (const Estimate* const mean = typical(pick(findings, warp_mean_cost)))
     return {value_with_unit(*mean)};
@@ -163,8 +177,10 @@ View view() {
           .answer = warp_answer,
           .sheets = warp_sheets,
           .charts = {lanes_chart},
+          .gist = what_is_close,
           .summary = rules_summary,
           .highlight = warp_highlight,
+          .recommendation = neighbours_together,
           .measurements = each_placing,
           .csv = placings_to_csv,
           .shown_in_sheets = estimator().answers};

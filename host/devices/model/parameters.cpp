@@ -178,6 +178,7 @@ ModelParameters parse_model(std::string_view text) {
   read("far", p.far_cycles, parse_number);
   read("tlb", p.tlb_bytes, parse_size);
   read("penalty", p.penalty_cycles, parse_number);
+  require(!pairs.contains("age") || p.policy == Policy::aged, "age needs policy=aged");
   require(!pairs.contains("word") || p.data_banks > 0, "word needs data_banks");
   require(!pairs.contains("penalty") || p.tlb_bytes > 0, "penalty needs a tlb");
   model::check_parameters(p);

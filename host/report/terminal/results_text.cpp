@@ -34,38 +34,41 @@ void show_estimates(Terminal& terminal, Estimates estimates, bool all) {
     terminal.sheet(sheet);
 }
 
-void show_summary(Terminal& terminal, const Findings& findings) {
-  Table others{{"probe", "answer"}};
-  for (const auto& [name, study, estimator, view] : all_probes()) {
-    if (view.summary == nullptr) {
-      if (const std::string answer = view.answer(findings); !answer.empty())
-        others.push_back({std::string{name}, answer});
-      continue;
-    }
-    const Sheet sheet = view.summary(findings);
-    if (sheet.table.size() > 1) terminal.sheet(sheet);
-  }
-  if (others.size() > 1) terminal.sheet({"", "The other probes", others});
-  const std::string tally = joined(all_of<Status>(), [&](Status status) {
-    const auto count = std::ranges::count(findings.estimates, status, &Estimate::status);
-    return count == 0 ? "" : fmt::format("{} {}", count, name_of(status));
-  });
-  terminal.heading(
-      fmt::format("{} estimates: {}. `analyze --all` lists them with intervals and reasons.",
-                  findings.estimates.size(), tally));
+void show_advice(Terminal& terminal, const Findings& findings) {
+  std::vector<std::string> advice;
+  for (const Probe& probe : all_probes())
+    if (probe.view.recommendation != nullptr) advice.push_back(probe.view.recommendation(findings));
+  std::erase(advice, "");
+  if (!advice.empty()) terminal.heading("What to do");
+  for (const std::string& one : advice) terminal.say(one, "  - ");
+  const auto valued = std::ranges::count_if(findings.estimates,
+                                            [](const Estimate& e) { return e.value != Value{}; });
+  terminal.heading(fmt::format(
+      "{} of {} estimates have a value. `analyze --all` shows them, and each probe's answer.",
+      valued, findings.estimates.size()));
 }
 
-std::string answer_to_show(const Probe* own, const Findings& findings) {
-  std::string answer = own != nullptr
-                           ? own_answer(*own, findings)
-                           : joined(
-                                 all_probes(),
-                                 [&](const Probe& probe) {
-                                   return probe.view.summary != nullptr || probe.view.stands_alone
-                                              ? probe.view.answer(findings)
-                                              : "";
-                                 },
-                                 "\n");
+void show_summaries(Terminal& terminal, const Findings& findings) {
+  Table answers{{"probe", "answer"}};
+  for (const auto& [name, study, estimator, view] : all_probes()) {
+    if (const std::string answer = view.answer(findings); !answer.empty())
+      answers.push_back({std::string{name}, answer});
+    if (const Sheet sheet = view.summary == nullptr ? Sheet{} : view.summary(findings);
+        sheet.table.size() > 1)
+      terminal.sheet(sheet);
+  }
+  if (answers.size() > 1) terminal.sheet({"", "Each probe's answer", answers});
+}
+
+std::string answer_to_show(const Recording& recording, const Findings& findings) {
+  const auto opening_of = [&](const Probe& probe) {
+    const View& view = probe.view;
+    if (recording.study == "characterize") return view.gist == nullptr ? "" : view.gist(findings);
+    return view.summary != nullptr || view.stands_alone ? view.answer(findings) : "";
+  };
+  const Probe* const own = own_probe(recording);
+  std::string answer =
+      own != nullptr ? own_answer(*own, findings) : joined(all_probes(), opening_of, "\n");
   for (const Probe& probe : all_probes())
     if (answer.empty()) answer = probe.view.answer(findings);
   return answer.empty() ? "These runs give no estimate." : answer;
@@ -97,12 +100,13 @@ void show_results(Terminal& terminal, const Results& results) {
   const Recording& recording = results.recording;
   const Findings& findings = results.findings;
   const Probe* const own = own_probe(recording);
-  show_answer(terminal, answer_to_show(own, findings), recording.source);
+  show_answer(terminal, answer_to_show(recording, findings), recording.source);
   terminal.say(recording.note, "Note: ");
   for (const Probe& probe : all_probes())
     for (const Sheet& sheet : sheets_of(probe, results)) terminal.sheet(sheet);
+  if (results.in_full && recording.study == "characterize") show_summaries(terminal, findings);
   if (!results.in_full && recording.study == "characterize")
-    show_summary(terminal, findings);
+    show_advice(terminal, findings);
   else if (results.in_full || own == nullptr)
     show_estimates(terminal, findings.estimates, results.in_full);
   else if (!own->view.stands_alone)
@@ -126,6 +130,7 @@ void show_comparison(Terminal& terminal, const Comparison& comparison, bool all)
   if (const auto verdict = curve_verdict(comparison)) terminal.say(verdict->sentence);
   terminal.say(verdict_text(comparison) + " " + scope_text(comparison) +
                (listed ? "" : " --all lists those that agree."));
+  terminal.say(largest_difference_text(comparison));
   for (const std::string& method : methods_of(comparison)) terminal.heading(method);
   terminal.heading("");
   terminal.table(legend_of(comparison));
@@ -133,8 +138,9 @@ void show_comparison(Terminal& terminal, const Comparison& comparison, bool all)
   if (comparison.differences() > 0)
     terminal.sheet({"", "Differences, marked *", side_by_side(comparison, Likeness::differing)});
   if (listed && agreeing.size() > 1) terminal.sheet({"", "No difference", agreeing});
-  if (const Table coarse = side_by_side(comparison, Likeness::coarse); coarse.size() > 1)
-    terminal.sheet({"", "Too coarse to tell", coarse});
+  if (const Table coarse = side_by_side(comparison, Likeness::coarse);
+      coarse.size() > 1 && (listed || curve_verdict(comparison)))
+    terminal.sheet({"", "Cannot tell", coarse});
   if (listed && undecided.size() > 1)
     terminal.sheet({"", "Not compared, for want of two values", undecided});
   show_warnings(terminal, warnings_of(comparison));

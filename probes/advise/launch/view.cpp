@@ -46,6 +46,8 @@ Sheet ranking_sheet(const std::vector<Contender>& ranking, bool all) {
     append(row, {results_cell(c), short_shape(e.block), name_of(e.order),
                  e.reading.empty() ? "as it is" : e.reading});
   }
+  if (ranking.size() > 1 && ranking[1].admitted && ranking[1].slowdown < ranking[0].slowdown)
+    sheet.title += " Of those that are about as fast, the one that changes least comes first.";
   if (sheet.table.size() <= ranking.size())
     sheet.title += fmt::format(" These are {} of {}; --all lists all.", sheet.table.size() - 1,
                                ranking.size());

@@ -62,11 +62,12 @@ class Explainer {
       const double excess = us - measured::alone_us.of(m);
       const double scale = measured::part_us.is_in(m) ? pass_us() / measured::part_us.of(m) : 1;
       const double unlikeness = measured::part_us.is_in(m) ? scale * measured::part_share.of(m) : 1;
-      both = std::max(unlikeness, 1 / unlikeness) > most_unlike_part
-                 ? undetermined(both,
-                                "a pass is too long to be explained whole, and its blocks differ "
-                                "too much for some to stand for all; try a smaller one")
-                 : in_microseconds(both, scale * excess, scale * 2 * launch_margin * us);
+      both =
+          std::max(unlikeness, 1 / unlikeness) > most_unlike_part
+              ? undetermined(both,
+                             "a pass is too long to be explained whole, and a part of its blocks "
+                             "does not take its share of the time; make a pass take under 8 ms")
+              : in_microseconds(both, scale * excess, scale * 2 * launch_margin * us);
       sized_ = &m;
       start_us_ = std::max(start_us_, measured::start_us.of(m));
     }
@@ -223,16 +224,16 @@ class Explainer {
       limit = latency;
     }
     if (limit == l1 && share < telling_factor * share_of(texture)) limit = texture;
-    if (limit == latency)
+    const Resource likeliest = std::ranges::max({issue, l1, l2, dram, latency}, {},
+                                                [&](Resource r) { return share_of(r); });
+    const double most = share_of(likeliest);
+    if (limit == latency && (few_blocks || share >= least_explaining_share))
       withdraw_needs(latency, "a kernel that mostly waits is slowed by any other work");
-    // Their rivals make each miss take longer, so a kernel may lengthen them by far more than it
-    // needs.
-    for (Estimate& need : made.needs)
-      if (const Resource own = resource_key.of(need);
-          (own == l2 || own == dram) && own != limit && need.status == Status::ok)
-        need.low = 0.0;
     if (share < least_explaining_share)
-      made.limit = undetermined(made.limit, "no resource is surely busy for 70% of its time");
+      made.limit =
+          undetermined(made.limit, fmt::format("no resource is surely busy for 70% of its time; "
+                                               "the likeliest is {}, at up to {:.0f}%",
+                                               name_of(likeliest), 100 * most));
     else if (limit != latency && share < certain_share &&
              share < telling_factor * surely(ranked[1]))
       made.limit =
@@ -245,6 +246,12 @@ class Explainer {
                                 "fetches cannot be watched to tell which");
     else
       made.limit = named_as(made.limit, limit, share);
+    // Their rivals make each miss take longer, so a kernel may lengthen them by far more than it
+    // needs.
+    for (const Resource own : {l2, dram})
+      if (Estimate& need = made.needs[static_cast<std::size_t>(own)];
+          need.status == Status::ok && made.limit.value != Value{name_of(own)})
+        need.low = 0.0;
   }
 
   [[nodiscard]] Estimate named_as(Estimate limit, Resource resource, double share) const {

@@ -27,8 +27,8 @@ constexpr double steady_pass_us = 500;
 constexpr double usual_part_us = 3000;
 constexpr double longest_part_us = 8000;
 
-/// Fewer waves of blocks than these are cut only if they must be, since one may be unlike the
-/// others.
+/// Fewer waves of blocks than these are cut no more than they must be, since a lone wave takes
+/// longer than its share.
 constexpr std::uint64_t least_parted_waves = 16;
 
 /// Enough to stand for the grid, and few enough for their atomics to take little time.
@@ -71,14 +71,14 @@ std::uint32_t resident_blocks_of(const ReadyKernel& ready) {
 /// Returns their share of the `blocks`.
 double choose_part(RivalPlan& plan, double pass_us, std::uint64_t blocks, std::uint32_t at_once) {
   const std::uint64_t waves = std::max<std::uint64_t>(1, blocks / at_once);
-  if (pass_us <= longest_part_us && waves < least_parted_waves) return 1;
+  const double most_us = waves < least_parted_waves ? longest_part_us : usual_part_us;
   plan.stretch = at_once;
-  plan.every = static_cast<unsigned>(std::min<double>(waves, std::ceil(pass_us / usual_part_us)));
+  plan.every = static_cast<unsigned>(std::min<double>(waves, std::ceil(pass_us / most_us)));
   std::uint64_t kept = 0;
   for (std::uint64_t wave = plan.every / 2; wave * at_once < blocks; wave += plan.every)
     kept += std::min<std::uint64_t>(at_once, blocks - (wave * at_once));
   const double share = static_cast<double>(kept) / static_cast<double>(blocks);
-  if (share * pass_us > longest_part_us || blocks > UINT32_MAX)
+  if (share * pass_us > 1.1 * longest_part_us || blocks > UINT32_MAX)
     throw CannotRun(
         "even one wave of its blocks takes too long to be explained within 2 s; give each thread "
         "less work, so that a pass takes under 8 ms");

@@ -15,7 +15,8 @@ struct Wording {
 
 Wording wording_of(Resource resource) {
   constexpr std::array<Wording, 6> all{
-      {{"issuing instructions", "Only fewer instructions make it faster."},
+      {{"issuing instructions",
+        "Only fewer or cheaper instructions make it faster, such as __expf for expf."},
        {"the texture unit", "Fewer fetches or narrower texels relieve that."},
        {"L1's banks", "Neighbouring lanes that read closer together relieve that."},
        {"L2",
@@ -116,22 +117,31 @@ std::string limit_text(const Explanation& one, const Explanation* winner) {
                 {}, " ");
 }
 
+/// To two digits.
+std::string roughly(double us) {
+  const double unit = std::pow(10, std::floor(std::log10(us)) - 1);
+  return number_text(significant(std::round(us / unit) * unit, 2));
+}
+
 std::string floor_text(std::span<const Explanation> explanations) {
   const Estimate floor = floor_of(explanations);
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  return fmt::format("{} about {} us, so another way of reading{} can gain {}.",
-                     streams ? "The bytes from DRAM alone take"
-                             : "With reads that cost nothing, a pass would still take",
-                     value_text(floor.value), streams ? " the same texels" : "",
-                     gain < 1.1 ? "little" : "a factor of " + in_tenths(gain) + " at most");
+  const char* const cause = streams ? "The bytes from DRAM" : "The instructions";
+  const char* const texels = streams ? " the same texels" : "";
+  if (gain < 1.1)
+    return fmt::format(
+        "{} alone take nearly all that time, so another way of reading{} can gain little.", cause,
+        texels);
+  return fmt::format(
+      "{} alone take about {} us, so no way of reading{} can gain more than a factor of {}.", cause,
+      roughly(number_in(floor.value)), texels, in_tenths(gain));
 }
 
 std::string need_text(const Estimate& need) {
   if (number_in(need.high) == 0) return "0";
-  return number_in(need.low) == 0 ? "up to " + number_text(significant(number_in(need.high), 2))
-                                  : brief(need);
+  return number_in(need.low) == 0 ? "up to " + roughly(number_in(need.high)) : brief(need);
 }
 
 }  // namespace

@@ -9,9 +9,7 @@
 namespace texprobe::setting {
 
 inline constexpr SettingOf<Path> path{
-    {"path", "path",
-     "how the kernel reads memory; all is every one but constant and shared, which only some "
-     "probes take"}};
+    {"path", "path", "how the kernel reads memory; all is every one that goes through L1"}};
 inline constexpr SettingOf<std::uint32_t> texel_bytes{
     {"texel_bytes", "texel-bytes", "the size of a texel. Choose from 1, 2, 4, 8, 16."}};
 inline constexpr SettingOf<std::uint64_t> footprint{

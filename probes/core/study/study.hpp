@@ -20,7 +20,15 @@ struct Option {
   std::string value_name;
   std::string help;
   bool repeats = false;
+  /// The help lists it under "Options for `group`"; the command's own have none.
+  std::string group{};
 };
+
+/// `options`, under the heading of `group`.
+inline std::vector<Option> grouped(const std::string& group, std::vector<Option> options) {
+  for (Option& option : options) option.group = group;
+  return options;
+}
 
 /// An option that sets one of a recording's `options`, so that `analyze` takes it too.
 struct AnalysisOption {

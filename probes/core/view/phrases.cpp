@@ -77,16 +77,6 @@ std::string sentence(const Picked& estimates, std::string_view what, std::string
   return fmt::format(fmt::runtime(pattern), stated(*e)) + distinction(*e, estimates) + ". ";
 }
 
-std::string range_sentence(const Picked& estimates, std::string_view what) {
-  Picked ok = estimates;
-  std::erase_if(ok, [](const Estimate* e) { return e->status != Status::ok; });
-  if (ok.empty()) return sentence(estimates, what, std::string{what} + " is {}");
-  const auto [least, most] = std::ranges::minmax(ok, {}, &Estimate::value);
-  if (brief(*least) == brief(*most)) return fmt::format("{} is {}. ", what, stated(*least));
-  return fmt::format("{} ranges from {}{} to {}{}. ", what, stated(*least), distinction(*least, ok),
-                     stated(*most), distinction(*most, ok));
-}
-
 std::string latency_sentence(const Findings& findings, const Estimate* like) {
   const Picked hits =
       pick(findings, quantity::l1_latency, like == nullptr ? Labels{} : subject_in(*like));

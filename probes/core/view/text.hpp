@@ -79,9 +79,6 @@ std::string stated_with_interval(const Estimate& estimate);
 std::string sentence(const Picked& estimates, std::string_view what, std::string_view pattern,
                      const Labels& preferred = {});
 
-/// "`what` ranges from A (its conditions) to B (its conditions). "
-std::string range_sentence(const Picked& estimates, std::string_view what);
-
 /// "A hit takes 90 cycles, a miss 331. ", on the subject of `like` if there is one.
 std::string latency_sentence(const Findings& findings, const Estimate* like = nullptr);
 

@@ -29,7 +29,8 @@ struct View {
   std::vector<Chart (*)(const Results&)> charts{};
   /// Its estimates are set out as these, and any others in a plain list.
   std::vector<Pivot> pivots{};
-  /// A characterization starts with the answers of the probes that have this, and shows it.
+  /// What the one screen at the end of a characterization says of it, and its table under `--all`.
+  std::string (*gist)(const Findings&) = nullptr;
   Sheet (*summary)(const Findings&) = nullptr;
   Highlight (*highlight)(const Findings&) = nullptr;
   /// What a programmer should do, if estimates that are `ok` bear that out.

@@ -69,7 +69,7 @@ TEST_F(compiling_an_inquiry, names_the_resource_that_the_kernel_takes_from_its_r
   EXPECT_THAT(limit_with({{{dram, 88}}}), HasSubstr("no resource is surely busy"));
   edit("launch.json", "[48, 80, 4]", "[4800, 8000, 4]");
   // DRAM's rival overstates, so the share that would name another resource does not name DRAM.
-  EXPECT_THAT(limit_with({{{dram, 78}}}), HasSubstr("no resource is surely busy"));
+  EXPECT_THAT(limit_with({{{dram, 78}}}), HasSubstr("the likeliest is dram, at up to 78%"));
   // DRAM's rival also waits for what the kernel needs of L2.
   EXPECT_EQ(limit_with({{{dram, 87}, {sectors, 100}, {loads, 78}}, 8, 1}), "l1");
   // Fetches that miss hold the rival's up too, but there are too few to keep the unit busy.
@@ -83,7 +83,7 @@ TEST_F(compiling_an_inquiry, lets_a_part_of_a_long_pass_stand_for_it_only_if_the
   KnownNeeds needs{.excess_us = {{Rival::issue, 46}}, .part = 0.5, .part_us = 50};
   EXPECT_EQ(limit_with(needs), "issue");
   needs.part = 0.25;
-  EXPECT_THAT(limit_with(needs), HasSubstr("its blocks differ too much"));
+  EXPECT_THAT(limit_with(needs), HasSubstr("does not take its share of the time"));
 }
 
 TEST_F(compiling_an_inquiry, explains_a_patterns_winner_and_the_best_of_the_other_kind) {
@@ -117,12 +117,13 @@ TEST_F(compiling_an_inquiry, explains_a_patterns_winner_and_the_best_of_the_othe
   const Findings findings =
       analyze(formats::recording_from_json(formats::recording_to_json(recording)));
   EXPECT_THAT(recording.limitations, ::testing::IsEmpty());
-  EXPECT_THAT(find_probe("advise")->view.answer(findings),
-              ::testing::AllOf(
-                  HasSubstr("The best plain load is limited by issuing instructions, at 95%"),
-                  HasSubstr("The winner is limited by L1's banks, at 91% of the full rate. The "
-                            "fetch at line 23 takes 19 cycles"),
-                  HasSubstr("take about 25 us, so another way of reading can gain a factor of 4")));
+  EXPECT_THAT(
+      find_probe("advise")->view.answer(findings),
+      ::testing::AllOf(
+          HasSubstr("The best plain load is limited by issuing instructions, at 95%"),
+          HasSubstr("The winner is limited by L1's banks, at 91% of the full rate. The "
+                    "fetch at line 23 takes 19 cycles"),
+          HasSubstr("take about 25 us, so no way of reading can gain more than a factor of 4")));
 }
 
 TEST_F(compiling_an_inquiry, names_no_limit_where_a_rival_cannot_run_beside_the_kernel) {
@@ -144,7 +145,7 @@ TEST_F(compiling_an_inquiry, says_which_fetch_conflicts_and_what_the_winner_make
           "argument 0 at line 23 takes 19 cycles a warp, where 8 is the least, because four "
           "neighbouring lanes read across about 1x1x4 texels. The winner brings that to 11."));
   EXPECT_THAT(answer,
-              HasSubstr("take about 20 us, so another way of reading can gain a factor of 3"));
+              HasSubstr("take about 20 us, so no way of reading can gain more than a factor of 3"));
   EXPECT_THAT(report::html_of(report::describe(results_of(recording))),
               ::testing::AllOf(HasSubstr("needs of each resource"),
                                HasSubstr("lanes on the texels"), HasSubstr("time and error")));

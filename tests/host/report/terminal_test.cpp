@@ -59,11 +59,11 @@ TEST_F(program, no_line_is_wider_than_a_pipe_or_a_narrow_terminal) {
 }
 
 TEST_F(program, a_measurement_starts_with_its_answer) {
-  EXPECT_THAT(unwrapped(texprobe("analyze builtin:h100").out),
-              ::testing::AllOf(
-                  ::testing::StartsWith("The texture cache holds 241 KiB"),
-                  ::testing::HasSubstr("A hit takes 90 cycles, a miss 329."),
-                  ::testing::HasSubstr("over 480 texels along x before a fetch costs 1.5 times")));
+  EXPECT_THAT(
+      unwrapped(texprobe("analyze builtin:h100").out),
+      ::testing::AllOf(::testing::StartsWith("The texture cache holds 241 KiB"),
+                       ::testing::HasSubstr("A hit takes 90 cycles, a miss 329."),
+                       ::testing::HasSubstr("L1 serves a warp 4 neighbouring lanes at a time")));
 }
 
 TEST_F(program, simulated_data_say_so_in_one_line_before_the_answer_which_is_marked_on_the_bars) {

@@ -21,20 +21,17 @@ TEST(studies, size_is_recovered_to_the_line_on_every_path) {
   }
 }
 
-TEST(studies, a_characterization_keeps_each_warp_on_both_sides_of_a_windows_edge) {
+TEST(studies, a_characterization_keeps_each_warp_at_a_narrow_and_at_a_wide_spread) {
   Axes axes = on({Path::tex1d}).with(setting::level, {Level::l2}).with(setting::warps, {32U});
   axes.characterizing = true;
   const Recording recording = record("", "spread", axes);
-  const auto window =
-      static_cast<std::uint32_t>(ok_number(estimate_of(recording, "locality.window")));
   std::map<std::uint32_t, std::size_t> histograms;
   for (const texprobe::Run& run : recording.runs)
     if (run.sweep == spread::spread_sweep && run.chase().warps == 32)
       histograms[run.chase().spread] = run.measurement.histograms.size();
-  const std::uint32_t beyond = histograms.upper_bound(window)->first;
   ASSERT_GT(histograms.size(), 10);
   for (const auto& [spread, count] : histograms)
-    EXPECT_EQ(count, spread == 32 || spread == window || spread == beyond ? 32 : 1) << spread;
+    EXPECT_EQ(count, spread == 32 || spread == 1024 ? 32 : 1) << spread;
 }
 
 TEST(studies, a_users_own_footprints_bracket_the_size) {

@@ -34,9 +34,9 @@ TEST_F(program, a_cuda_error_in_mid_run_leaves_a_recording) {
   outputs.add(Outputs::Content::recording, "recording.json");
   std::ostringstream out;
   const Plan plan = [](Campaign& campaign) { characterize(campaign, {}); };
-  EXPECT_THROW(
-      measure(std::move(gpu), plan, {}, start_recording({{}, "characterize"}), outputs, {{}, "", &out}),
-      RunError);
+  EXPECT_THROW(measure(std::move(gpu), plan, {}, start_recording({{}, "characterize"}), outputs,
+                       {{}, "", &out}),
+               RunError);
   const Recording partial = formats::load_recording("recording.json");
   EXPECT_THAT(partial.unfinished.value().cause, ::testing::HasSubstr("illegal memory access"));
   EXPECT_GT(ok_number(estimate_of(partial, "dram.latency")),

@@ -183,9 +183,8 @@ TEST_F(program, a_twin_names_what_it_assumes_and_a_replay_offers_it) {
   EXPECT_THAT(texprobe("probe size --device twin:builtin:h100").out,
               ::testing::Not(HasSubstr("assumes")));
   const std::string log = texprobe("probe spread --warps 3 --device replay:builtin:h100").log;
-  EXPECT_THAT(log,
-              ::testing::EndsWith(
-                  "but not 3\ntexprobe: to simulate a chase, use --device twin:builtin:h100\n"));
+  EXPECT_THAT(log, ::testing::EndsWith(
+                       "but not 3\ntexprobe: to simulate it, use --device twin:builtin:h100\n"));
   EXPECT_EQ(std::ranges::count(log, '\n'), 3);
 }
 
