@@ -15,13 +15,13 @@ struct Histogram : std::vector<std::pair<std::uint32_t, std::uint64_t>> {
   /// The count for `cycles`, which starts at 0.
   std::uint64_t& operator[](std::uint32_t cycles) {
     if (empty() || back().first < cycles) return emplace_back(cycles, 0).second;
-    const auto bin = std::lower_bound(begin(), end(), value_type{cycles, 0});
+    const auto bin = std::ranges::lower_bound(*this, cycles, {}, &value_type::first);
     return (bin->first == cycles ? bin : emplace(bin, cycles, 0))->second;
   }
 
   /// The first bin above `cycles`.
   [[nodiscard]] const_iterator upper_bound(std::uint32_t cycles) const {
-    return std::upper_bound(begin(), end(), value_type{cycles, UINT64_MAX});
+    return std::ranges::upper_bound(*this, cycles, {}, &value_type::first);
   }
 };
 

@@ -58,9 +58,13 @@ struct RosterFile {
 /// Where the result of `lab grade` goes.
 OutputFile output_of(const CommandLine& line) {
   const std::filesystem::path into = line.text("into").value_or("");
+  // Each lab has a gradebook of its own, so that its marks replace no others.
+  const std::string book =
+      line.has("lab")
+          ? fmt::format("gradebook-lab{}.csv", lab::lab_numbered(*line.text("lab")).number)
+          : "gradebook.csv";
   const std::string file = line.text("output").value_or(
-      into.empty() ? "gradebook.csv"
-                   : into.stem().string() + "-graded" + into.extension().string());
+      into.empty() ? book : into.stem().string() + "-graded" + into.extension().string());
   if (file != "-") formats::check_writable(file);
   return {file, into.empty() ? Content::gradebook : Content::upload, line.has("force")};
 }
@@ -185,14 +189,15 @@ void run_lab_assign(const Invocation& invocation) {
   if (!assigned.strangers.empty())
     spdlog::warn("warning: these folders stay, but are nobody's in this roster: {}",
                  joined(assigned.strangers));
-  invocation.say(fmt::format(
-      "{} students have a folder in {}; {} are new. {} {}Each opens ID.cache in the labs' page, or "
-      "probes with --device mystery:ID.cache, and hands in ID.csv.",
-      list.roster.students.size(), folder, assigned.added, list.ids_text(),
-      assigned.kept_otherwise == 0
-          ? ""
-          : fmt::format("{} keep the folder and cache that they had under another ID. ",
-                        assigned.kept_otherwise)));
+  invocation.say(
+      fmt::format("{} a folder in {}; {} {} new. {} {}Each opens ID.cache in the labs' page, or "
+                  "probes with --device mystery:ID.cache, and hands in ID.csv.",
+                  count_of(list.roster.students.size(), "student has", "students have"), folder,
+                  assigned.added, assigned.added == 1 ? "is" : "are", list.ids_text(),
+                  assigned.kept_otherwise == 0
+                      ? ""
+                      : fmt::format("{} keep the folder and cache that they had under another ID. ",
+                                    assigned.kept_otherwise)));
   list.require_everybody();
 }
 
@@ -215,7 +220,8 @@ void run_lab_grade(const Invocation& invocation) {
   line.add("out-of", "POINTS",
            "with --into: the column's full marks, which are needed unless the export states them");
   line.add("output,o", "FILE",
-           "the result (default gradebook.csv, or EXPORT-graded); - is standard output");
+           "the result (default gradebook.csv, gradebook-labN.csv or EXPORT-graded); - is standard "
+           "output");
   line.add_flag("force",
                 "allow an earlier result, and with --into the marks in the export, to be replaced");
   if (!line.parse(invocation, 1)) return;

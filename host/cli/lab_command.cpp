@@ -73,6 +73,12 @@ std::string device_of_sheet(const CommandLine& line, const lab::Answers& answers
 /// "1 of 3 answers need another look."
 std::string account_of_checks(const std::vector<lab::Feedback>& feedback, std::size_t failed) {
   const auto unchecked = std::ranges::count(feedback, "unchecked", &lab::Feedback::verdict);
+  if (std::ranges::count(feedback, "readable", &lab::Feedback::verdict) > 0)
+    return (failed > 0 ? fmt::format("{} of {} answers need another look, and the others", failed,
+                                     feedback.size())
+                       : "All the answers") +
+           " are possible. Whether they are right for your cache shows only when the sheet is "
+           "graded";
   const std::string account =
       failed > 0 ? fmt::format("{} of {} answers need another look", failed, feedback.size())
                  : fmt::format("No {}answer needs another look", unchecked > 0 ? "checked " : "");

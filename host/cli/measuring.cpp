@@ -95,9 +95,8 @@ void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& path
       recording.runs.clear();
       early_end = carry_out(*stand_in, plan, paths, recording, outputs);
       caveat = lab::twin_stood_in;
-    } else if (dynamic_cast<const InputNotRecorded*>(&refusal) != nullptr) {
-      throw;
-    } else if (const std::optional<Recording>& recorded = device.made_by_this_command) {
+    } else if (const std::optional<Recording>& recorded = device.made_by_this_command;
+               recorded && dynamic_cast<const InputNotRecorded*>(&refusal) == nullptr) {
       recording.runs = recorded->runs;
       recording.limits = recorded->limits;
       recording.unfinished = recorded->unfinished;

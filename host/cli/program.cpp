@@ -55,8 +55,8 @@ void print_help(const Invocation& invocation) {
   for (const Command& command : commands)
     table.push_back({std::string{command.name}, command.purpose});
   invocation.say(
-      "texprobe shows what a GPU's texture cache really does. Without a GPU, add --device model to "
-      "probe a simulated cache. --version shows the version.");
+      "texprobe shows what a GPU's texture cache really does. Without a GPU, add --device "
+      "twin:builtin:h100 to probe a simulated H100. --version shows the version.");
   *invocation.out << "\n";
   invocation.list("COMMAND [OPTIONS]", table, "characterize");
 }

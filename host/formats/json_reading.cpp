@@ -77,8 +77,10 @@ void check_json_limits(std::string_view text) {
     for (std::size_t end = 0; position < text.size(); position = end) {
       end = position + 1;
       if (is_json_blank(text[position])) continue;
-      while (text[position] == '"' && end < text.size() && text[end++] != '"')
-        end += text[end - 1] == '\\' ? 1 : 0;
+      for (bool quoted = text[position] == '"'; quoted && end < text.size(); ++end) {
+        quoted = text[end] != '"';
+        if (text[end] == '\\') ++end;
+      }
       counter.see(text.substr(position, end - position));
     }
   } catch (const InputError& error) {

@@ -223,6 +223,11 @@ std::vector<Trial> to_explain(const std::vector<Trial>& ranked) {
   return {other, ranked.front()};
 }
 
+const char* role_of_other(const Variant& w) {
+  if (w.filter == Filter::linear) return "the hardware's filter";
+  return is_texture(w.path) ? "the best texture" : "the best plain load";
+}
+
 limits::Explanations explanations_of(const IndexedRecording& recording,
                                      const std::vector<Trial>& ranked) {
   limits::Explanations all;
@@ -230,10 +235,7 @@ limits::Explanations explanations_of(const IndexedRecording& recording,
   for (const Trial& v : trials) {
     const Variant& w = v.experiment;
     limits::Explained variant{v.pass_us, "the winner", samples_in_one_fetch(w), {}};
-    if (&v != &trials.back())
-      variant.role = w.filter == Filter::linear ? "the hardware's filter"
-                     : is_texture(w.path)       ? "the best texture"
-                                                : "the best plain load";
+    if (&v != &trials.back()) variant.role = role_of_other(w);
     if (w.kind == Pattern::user_kernel) variant.fetch_keys = {limits::line_key};
     limits::explain<Variant>(all, variant, recording, [&](Variant e) {
       e.footprint_bytes = w.footprint_bytes;

@@ -42,9 +42,11 @@ std::string placing(const Estimate& variant) {
   const Value l1 = label(variant.details, "l1");
   const Value l2 = label(variant.details, "l2");
   if (l1 == Value{} && l2 == Value{}) return "";
-  if (l1 == l2) return text_in(variant.details, "l1") + " both its windows";
-  const std::string first = l1 == Value{} ? "" : text_in(variant.details, "l1") + " its L1 window";
-  const std::string second = l2 == Value{} ? "" : text_in(variant.details, "l2") + " its L2 window";
+  if (l1 == l2) return text_in(variant.details, "l1") + " the locality windows of both L1 and L2";
+  const std::string first =
+      l1 == Value{} ? "" : text_in(variant.details, "l1") + " the locality window of L1";
+  const std::string second =
+      l2 == Value{} ? "" : text_in(variant.details, "l2") + " the locality window of L2";
   return first + (first.empty() || second.empty() ? "" : " and ") + second;
 }
 

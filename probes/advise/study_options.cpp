@@ -101,7 +101,8 @@ Search read_search(const Request& request, const std::optional<Variant>& pattern
   demand(!pattern || !(request.has("grid") || request.has("define")),
          "--grid and --define apply to a --source");
   demand(pattern || (request.has("grid") && (data || request.has("size"))),
-         "--source needs --grid, the number of threads, and --size, the image's texels, or --data");
+         "--source needs --grid, the number of threads, and --size, the image's texels, or --data; "
+         "for a __global__ function, give --kernel and --launch");
   Search search{pattern.value_or(Variant{})};
   Variant& w = search.common;
   const auto positive = [](const std::string& text) { return parse_positive(text); };

@@ -139,9 +139,9 @@ std::string worth_of_choices(Ranked admitted) {
       return;
     const double factor = other->microseconds() / number_in(winner.value);
     losses.emplace(factor,
-                   (factor < 1.5 ? std::to_string(std::lround(100 * (factor - 1))) + "% longer"
-                                 : in_tenths(factor) + " times as long") +
-                       " without " + choice);
+                   "without " + choice + " takes " +
+                       (factor < 1.5 ? std::to_string(std::lround(100 * (factor - 1))) + "% longer"
+                                     : in_tenths(factor) + " times as long"));
   };
   const auto differs_in = [&](auto key) {
     return [&winner, key](const Estimate& t) { return key.of(t) != key.of(winner); };
@@ -164,8 +164,8 @@ std::string worth_of_choices(Ranked admitted) {
     });
   }
   if (losses.empty()) return "";
-  return "The best variant takes " + joined(losses, [](const auto& loss) { return loss.second; }) +
-         ".";
+  return "The fastest variant " +
+         joined(losses, [](const auto& loss) { return loss.second; }, "; the fastest ") + ".";
 }
 
 /// Asks for the user's image if another variant would win on noise.

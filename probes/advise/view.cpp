@@ -130,6 +130,8 @@ Sheet variants_sheet(Advice advice, bool all) {
   const Estimate& best = advice.front();
   sheet.title = fmt::format("The variants of {}, over {} texels.", subject_text(best),
                             short_shape(size_key.of(best)));
+  if (const double reads = number_in(label(best.workload, "number of reads")); reads > 1)
+    sheet.title += fmt::format(" In a pass, each thread reads {} times.", reads);
   if (shown < count)
     sheet.title += fmt::format(" These are {} of {}; --all lists all.", shown, count);
   if (any_row([](const auto& row) { return row[1].find('*') != std::string::npos; }))

@@ -91,14 +91,15 @@ std::string loads_or_textures(const Findings& findings) {
     const Estimate* const gain =
         ok_estimate(findings, bandwidth_texture_gain, dense_stream({key::level(level)}));
     if (gain == nullptr) continue;
-    gains += fmt::format("{}{:.0f}% from {}", gains.empty() ? "" : ", ",
-                         100 * number_in(gain->value), level_text(level));
+    gains +=
+        fmt::format("{}{:.0f}%{} from {}", gains.empty() ? "" : ", ", 100 * number_in(gain->value),
+                    gains.empty() ? " of the rate of plain loads" : "", level_text(level));
     texture_wins = texture_wins || is_worthwhile(*gain);
   }
   if (gains.empty()) return "";
   return std::string{texture_wins ? "Try a texture even for coalesced data"
                                   : "Use plain loads for coalesced data"} +
-         ". Of their rate, a linear texture reaches " + gains + ".";
+         ". A linear texture reaches " + gains + ".";
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ std::string why_no_gpu(cudaError_t status, int driver_version) {
   switch (status) {
     case cudaErrorInsufficientDriver:
       if (driver_version == 0)
-        return "no NVIDIA driver is installed; install one, or try --device model";
+        return "no NVIDIA driver is installed; install one, or use a recorded GPU with --device "
+               "twin:builtin:h100, or for the labs with --device replay:builtin:labs";
       return "the driver supports CUDA " + version_text(driver_version) + " and this build needs " +
              version_text(CUDART_VERSION) + "; update the driver, or rebuild with an older toolkit";
     case cudaErrorStubLibrary:
@@ -21,7 +22,8 @@ std::string why_no_gpu(cudaError_t status, int driver_version) {
              "reboot";
     case cudaSuccess:
     case cudaErrorNoDevice:
-      return "no GPU is visible; check CUDA_VISIBLE_DEVICES, or try --device model";
+      return "no GPU is visible; check CUDA_VISIBLE_DEVICES, or use a recorded GPU with --device "
+             "twin:builtin:h100, or for the labs with --device replay:builtin:labs";
     default: return std::string{"CUDA could not start: "} + cudaGetErrorString(status);
   }
 }

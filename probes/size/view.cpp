@@ -181,9 +181,8 @@ std::string working_set(const Findings& findings) {
       label(least->given, key::carveout.name) > label(capacity->given, key::carveout.name);
   const std::string carveout = given_text(*capacity, key::carveout);
   return fmt::format(
-      "Keep what an SM reuses under {}{}{}. A miss takes {:.1f} times as long as a hit.",
-      brief(*capacity), carveout.empty() ? "" : " beside " + carveout + " of shared memory",
-      shrinks ? ", and under less beside more" : "",
+      "Keep the data that an SM reuses under {}.{} A miss takes {:.1f} times as long as a hit.",
+      brief(*capacity), shrinks ? " Shared memory beyond " + carveout + " comes off that." : "",
       number_in(miss->value) / number_in(hit->value));
 }
 

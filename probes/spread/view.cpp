@@ -28,8 +28,7 @@ std::string worst_offset_sentence(Picked misaligned, const std::string& limit) {
   const std::string offset = given_text(*worst, key::offset);
   const std::string warp =
       offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
-  const std::string text =
-      sentence({worst}, "The window of a " + warp, "A " + warp + " can " + limit);
+  std::string text = sentence({worst}, "The window of a " + warp, "A " + warp + " can " + limit);
   if (misaligned.size() == 1 || worst->value == Value{}) return text;
   return text + fmt::format("Of {} offsets, none was found to be worse. ", misaligned.size());
 }
@@ -107,7 +106,8 @@ std::string arrays_or_pitched(const Findings& findings) {
   const Estimate* const pitched = ok_estimate(findings, locality_window, like);
   if (pitched == nullptr || !is_worthwhile(*array, *pitched)) return "";
   return fmt::format(
-      "Use an array if warps read across rows. It tolerates {} rows, and pitched memory {}.",
+      "Use an array if warps read across rows. A warp stays cheap across {} rows there, and across "
+      "{} in pitched memory.",
       brief(*array), brief(*pitched));
 }
 

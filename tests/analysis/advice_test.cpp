@@ -331,9 +331,10 @@ TEST(advice, says_when_an_arrays_copy_is_repaid_and_why_it_wins) {
   EXPECT_EQ(ok_number(repaid("array2d", "linear")), 10);
   EXPECT_EQ(repaid("array2d", "manual").value, Value{"never"});
   EXPECT_EQ(repaid("surface", "manual").status, Status::undetermined);
-  EXPECT_THAT(value_text(label(estimate_of(findings, "advise.best").details, "locality")),
-              AllOf(HasSubstr("array2d (linear) is 4 times as fast as global (manual)"),
-                    HasSubstr("1 fetch against 4"), HasSubstr("outside both its windows")));
+  EXPECT_THAT(
+      value_text(label(estimate_of(findings, "advise.best").details, "locality")),
+      AllOf(HasSubstr("array2d (linear) is 4 times as fast as global (manual)"),
+            HasSubstr("1 fetch against 4"), HasSubstr("outside the locality windows of both")));
 }
 
 }  // namespace

@@ -144,15 +144,15 @@ __global__ void match(cudaTextureObject_t before, cudaTextureObject_t after, int
                       int spacing, int range) {
   const int x = thread_x() * spacing;
   const int y = thread_y() * spacing;
-  float patch[16];
-  for (int i = 0; i < 16; ++i) patch[i] = tex2D<float>(before, x + (i % 4), y + (i / 4));
+  float patch[16];  // NOLINT(*-c-arrays): plain nvcc has no std::array in a kernel.
+  for (int i = 0; i < 16; ++i) patch[i] = tex2D<float>(before, x + (i % 4), y + row_of(i));
   float least = 16;
   int best = 0;
   for (int dy = -range; dy <= range; ++dy) {
     for (int dx = -range; dx <= range; ++dx) {
       float cost = 0;
       for (int i = 0; i < 16; ++i)
-        cost += fabsf(patch[i] - tex2D<float>(after, x + dx + (i % 4), y + dy + (i / 4)));
+        cost += fabsf(patch[i] - tex2D<float>(after, x + dx + (i % 4), y + dy + row_of(i)));
       if (cost < least) best = (dy * 256) + dx;
       least = fminf(least, cost);
     }
@@ -170,7 +170,7 @@ __global__ void key(cudaTextureObject_t image, cudaTextureObject_t table, float*
 
 /// A median filter of 32 levels, with a histogram for each thread. The pitch is 32 or 33.
 __global__ void median(cudaTextureObject_t image, int* out, int side, int radius, int pitch) {
-  __shared__ int histograms[256 * 33];
+  __shared__ int histograms[256 * 33];  // NOLINT(*-c-arrays)
   int* counts = &histograms[((threadIdx.y * 16) + threadIdx.x) * pitch];
   for (int i = 0; i < 32; ++i) counts[i] = 0;
   for (int dy = -radius; dy <= radius; ++dy)

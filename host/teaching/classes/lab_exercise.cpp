@@ -15,8 +15,10 @@ Exercise lab_exercise(const Lab& lab, const LabDevice& device, bool vouched,
     if (!measured)
       return std::vector(
           lab.questions.size(),
-          withheld(1, "it was measured on '" + named + "', and not on " + device.name +
-                          "; grade it with that --device, or correct its device row"));
+          withheld(
+              1, "it was measured on '" + named + "', and not on " + device.name +
+                     "; if that is a mistake, write " + device.name +
+                     " in its device row, and otherwise grade it with the --device that was used"));
     std::vector<Mark> marks;
     for (const auto& [question, verdict, hint, fits_elsewhere] : key.check(answers, *measured)) {
       if (fits_elsewhere && named.empty() && !vouched)

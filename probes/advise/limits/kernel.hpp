@@ -61,7 +61,7 @@ struct Question {
 /// A question about a pattern's Variant, or about a real kernel's. Its footprint is that of all the
 /// data of a pass.
 template <class Of>
-struct Inquiry : Of, Question {
+struct Inquiry : Of, Question {  // NOLINT(misc-multiple-inheritance): both are plain data.
   static const Kernel& kernel();
 
   bool operator==(const Inquiry&) const = default;

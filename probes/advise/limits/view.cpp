@@ -128,7 +128,9 @@ std::string floor_text(std::span<const Explanation> explanations) {
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  const char* const cause = streams ? "The bytes from DRAM" : "The instructions";
+  const char* const instructions =
+      explanations.size() > 1 ? "The instructions of the leaner of the two" : "The instructions";
+  const char* const cause = streams ? "The bytes from DRAM" : instructions;
   const char* const texels = streams ? " the same texels" : "";
   if (gain < 1.1)
     return fmt::format(

@@ -207,6 +207,8 @@ TEST_F(program, a_labs_sheets_are_graded_against_the_labs_recording) {
   const Outcome as_mystery = texprobe(std::string{"lab grade in"} + of_class);
   EXPECT_EQ(as_mystery.status, 1);
   EXPECT_THAT(as_mystery.log, HasSubstr("give --lab N"));
+  EXPECT_THAT(texprobe("lab grade in --lab 2 --roster class.csv").out,
+              HasSubstr("in gradebook-lab2.csv"));
   EXPECT_FALSE(fs::exists("gradebook.csv"));
 }
 

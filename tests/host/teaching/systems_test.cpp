@@ -61,7 +61,7 @@ TEST_F(an_export, of_github_classroom_goes_by_identifier) {
 TEST_F(an_export, of_moodle_may_gain_a_late_student_and_no_cache_changes) {
   assign("moodle-week1.csv");
   EXPECT_THAT(said(assign("moodle-week2.csv")),
-              HasSubstr("3 students have a folder in assignments; 1 are new"));
+              HasSubstr("3 students have a folder in assignments; 1 is new"));
   hand_in("ub_example.edu", "in/Beta Two_77_assignsubmission_file_/x.csv");
   write_file(
       "worksheet.csv",
