@@ -144,6 +144,7 @@ __global__ void match(cudaTextureObject_t before, cudaTextureObject_t after, int
                       int spacing, int range) {
   const int x = thread_x() * spacing;
   const int y = thread_y() * spacing;
+  const auto row_of = [](int i) { return i / 4; };
   float patch[16];  // NOLINT(*-c-arrays): plain nvcc has no std::array in a kernel.
   for (int i = 0; i < 16; ++i) patch[i] = tex2D<float>(before, x + (i % 4), y + row_of(i));
   float least = 16;
