@@ -229,13 +229,13 @@ class Explainer {
     const double most = share_of(likeliest);
     if (limit == latency && (few_blocks || share >= least_explaining_share))
       withdraw_needs(latency, "a kernel that mostly waits is slowed by any other work");
-    if (share < least_explaining_share)
+    const double sure = limit == l2 ? surely(l2) : share;
+    if (sure < least_explaining_share)
       made.limit =
           undetermined(made.limit, fmt::format("no resource is surely busy for 70% of its time; "
                                                "the likeliest is {}, at up to {:.0f}%",
                                                name_of(likeliest), 100 * most));
-    else if (limit != latency && share < certain_share &&
-             share < telling_factor * surely(ranked[1]))
+    else if (limit != latency && sure < certain_share && sure < telling_factor * surely(ranked[1]))
       made.limit =
           undetermined(made.limit, "it needs " + name_of(ranked[0]) + " and " + name_of(ranked[1]) +
                                        " for about as long, and neither for all of its time");

@@ -65,6 +65,8 @@ TEST_F(compiling_an_inquiry, names_the_resource_that_the_kernel_takes_from_its_r
   EXPECT_EQ(limit_with({{{sectors, 100}, {loads, 78}}, 8, 1}), "l1");
   EXPECT_THAT(limit_with({{{issue, 81}, {loads, 72}}, 8, 1}),
               HasSubstr("issue and l1 for about as long"));
+  EXPECT_THAT(limit_with({{{sectors, 123}, {lines, 83}, {issue, 80}, {loads, 72}}, 8, 1}),
+              HasSubstr("l2 and issue for about as long"));
   // Data that fit into L2 need no DRAM, whatever its rival has pushed out.
   EXPECT_THAT(limit_with({{{dram, 88}}}), HasSubstr("no resource is surely busy"));
   edit("launch.json", "[48, 80, 4]", "[4800, 8000, 4]");
