@@ -180,10 +180,14 @@ std::string working_set(const Findings& findings) {
       least->status == Status::ok && least->high < capacity->low &&
       label(least->given, key::carveout.name) > label(capacity->given, key::carveout.name);
   const std::string carveout = given_text(*capacity, key::carveout);
+  std::string condition;
+  if (shrinks)
+    condition = ". Shared memory beyond " + carveout + " comes off that";
+  else if (!carveout.empty())
+    condition = " beside " + carveout + " of shared memory";
   return fmt::format(
-      "Keep the data that an SM reuses under {}.{} A miss takes {:.1f} times as long as a hit.",
-      brief(*capacity), shrinks ? " Shared memory beyond " + carveout + " comes off that." : "",
-      number_in(miss->value) / number_in(hit->value));
+      "Keep the data that an SM reuses under {}{}. A miss takes {:.1f} times as long as a hit.",
+      brief(*capacity), condition, number_in(miss->value) / number_in(hit->value));
 }
 
 }  // namespace

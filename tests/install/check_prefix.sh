@@ -46,9 +46,10 @@ test "$(completions advise ro)" = rotate
 test "$(completions probe size --fo)" = '--footprint --force'
 test "$(completions report --o)" = --output
 test "$(completions probe size --path ldg,arr)" = 'ldg,array2d ldg,array3d'
+test "$(completions probe size --path s)" = surface
 test -z "$(completions analyze rec)"
 # The values that the program accepts are those that it lists when it refuses one.
-for pair in 'size --path' 'size --walk' 'spread --axis' 'spread --level' 'bandwidth --transfer' 'store --order' 'handles --binding'; do
+for pair in 'latency --path' 'size --walk' 'spread --axis' 'spread --level' 'bandwidth --transfer' 'store --order' 'handles --binding'; do
   read -r probe option <<<"$pair"
   offered=$(completions probe "$probe" "$option" '')
   test "${offered% all}" = "$({ texprobe probe "$probe" "$option" '?' 2>&1 || true; } | sed 's/.*choose from //; s/,//g')"

@@ -53,7 +53,7 @@ TEST_F(program, no_line_is_wider_than_a_pipe_or_a_narrow_terminal) {
       EXPECT_LE(widest_line(text + outcome.log), columns) << line << "\n" << outcome.out;
     }
   }
-  for (const std::string lab : {"1", "2", "3", "4", "5", "6"})
+  for (const std::string lab : {"1", "2", "3", "4", "5", "6", "7"})
     EXPECT_LE(widest_line(texprobe("lab show " + lab).out + texprobe("lab sheet " + lab).out), 80)
         << lab;
 }

@@ -186,7 +186,7 @@ TEST_F(a_course, may_keep_a_weak_secret_but_not_start_with_one) {
   EXPECT_FALSE(fs::exists("assignments"));
   issue_as_spelt("a", "gpu26");
   EXPECT_EQ(assign("id\nlate\n", "gpu27").status, 2);
-  EXPECT_THAT(said(assign("id\na\nlate\n", "gpu26")), HasSubstr("1 are new"));
+  EXPECT_THAT(said(assign("id\na\nlate\n", "gpu26")), HasSubstr("1 is new"));
   hand_in("late", "in/x.csv");
   EXPECT_THAT(grade("gpu26").out, HasSubstr("\nlate,,graded,10,"));
 }

@@ -112,7 +112,7 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
 TEST_F(a_class, can_be_assigned_again_and_nothing_is_lost) {
   write_file(file_of(1, ".csv"), "my answers");
   write_file("class.csv", read_file("class.csv") + "late;Late Comer\r\n");
-  EXPECT_THAT(texprobe(std::string{"lab assign"} + of_class).out, HasSubstr("1 are new"));
+  EXPECT_THAT(texprobe(std::string{"lab assign"} + of_class).out, HasSubstr("1 is new"));
   EXPECT_THAT(texprobe("lab assign --roster class.csv --secret maple-tin-river-cloud").log,
               HasSubstr("made with another secret"));
   EXPECT_EQ(read_file(file_of(1, ".csv")), "my answers");

@@ -147,7 +147,7 @@ TEST_F(an_export, whose_late_student_lacks_the_usual_id_changes_no_cache_either)
   assign("class.csv");
   write_file("class.csv", early + ",c@example.edu\n");
   EXPECT_THAT(said(assign("class.csv")),
-              AllOf(HasSubstr("1 are new"), HasSubstr("2 keep the folder")));
+              AllOf(HasSubstr("1 is new"), HasSubstr("2 keep the folder")));
   hand_in("1", "in/x.csv");
   hand_in("c_example.edu", "in/y.csv");
   EXPECT_THAT(grade("--roster class.csv").out,
@@ -156,7 +156,7 @@ TEST_F(an_export, whose_late_student_lacks_the_usual_id_changes_no_cache_either)
 
 TEST_F(an_export, of_canvas_has_no_test_student_and_gets_its_points_scaled) {
   EXPECT_THAT(said(assign("canvas.csv")),
-              AllOf(HasSubstr("1 students"), HasSubstr("a test student")));
+              AllOf(HasSubstr("1 student has"), HasSubstr("a test student")));
   hand_in("48100", "in/onealpha_LATE_48100_5551234_sheet.csv", 2);
   std::string saved = read_file("canvas.csv");
   write_file("canvas.csv", saved.replace(saved.find("10.00"), 2, "25"));
