@@ -116,7 +116,7 @@ __global__ void shrink(cudaTextureObject_t image, float* out, int side, int fact
   out[(thread_y() * side) + thread_x()] = sum;
 }
 
-// These were written after the last change to the rules that name a limit.
+// These were written without sight of the rules that name a limit.
 
 /// CT back projection from a sinogram of 2048 bins a view. A source at 0 means parallel rays.
 __global__ void backproject(cudaTextureObject_t sinogram, float* out, int side, float source,

@@ -15,8 +15,7 @@ using Notes = std::map<int, std::string>;
 
 /// The rows that follow a sheet's own, such as `note_3,> My guess is 20.`. Each line of a note has
 /// a row, since a release that knows no notes might take the second line of a cell for an answer.
-/// The
-/// `>` keeps a spreadsheet from making a formula, a number or a date of the line.
+/// The `>` keeps a spreadsheet from making a formula, a number or a date of the line.
 std::string notes_text(const Notes& notes);
 
 bool is_note(const formats::Row& row);
