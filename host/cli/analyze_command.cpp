@@ -30,7 +30,7 @@ void run_analyze(const Invocation& invocation) {
       "builtin:h200.",
       "analyze builtin:h100 --json findings.json"};
   line.add(analysis_options());
-  line.add(grouped("another tool's curve", curve_options));
+  line.add(curve_options);
   Outputs::add_options(line);
   if (!line.parse(invocation, 1)) return;
 
@@ -59,7 +59,7 @@ void run_report(const Invocation& invocation) {
                    "report builtin:h100 -o report.html"};
   Outputs::add_report_option(line, " (default report.html)");
   line.add(analysis_options());
-  line.add(grouped("another tool's curve", curve_options));
+  line.add(curve_options);
   Outputs::add_force_option(line);
   if (!line.parse(invocation, 1)) return;
 

@@ -91,7 +91,7 @@ void run_compare(const Invocation& invocation) {
   line.add("margin", "PERCENT",
            "how far apart intervals must be (default: what repeats on a GPU move by)");
   line.add(analysis_options());
-  line.add(grouped("another tool's curve", curve_options));
+  line.add(curve_options);
   line.add("path", "PATH", "the path that a curve was read through, such as global or tex1d");
   Outputs::add_report_option(line);
   line.add("json", "FILE", "write the comparison; - is standard output");

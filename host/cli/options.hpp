@@ -14,11 +14,12 @@ namespace texprobe::cli {
 AnalysisOptions read_analysis_options(const CommandLine& line, AnalysisOptions options = {});
 
 /// The options for what the file of a curve cannot say itself.
-inline const std::vector<Option> curve_options{
-    {"first-level", "LEVEL", "the cache that a curve's first plateau shows. Choose from l1, l2."},
-    {"clock", "MHZ", "a curve's latencies are in nanoseconds, on a clock of this rate"},
-    {"size-unit", "UNIT", "the unit of a curve's sizes, such as KiB or MiB"},
-    {"column", "NAME", "the heading of a curve's latencies"}};
+inline const std::vector<Option> curve_options = grouped(
+    "another tool's curve",
+    {{"first-level", "LEVEL", "the cache that a curve's first plateau shows. Choose from l1, l2."},
+     {"clock", "MHZ", "a curve's latencies are in nanoseconds, on a clock of this rate"},
+     {"size-unit", "UNIT", "the unit of a curve's sizes, such as KiB or MiB"},
+     {"column", "NAME", "the heading of a curve's latencies"}});
 
 /// The recording or curve `file`, read with those options.
 Recording load_input(const CommandLine& line, const std::string& file);

@@ -87,8 +87,8 @@ std::string plateaus_sentence(const Findings& findings) {
     return stated(*latency) + (level.empty() ? "" : " from " + level) + end_of(latency);
   };
   const bool rises = !end_of(latencies.back()).empty();
-  return fmt::format("The curve has {} plateau{}. A fetch takes {}. {}", latencies.size(),
-                     latencies.size() == 1 ? "" : "s", joined(latencies, step, ", then "),
+  return fmt::format("The curve has {}. A fetch takes {}. {}",
+                     count_of(latencies.size(), "plateau"), joined(latencies, step, ", then "),
                      rises ? "Beyond that the curve rises without levelling off. " : "");
 }
 

@@ -110,6 +110,8 @@ std::map<std::uint32_t, RunRef> runs_along(const Recording& recording, const Est
   return runs;
 }
 
+double cost_in(const RunRef& ref) { return cost_of(ref.measurement()).value_or(0); }
+
 double cost_limit_of(const Estimate& window) {
   return number_in(label(window.details, "tolerance")) *
          number_in(label(window.details, "contiguous_cost_cycles"));
@@ -118,17 +120,16 @@ double cost_limit_of(const Estimate& window) {
 std::vector<RunRef> narrow_and_wide(const Recording& recording, const Estimate& window) {
   const std::map<std::uint32_t, RunRef> runs = runs_along(recording, window);
   if (window.high == Value{} || runs.empty()) return {};
-  const auto cost = [](const RunRef& ref) { return cost_of(ref.measurement()).value_or(0); };
   const auto [least, most] =
-      std::ranges::minmax(runs | std::views::values | std::views::transform(cost));
+      std::ranges::minmax(runs | std::views::values | std::views::transform(cost_in));
   const double cheap = std::min(std::lerp(least, most, most_narrow_rise), cost_limit_of(window));
   const double costly = std::max(std::lerp(least, most, least_wide_rise), cost_limit_of(window));
   const RunRef* narrow = nullptr;
   const RunRef* wide = nullptr;
   for (const auto& [spread, ref] : runs) {
-    if (cost(ref) <= cheap) {
+    if (cost_in(ref) <= cheap) {
       if (narrow == nullptr || (spread <= warp_lanes && wide == nullptr)) narrow = &ref;
-    } else if (narrow != nullptr && cost(ref) >= costly) {
+    } else if (narrow != nullptr && cost_in(ref) >= costly) {
       wide = &ref;
       if (spread >= clearly_wide_spread) break;
     }

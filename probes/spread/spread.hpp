@@ -87,6 +87,9 @@ Estimates windows_among(const IndexedRecording& recording, const Subject& subjec
 /// The quiet runs with a cost that `window` rests on, by their spread along its axis.
 std::map<std::uint32_t, RunRef> runs_along(const Recording& recording, const Estimate& window);
 
+/// The cost of one of those runs.
+double cost_in(const RunRef& ref);
+
 /// The cost beyond which `window` ends.
 double cost_limit_of(const Estimate& window);
 

@@ -18,8 +18,6 @@ Picked all_windows(const Findings& findings) {
   return windows;
 }
 
-double cost_in(const RunRef& ref) { return cost_of(ref.measurement()).value_or(0); }
-
 /// The narrowest of the windows of `misaligned` warps, which differ only in their offset.
 std::string worst_offset_sentence(Picked misaligned, const std::string& limit) {
   if (std::ranges::any_of(misaligned, [](const Estimate* e) { return e->value != Value{}; }))
