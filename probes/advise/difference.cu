@@ -39,31 +39,56 @@ __device__ Coord position_in(const Coord& box, std::uint32_t number) {
   return {number % box[0], number / box[0] % box[1], number / box[0] / box[1]};
 }
 
-/// The sum of `count` of the floats of `group`, from `first` on.
-__device__ float sum_in(const Comparison& c, const Grouped& side, const Coord& group,
-                        std::uint32_t first, std::uint32_t count) {
-  const GridResults& r = side.results;
-  float sum = 0;
-  for (std::uint32_t i = first; i < first + count; ++i) {
-    Coord at = position_in(side.threads, i / r.floats);
-    for (std::size_t axis = 0; axis < at.size(); ++axis) {
-      at[axis] = c.strided ? group[axis] + (at[axis] * c.groups[axis])
-                           : at[axis] + (group[axis] * side.threads[axis]);
-    }
-    const std::uint32_t thread = (((at[2] * r.grid[1]) + at[1]) * r.grid[0]) + at[0];
-    sum += r.values[(thread * r.floats) + (i % r.floats)];
+/// Goes through the floats of one group. It only adds, since dividing takes longer than reading.
+class GroupReader {
+ public:
+  __device__ GroupReader(const Comparison& c, const Grouped& side, const Coord& group)
+      : comparison_{&c}, side_{&side}, group_{group} {}
+
+  __device__ float next() {
+    const GridResults& r = side_->results;
+    const auto along = [&](std::size_t axis) {
+      return comparison_->strided ? group_[axis] + (at_[axis] * comparison_->groups[axis])
+                                  : at_[axis] + (group_[axis] * side_->threads[axis]);
+    };
+    const std::uint32_t thread = (((along(2) * r.grid[1]) + along(1)) * r.grid[0]) + along(0);
+    const float value = r.values[(thread * r.floats) + float_];
+    if (steps_round(float_, r.floats) && steps_round(at_[0], side_->threads[0]) &&
+        steps_round(at_[1], side_->threads[1]))
+      ++at_[2];
+    return value;
   }
-  return sum;
-}
+
+  __device__ float sum_of_next(std::uint32_t count) {
+    float sum = 0;
+    for (std::uint32_t i = 0; i < count; ++i) sum += next();
+    return sum;
+  }
+
+ private:
+  /// Counts on, and returns whether that led from the `end` back to 0.
+  __device__ static bool steps_round(std::uint32_t& count, std::uint32_t end) {
+    count = count + 1 == end ? 0 : count + 1;
+    return count == 0;
+  }
+
+  const Comparison* comparison_;
+  const Grouped* side_;
+  Coord group_;
+  Coord at_{};
+  std::uint32_t float_ = 0;
+};
 
 __global__ void difference_kernel(const Comparison c) {
   const bool one_by_one = c.got.floats() == c.due.floats();
   Largest largest{};
   for (std::uint32_t n = grid_thread(); n < volume(c.groups); n += gridDim.x * blockDim.x) {
     const Coord group = position_in(c.groups, n);
+    GroupReader got_floats{c, c.got, group};
+    GroupReader due_floats{c, c.due, group};
     for (std::uint32_t i = 0; i < (one_by_one ? c.got.floats() : 1); ++i) {
-      const float got = sum_in(c, c.got, group, i, one_by_one ? 1 : c.got.floats());
-      const float due = sum_in(c, c.due, group, i, one_by_one ? 1 : c.due.floats());
+      const float got = got_floats.sum_of_next(one_by_one ? 1 : c.got.floats());
+      const float due = due_floats.sum_of_next(one_by_one ? 1 : c.due.floats());
       if (got != due && !(isnan(got) && isnan(due)))
         largest.difference = max(largest.difference, __float_as_uint(fabsf(got - due)));
       if (isfinite(due)) largest.result = max(largest.result, __float_as_uint(fabsf(due)));
@@ -78,7 +103,7 @@ constexpr double largest_error = 1e9;
 double share_in(Comparison c, bool strided, Buffer& scratch) {
   c.strided = strided;
   c.largest = zeroed<Largest>(scratch, 1);
-  launch({address_of_kernel(difference_kernel), {1024, 1, 1}, {256, 1, 1}}, c);
+  launch({address_of_kernel(difference_kernel), {2048, 1, 1}, {256, 1, 1}}, c);
   const Largest largest = download(c.largest, 1).front();
   const double scale = largest.result == 0 ? 1 : std::bit_cast<float>(largest.result);
   const double share = std::bit_cast<float>(largest.difference) / scale;

@@ -48,6 +48,9 @@ struct Checker {
   BaselineResults baseline;
   /// The samples in a pass of each plain program that has run.
   std::map<std::shared_ptr<const std::string>, std::uint64_t> samples_of;
+  /// How each program that has run on noise differed from the baseline there.
+  std::map<std::shared_ptr<const std::string>, double> noise_errors;
+  std::uint32_t last_clock_mhz = 0;
   /// The user's image, and its copy on the GPU.
   std::shared_ptr<const NumberArray> data;
   Buffer data_room;
@@ -70,10 +73,8 @@ std::uint32_t result_floats_of(const Module& module) {
 }
 
 void queue(CUfunction kernel, const Coord& threads, const Coord& block, VariantArguments a) {
-  const Coord grid = blocks_covering(threads, block);
   void* first = &a;
-  call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", kernel, grid[0], grid[1], grid[2],
-                                        block[0], block[1], block[2], 0U, nullptr, &first, nullptr);
+  queue_kernel(kernel, blocks_covering(threads, block), block, 0, &first);
 }
 
 /// The coordinates of `w` in device memory, or null if it has none.
@@ -170,6 +171,7 @@ void run_baseline(LaunchTimer& timer, const Variant& e, VariantArguments a) {
   BaselineResults& kept = timer.kept<Checker>().baseline;
   if (kept.code == e.program.baseline.code) return;
   kept.code.reset();
+  timer.kept<Checker>().noise_errors.clear();
   for (BaselineResults::OnImage* const image : {&kept.noise, &kept.timed}) {
     a.noisy = image == &kept.noise;
     a.nudged = false;
@@ -177,6 +179,7 @@ void run_baseline(LaunchTimer& timer, const Variant& e, VariantArguments a) {
         run_plain(timer, e, e.program.baseline, e.baseline_defines, a, image->room);
     image->results = results;
     image->places = tally.places;
+    timer.kept<Checker>().samples_of.try_emplace(e.program.baseline.code, tally.samples);
     a.nudged = true;
     image->rounding_error = largest_difference(
         run_plain(timer, e, e.program.baseline, e.baseline_defines, a, timer.results).results,
@@ -208,23 +211,26 @@ double checked_sample_error(LaunchTimer& timer, const Variant& e, const Module& 
                  " and the filter " + name_of(e.filter) + " is off by " + std::to_string(error));
 }
 
-/// The two passes that check a variant time it too, if they are long and agree, and the watchdog
-/// saw no other process and a steady clock.
+/// The passes that check a variant time it too, if they are long and agree, and the watchdog saw no
+/// other process and a steady clock.
 std::optional<Measurement> times_of_checks(std::span<const WatchedPass> checked, const Variant& e,
-                                           std::uint64_t samples, const Gpu& gpu) {
+                                           std::uint64_t samples, LaunchTimer& timer) {
   // The watchdog takes the place of one block, and a launch from an idle GPU starts a little late.
   constexpr std::uint64_t least_waves = 16;
   constexpr double least_us = 3000;
   constexpr double same = 1.01;
-  constexpr std::uint32_t own_gap_cycles = 50'000;
   const auto [fast, slow] = std::ranges::minmax(checked, {}, &WatchedPass::microseconds);
-  const auto [low_mhz, high_mhz] = std::minmax(fast.clock.mhz, slow.clock.mhz);
+  const std::uint32_t before_mhz =
+      std::exchange(timer.kept<Checker>().last_clock_mhz, checked.back().clock.mhz);
+  const std::uint32_t other_mhz = checked.size() == 1 ? before_mhz : checked.front().clock.mhz;
+  const auto [low_mhz, high_mhz] = std::minmax(other_mhz, checked.back().clock.mhz);
+  if (volume(e.grid) < least_waves * timer.gpu.sm_count * timer.gpu.sm.threads ||
+      fast.microseconds < least_us || slow.microseconds > same * fast.microseconds ||
+      low_mhz == 0 || high_mhz > same * low_mhz || fast.clock.was_interrupted() ||
+      slow.clock.was_interrupted())
+    return std::nullopt;
   Measurement m;
   m.stall_cycles = std::max(fast.clock.longest_gap_cycles, slow.clock.longest_gap_cycles);
-  if (volume(e.grid) < least_waves * gpu.sm_count * gpu.sm.threads ||
-      fast.microseconds < least_us || slow.microseconds > same * fast.microseconds ||
-      low_mhz == 0 || high_mhz > same * low_mhz || m.stall_cycles > own_gap_cycles)
-    return std::nullopt;
   for (const WatchedPass& pass : checked)
     m.launch_ns.push_back(static_cast<std::uint32_t>(1000 * pass.microseconds));
   m.launch_us = static_cast<std::uint32_t>(slow.microseconds);
@@ -273,10 +279,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
   a.data = upload_data(timer.kept<Checker>(), e);
   const std::uint32_t floats = result_floats_of(variant);
   const auto time = [&](std::uint64_t samples) {
-    const auto launch = [&](std::uint32_t passes) {
-      for (std::uint32_t i = 0; i < passes; ++i) queue(pattern, e.grid, e.block, a);
-    };
-    return timer.time(samples, launch, UINT32_MAX, {}, Repeats::few);
+    return timer.time_calls(samples, [&] { queue(pattern, e.grid, e.block, a); }, Repeats::few);
   };
   if (e.kind == Pattern::coordinates) {
     a.results = timer.results.hold<float>(volume(e.grid) * floats);
@@ -298,21 +301,29 @@ Measurement time_on_gpu(LaunchTimer& timer, const Variant& e) {
 
   a.results = timer.results.hold<float>(volume(e.grid) * floats);
   std::vector<WatchedPass> checked;
-  const auto error_on = [&](const BaselineResults::OnImage& image) {
+  const auto fill_with = [&](const BaselineResults::OnImage& image) {
     a.noisy = &image == &baseline.noise;
     make_image(timer, e, variant, a);
+  };
+  const auto error_from_pass = [&](const BaselineResults::OnImage& image) {
     checked.push_back(timer.kept<Checker>().watchdog.run(
         kernel_name(e, e.defines), [&] { queue(pattern, e.grid, e.block, a); }));
     return largest_difference({a.results, e.grid, e.program.plain.items, floats}, image.results,
                               timer.kept<Checker>().verdict);
   };
-  const double noise_error = error_on(baseline.noise);
+  fill_with(baseline.noise);
+  // Threads do not work together, so a program gives the same results in any block.
+  auto& noise_errors = timer.kept<Checker>().noise_errors;
+  if (!noise_errors.contains(e.program.code))
+    noise_errors.emplace(e.program.code, error_from_pass(baseline.noise));
+  const double noise_error = noise_errors.at(e.program.code);
   const double sample_error = checked_sample_error(timer, e, variant, a);
   const bool data_may_decide = a.data == nullptr && baseline.timed.places != baseline.noise.places;
   const Measurement on_noise = data_may_decide ? time(samples) : Measurement{};
-  const double smooth_error = error_on(baseline.timed);
+  fill_with(baseline.timed);
+  const double smooth_error = error_from_pass(baseline.timed);
 
-  const std::optional<Measurement> known = times_of_checks(checked, e, samples, timer.gpu);
+  const std::optional<Measurement> known = times_of_checks(checked, e, samples, timer);
   Measurement m = known ? *known : time(samples);
   m.readings = {{reading::error.name, noise_error},
                 {reading::smooth_error.name, smooth_error},
@@ -329,9 +340,8 @@ Measurement time_on_gpu(LaunchTimer& timer, const Upload& e) {
   const ImageShape shape{e.path, e.texel_bytes, e.extent, Sampling::nearest};
   const ImageView from = timer.second_images->get({Path::global, e.texel_bytes, e.extent});
   const ImageView to = timer.images->get(shape);
-  return timer.time(volume(e.extent), [&](std::uint32_t passes) {
-    for (std::uint32_t i = 0; i < passes; ++i) upload(from.memory, to.array, shape);
-  });
+  return timer.time_calls(
+      volume(e.extent), [&] { upload(from.memory, to.array, shape); }, Repeats::until_they_agree);
 }
 
 }  // namespace texprobe::advise

@@ -48,6 +48,13 @@ std::string argument_from(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
+inline void queue_kernel(CUfunction kernel, const Coord& grid, const Coord& block,
+                         unsigned shared_bytes, void** arguments) {
+  call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", kernel, grid[0], grid[1], grid[2],
+                                        block[0], block[1], block[2], shared_bytes, nullptr,
+                                        arguments, nullptr);
+}
+
 /// A kernel with its arguments.
 struct ReadyKernel {
   Module module;
@@ -61,9 +68,7 @@ struct ReadyKernel {
     std::vector<void*> places;
     places.reserve(arguments.size());
     for (std::string& bytes : arguments) places.push_back(bytes.data());
-    call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, grid[0], grid[1], grid[2],
-                                          block[0], block[1], block[2], shared_bytes, nullptr,
-                                          places.data(), nullptr);
+    queue_kernel(function, grid, block, shared_bytes, places.data());
   }
 };
 

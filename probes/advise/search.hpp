@@ -42,6 +42,8 @@ struct Search {
   trace::Texels texels{};
   /// Gives variants their machine code, which only a GPU needs.
   std::function<void(std::span<Variant>)> compile = [](std::span<Variant>) {};
+  /// Starts on that for those that come next.
+  std::function<void(std::span<const Variant>)> compile_ahead = [](std::span<const Variant>) {};
   std::function<void(std::span<limits::Inquiry<Variant>>)> instrument = [](auto) {};
 
   [[nodiscard]] bool varies(Aspect aspect) const { return std::ranges::count(aspects, aspect) > 0; }

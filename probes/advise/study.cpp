@@ -1,8 +1,7 @@
 #include "probes/advise/search.hpp"
 
 #include <algorithm>
-#include <future>
-#include <thread>
+#include <ranges>
 
 #include "probes/advise/advise.hpp"
 #include "probes/advise/compile/image_code.hpp"
@@ -19,9 +18,6 @@
 namespace texprobe::advise {
 namespace {
 
-/// Enough to keep a compiler on each core busy, and few enough for the GPU to start soon.
-constexpr std::size_t compiled_together = 12;
-
 /// The host can follow a pattern's reads, and the windows are known for single floats.
 bool has_locality(const Variant& w) {
   return is_pattern(w.kind) && w.format == Format::f32 && w.layers == 0 &&
@@ -29,7 +25,7 @@ bool has_locality(const Variant& w) {
 }
 
 /// One at a time, so that a kernel that faults takes only its own measurement with it. An array
-/// comes with the copy that fills it. The next few compile while the GPU times these.
+/// comes with the copy that fills it. The others compile while the GPU times one.
 void time_each(Campaign& campaign, const Search& search, std::vector<Variant> variants) {
   for (Variant& e : variants)
     if (has_locality(e)) describe_warps(e, sector::measure(campaign, subject_of(e)));
@@ -38,20 +34,9 @@ void time_each(Campaign& campaign, const Search& search, std::vector<Variant> va
   const bool begun = std::ranges::count(campaign.recording().runs, advise_sweep, &Run::sweep) > 0;
   if ((begun || !std::ranges::all_of(variants, lacks)) && std::erase_if(variants, lacks) > 0)
     campaign.note_lack("some of the variants");
-  const auto compile_from = [&](std::size_t first) {
-    const std::span rest = std::span{variants}.subspan(std::min(first, variants.size()));
-    // The labs' page has one core, and no threads.
-    return std::async(
-        std::thread::hardware_concurrency() > 1 ? std::launch::async : std::launch::deferred,
-        search.compile, rest.first(std::min(compiled_together, rest.size())));
-  };
-  std::future<void> compiling = compile_from(0);
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    if (i % compiled_together == 0) {
-      compiling.get();
-      compiling = compile_from(i + compiled_together);
-    }
-    const Variant& e = variants[i];
+  search.compile_ahead(variants);
+  for (Variant& e : variants) {
+    search.compile({&e, 1});
     std::vector<Experiment> batch{e};
     auto copy = kernel_on<Upload>(campaign, subject_of(e));
     copy.extent = with_layers(e);
@@ -68,21 +53,26 @@ void set_baseline(Variant& e, const MacroSet& macros) {
   e.program.baseline = {{}, macros.grid, macros.items};
 }
 
-/// The macros that do the most work, since any others that give different results skip some of it.
-/// It tries each set in full precision.
-const MacroSet& fullest_macros(Campaign& campaign, const Search& search,
-                               const std::vector<Variant>& variants) {
-  if (search.macro_sets.size() == 1) return search.macro_sets.front();
+/// Gives `variants` the baseline with the macros that do the most work, since any others that give
+/// different results skip some of it. It tries each set in full precision.
+void choose_baseline(Campaign& campaign, const Search& search, std::vector<Variant>& variants) {
+  // That is mostly the first set, whose results the GPU still holds if it was tried last.
+  for (Variant& e : variants) set_baseline(e, search.macro_sets.front());
+  if (search.macro_sets.size() == 1) return;
   std::vector<Variant> trials;
-  for (const MacroSet& macros : search.macro_sets) {
+  for (const MacroSet& macros : search.macro_sets | std::views::reverse) {
     const auto plain = std::ranges::find_if(variants, [&](const Variant& e) {
       return e.defines == macros.defines && reads_as_baseline(e);
     });
     if (plain != variants.end()) set_baseline(trials.emplace_back(*plain), macros);
   }
+  std::vector<Variant> likely = trials;
+  append(likely, variants);
+  search.compile_ahead(likely);
   time_each(campaign, search, trials);
-  const std::vector<Run>& runs = campaign.recording().runs;
-  return *std::ranges::find(search.macro_sets, fullest_defines(runs), &MacroSet::defines);
+  const MacroSet& fullest = *std::ranges::find(
+      search.macro_sets, fullest_defines(campaign.recording().runs), &MacroSet::defines);
+  for (Variant& e : variants) set_baseline(e, fullest);
 }
 
 /// Gives `variants` a program like that of the `first`, since a recorded run has none.
@@ -192,8 +182,7 @@ void measure(Campaign& campaign, Search search, const Axes& axes) {
   campaign.log(Severity::progress,
                "the search starts with " + count_of(variants.size(), "variant"));
 
-  const MacroSet& baseline = fullest_macros(campaign, search, variants);
-  for (Variant& e : variants) set_baseline(e, baseline);
+  choose_baseline(campaign, search, variants);
   time_each(campaign, search, variants);
   run_stages(campaign, search, variants);
   time_list(campaign, search);

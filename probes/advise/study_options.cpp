@@ -163,6 +163,7 @@ Plan prepare(const Request& request, const Axes& axes, const Inputs& inputs) {
     if (campaign.device().measures_anew() && (own || gpu.kind != SourceKind::simulated)) {
       const auto compiler = std::make_shared<Compiler>(file, text, gpu.compute_capability);
       planned.instrument = std::bind_front(&Compiler::add_instruments, compiler);
+      planned.compile_ahead = std::bind_front(&Compiler::start, compiler);
       planned.compile = std::bind_front(&Compiler::add_code, compiler);
     }
     try {

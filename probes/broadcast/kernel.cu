@@ -97,11 +97,12 @@ Measurement time_on_gpu(LaunchTimer& timer, const Broadcast& e) {
                                   cudaMemcpyDeviceToDevice),
           "cudaMemcpyToSymbolAsync");
   }
-  const Measurement measurement =
-      timer.time(std::uint64_t{plan.threads()} * table_entries, [&](std::uint32_t passes) {
-        a.passes = passes;
-        launch(plan, a);
-      });
+  const Measurement measurement = timer.time(std::uint64_t{plan.threads()} * table_entries,
+                                             [&](std::uint32_t passes) {
+                                               a.passes = passes;
+                                               launch(plan, a);
+                                             },
+                                             {.settle_at_once = true});
   timer.check_sums(e, plan, [&](unsigned thread) {
     std::uint32_t sum = 0;
     for (std::uint32_t entry = 0; entry < table_entries; ++entry)

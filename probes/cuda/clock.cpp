@@ -5,9 +5,9 @@
 namespace texprobe::gpu {
 namespace {
 
-/// A hundred ticks of the coarsest timer give the clock's rate to 0.1%, and several time slices are
-/// enough to see one end.
-constexpr std::uint32_t least_watch_ns = 100'000;
+/// Counted from one tick of the timer to another, the first gives the clock's rate to 0.1%. Several
+/// time slices are enough to see one end.
+constexpr std::uint32_t least_watch_ns = 50'000;
 constexpr std::uint32_t most_watch_ns = 10'000'000;
 
 /// A governor looks at the load every few tens of milliseconds. Waking takes a second at most.
@@ -17,10 +17,8 @@ constexpr int most_watches = 100;
 
 constexpr std::chrono::milliseconds recently{10};
 
-/// A time slice is at least twice as long as this, and another process's turn leaves a longer gap
-/// than the second.
+/// A time slice is at least twice as long as this.
 constexpr std::uint32_t short_launch_ns = 1'000'000;
-constexpr std::uint32_t own_gap_cycles = 20'000;
 
 constexpr double same_rate = 0.98;
 
@@ -42,7 +40,7 @@ ClockReading Clock::read_after_launch(std::uint32_t span_ns) {
   if (span_ns < short_launch_ns && std::chrono::steady_clock::now() - found_free_at_ < recently)
     return read();
   const ClockReading reading = read(span_ns);
-  if (reading.longest_gap_cycles < own_gap_cycles) found_free_at_ = read_at_;
+  if (!reading.was_interrupted()) found_free_at_ = read_at_;
   return reading;
 }
 

@@ -71,6 +71,8 @@ struct Job {
   Coord origin{};
   std::uint32_t sm = 0;
   std::array<std::uint32_t, max_warps_per_sm> start_links{};
+  /// L2 is warmed with this many links from each warp's start, or with the whole chain if it is 0.
+  std::uint32_t primed_each = 0;
 
   /// Always 0, which the compiler cannot know. Arithmetic with it survives optimization.
   std::uint32_t zero = 0;
@@ -184,6 +186,9 @@ const void* idle_kernel();
 struct ClockReading {
   std::uint32_t mhz = 0;
   std::uint32_t longest_gap_cycles = 0;
+
+  /// Another process's turn leaves a longer gap than this, and a busy SM a shorter one.
+  [[nodiscard]] bool was_interrupted() const { return longest_gap_cycles > 50'000; }
 };
 
 /// Watches the SM's clock for a span of the GPU's nanosecond timer: `(span_ns, ClockReading*)`.

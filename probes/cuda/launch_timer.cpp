@@ -10,8 +10,11 @@
 namespace texprobe::gpu {
 namespace {
 
-/// Starting and ending a launch then cost under 1% of it, and it fits into a time slice.
-constexpr double launch_ns = 600'000;
+/// A launch this long fits into a time slice, and the slowest start is a small part of it.
+constexpr double usual_launch_ns = 600'000;
+
+/// The first and the last fetches of a steady kernel then cost under 1% of its time.
+constexpr double steady_launch_ns = 250'000;
 
 /// Some kernels start slowly, so launches of very different lengths would give different rates.
 constexpr double long_enough = 0.85;
@@ -29,24 +32,44 @@ constexpr double nearly_same_time = 1.05;
 /// The launch before the timed ones needs only this fraction of their passes.
 constexpr std::uint32_t lead_fraction = 4;
 
+/// Events cannot be trusted to tell less apart.
+constexpr std::uint32_t least_span_ns = 1000;
+
 constexpr unsigned checked_threads = 5;
 
 }  // namespace
 
 Measurement LaunchTimer::time(std::uint64_t operations,
                               const std::function<void(std::uint32_t)>& launch,
-                              std::uint32_t most_passes,
-                              const std::function<void(std::uint32_t)>& rearrange,
-                              Repeats repeats) {
+                              const Passes& passes) {
+  return time_less(empty_launch_ns(), operations, launch, passes, Repeats::until_they_agree);
+}
+
+Measurement LaunchTimer::time_calls(std::uint64_t operations, const std::function<void()>& call,
+                                    Repeats repeats) {
+  const auto launch = [&](std::uint32_t passes) {
+    for (std::uint32_t i = 0; i < passes; ++i) call();
+  };
+  return time_less(0, operations, launch, {}, repeats);
+}
+
+Measurement LaunchTimer::time_less(std::uint32_t empty_ns, std::uint64_t operations,
+                                   const std::function<void(std::uint32_t)>& launch,
+                                   const Passes& passes, Repeats repeats) {
+  const auto& [settle_at_once, most_passes, rearrange] = passes;
+  const double launch_ns = settle_at_once ? steady_launch_ns : usual_launch_ns;
   Measurement m;
   m.passes = 1;
   m.clock_before_mhz = clock_->wake();
+  const auto add_launches = [&](std::size_t count, std::uint32_t lead_passes) {
+    for (const std::uint32_t span_ns : time_launches(count, launch, m.passes, lead_passes))
+      m.launch_ns.push_back(std::max(span_ns, empty_ns + least_span_ns) - empty_ns);
+  };
   // Short pilots, which also warm the caches, lead up to the real thing. An interruption only adds
   // time, so the fastest launch decides, and the real thing must bear the pilots out.
   for (;;) {
-    append(m.launch_ns,
-           time_launches(m.launch_ns.empty() ? pilot_launches : timed_launches - pilot_launches,
-                         launch, m.passes, 1 + (m.passes / lead_fraction)));
+    add_launches(m.launch_ns.empty() ? pilot_launches : timed_launches - pilot_launches,
+                 1 + (m.passes / lead_fraction));
     const double fastest_ns = std::ranges::min(m.launch_ns);
     if (fastest_ns < long_enough * launch_ns && m.passes < most_passes) {
       m.passes = static_cast<std::uint32_t>(
@@ -63,10 +86,27 @@ Measurement LaunchTimer::time(std::uint64_t operations,
   if (rearrange) m.launch_ns.clear();
   for (std::uint32_t i = 0; rearrange && i < timed_launches; ++i) {
     rearrange(i);
-    append(m.launch_ns, time_launches(1, launch, m.passes, m.passes));
+    add_launches(1, m.passes);
   }
   m.operations = operations * m.passes;
   return with_clock(m);
+}
+
+std::uint32_t LaunchTimer::empty_launch_ns() {
+  if (empty_launch_ns_ > 0) return empty_launch_ns_;
+  // They wait behind a longer kernel, so that the host sets no pace.
+  constexpr std::uint32_t lead_ns = 1'000'000;
+  const Launch empty = ready(on_each_sm(scrub_kernel(), gpu));
+  auto* const reading = kept<Buffer>().hold<ClockReading>(1);
+  clock_->wake();
+  const auto queue = [&](std::uint32_t span_ns) {
+    if (span_ns > 0)
+      launch({clock_watch_kernel()}, span_ns, reading);
+    else
+      launch(empty, nullptr, std::uint64_t{0});
+  };
+  empty_launch_ns_ = std::ranges::min(time_launches(timed_launches, queue, 0, lead_ns));
+  return empty_launch_ns_;
 }
 
 Measurement LaunchTimer::time_apart(std::uint32_t count, const std::function<void()>& before,
@@ -96,7 +136,7 @@ std::vector<std::uint32_t> LaunchTimer::spans_apart(std::uint32_t count,
 
 std::uint32_t LaunchTimer::span_after(std::size_t event) const {
   return static_cast<std::uint32_t>(std::clamp<double>(
-      nanoseconds_between(events_[event], events_[event + 1]), 1000, UINT32_MAX));
+      nanoseconds_between(events_[event], events_[event + 1]), least_span_ns, UINT32_MAX));
 }
 
 Measurement LaunchTimer::with_clock(Measurement m) {

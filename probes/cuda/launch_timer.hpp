@@ -25,6 +25,17 @@ inline constexpr std::uint32_t timed_launches = 9;
 /// Where the host sets the pace, two may agree by chance, so `all` are timed.
 enum class Repeats : std::uint8_t { few, until_they_agree, all };
 
+/// How a kernel that repeats its work is to be timed.
+struct Passes {
+  /// Its rate is steady within microseconds, so shorter launches will do. That is not so for stores,
+  /// for DRAM, or where a cache of descriptors starts cold.
+  bool settle_at_once = false;
+  std::uint32_t most = UINT32_MAX;
+  /// Some rates depend on where the data happen to lie. So that one process sees what many would,
+  /// this is called with the number of each timed launch, which is then warmed up afresh.
+  std::function<void(std::uint32_t)> rearrange{};
+};
+
 /// Times whole-GPU kernels, and owns what they reuse.
 class LaunchTimer {
  public:
@@ -32,13 +43,15 @@ class LaunchTimer {
       : gpu{std::move(of)}, images{&first}, second_images{&second}, clock_{&clock} {}
 
   /// Finds how many passes make a launch long enough to time, and then times several. `launch`
-  /// queues that many passes, each of `operations`, and never more than `most_passes`.
-  /// Some rates depend on where the data happen to lie. So that one process sees what many would,
-  /// `rearrange` is called with the number of each timed launch, which is then warmed up afresh.
+  /// queues one kernel with that many passes, each of `operations`. The times leave out what an
+  /// empty launch takes.
   Measurement time(std::uint64_t operations, const std::function<void(std::uint32_t)>& launch,
-                   std::uint32_t most_passes = UINT32_MAX,
-                   const std::function<void(std::uint32_t)>& rearrange = {},
-                   Repeats repeats = Repeats::until_they_agree);
+                   const Passes& passes = {});
+
+  /// The same where each pass is a `call` of its own, such as a copy or a user's kernel. What it
+  /// takes to start counts too.
+  Measurement time_calls(std::uint64_t operations, const std::function<void()>& call,
+                         Repeats repeats);
 
   /// Times `count` launches of one pass. What `before` queues ahead of each is not counted.
   Measurement time_apart(std::uint32_t count, const std::function<void()>& before,
@@ -79,6 +92,11 @@ class LaunchTimer {
   Buffer inputs;
 
  private:
+  Measurement time_less(std::uint32_t empty_ns, std::uint64_t operations,
+                        const std::function<void(std::uint32_t)>& launch, const Passes& passes,
+                        Repeats repeats);
+  /// From one event to the next, with a kernel between them that does nothing.
+  std::uint32_t empty_launch_ns();
   /// The nanoseconds from this one of `events_` to the next.
   [[nodiscard]] std::uint32_t span_after(std::size_t event) const;
   /// Adds what the clock did to a measurement that has its launches.
@@ -89,6 +107,7 @@ class LaunchTimer {
 
   std::map<std::type_index, std::shared_ptr<void>> kept_;
   std::vector<Event> events_;
+  std::uint32_t empty_launch_ns_ = 0;
   Clock* clock_;
 };
 

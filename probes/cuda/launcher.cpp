@@ -12,6 +12,13 @@ namespace {
 /// Reading this many times L2's size leaves nothing else in it, even if replacement is not LRU.
 constexpr std::uint64_t scrub_factor = 3;
 
+/// Warming L2 from one SM takes longer than a chase of whole warps, which follows only a part of
+/// its chain. So each warp gets the part that the last such chase followed, and this fraction more.
+/// If a warp goes beyond that, the chase runs again with all of the chain.
+constexpr std::uint64_t further_fraction = 4;
+
+bool is_primed_in_part(const Chase& e) { return e.level == Level::l2 && e.spread != 0; }
+
 /// Limits what this process's misses in L2 bring in, for as long as it lives. 0 changes nothing.
 class FetchLimit {
  public:
@@ -54,8 +61,6 @@ Launcher::Launcher(Gpu gpu, std::vector<std::uint32_t> sm_ids, Images& images, I
       sm_ids_{std::move(sm_ids)},
       images_{&images},
       rival_images_{&rival_images} {
-  check(cudaEventCreate(began_.put()), "cudaEventCreate");
-  check(cudaEventCreate(ended_.put()), "cudaEventCreate");
   check(cudaHostAlloc(ticket_.put(), sizeof(std::uint32_t), cudaHostAllocMapped), "cudaHostAlloc");
 }
 
@@ -67,19 +72,24 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const C
   const ImageView image = images_->get(plan.image);
   if (is_listed(first)) return run_lists(launches, image, members);
   const FetchLimit limit{first.l2_fetch_bytes};
-  Stage stage = set_stage(image, members, plan.origins);
+  ImageView rival;
   if (first.rival) {
     const std::uint32_t bytes = std::ranges::max(members, {}, &Chase::rival_bytes).rival_bytes;
-    stage.arguments.rival =
-        rival_images_->get({*first.rival, link_bytes, {1 + (bytes / link_bytes), 1, 1}});
+    rival = rival_images_->get({*first.rival, link_bytes, {1 + (bytes / link_bytes), 1, 1}});
   }
 
-  check(cudaEventRecord(began_.get()), "cudaEventRecord");
-  queue(launches, stage, first);
-  check(cudaEventRecord(ended_.get()), "cudaEventRecord");
-  const std::vector<WarpResult> results = collect(stage);
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, began_.get(), ended_.get()), "cudaEventElapsedTime");
+  Stage stage;
+  std::vector<WarpResult> results;
+  for (bool kept_within = false; !kept_within;) {
+    stage = set_stage(image, members, plan.origins);
+    stage.arguments.rival = rival;
+    record(began_);
+    queue(launches, stage, first);
+    record(ended_);
+    results = collect(stage);
+    kept_within = !is_primed_in_part(first) || note_reach(first, stage.jobs.front(), results);
+  }
+  const auto launch_us = std::lround(nanoseconds_between(began_, ended_) / 1000);
 
   std::vector<Measurement> measurements;
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -88,9 +98,18 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const C
         std::span{results}.subspan(stage.tasks[job.sm].first_result, members[i].warps);
     check_ends(members[i], job, image.packing, warps);
     measurements.push_back(summarize(members[i], job, warps));
-    measurements.back().launch_us = static_cast<std::uint32_t>(std::lround(1000 * milliseconds));
+    measurements.back().launch_us = static_cast<std::uint32_t>(launch_us);
   }
   return measurements;
+}
+
+bool Launcher::note_reach(const Chase& e, const Job& job, std::span<const WarpResult> warps) {
+  std::uint64_t reach = 0;
+  for (const WarpResult& warp : warps) reach = std::max(reach, links_followed(e, warp));
+  reaches_[e.warps] = reach;
+  const bool kept_within = job.primed_each == 0 || reach <= job.primed_each;
+  if (!kept_within) reaches_.erase(e.warps);
+  return kept_within;
 }
 
 Measurement Launcher::run_without_fetch(const void* kernel) {
@@ -116,6 +135,10 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
     for (std::uint32_t warp = 0; warp < e.warps; ++warp) {
       job.start_links[warp] =
           image.packing.link_to(job.in_image(job.route.at(job.route.start(warp, e.warps))));
+    }
+    if (const auto last = reaches_.find(e.warps); is_primed_in_part(e) && last != reaches_.end()) {
+      const std::uint64_t due = last->second + (last->second / further_fraction);
+      if (due < job.route.length() / e.warps) job.primed_each = static_cast<std::uint32_t>(due);
     }
     Coord one_texel{};
     one_texel[index_of(e.axis)] = 1;

@@ -85,12 +85,16 @@ class Launcher {
   void queue(const ChaseLaunches& launches, const Stage& stage, const Chase& first);
   std::vector<Measurement> run_lists(const ChaseLaunches& launches, const ImageView& image,
                                      std::span<const Chase> members);
+  /// Returns whether the `warps` of `e` kept to the links with which L2 was warmed.
+  bool note_reach(const Chase& e, const Job& job, std::span<const WarpResult> warps);
   static std::vector<WarpResult> collect(Stage& stage);
 
   Gpu gpu_;
   std::vector<std::uint32_t> sm_ids_;
   Images* images_;
   Images* rival_images_;
+  /// By the number of warps, the most links that one followed in the last chase through L2.
+  std::map<std::uint32_t, std::uint64_t> reaches_;
   Buffer jobs_;
   Buffer arrivals_;
   Buffer results_;
@@ -103,6 +107,12 @@ class Launcher {
 
 /// The histograms, the window's count, and the evidence of interruptions.
 Measurement summarize(const Chase& experiment, const Job& job, std::span<const WarpResult> warps);
+
+/// In all parts of its chase.
+inline std::uint64_t links_followed(const Chase& experiment, const WarpResult& warp) {
+  return std::uint64_t{experiment.warm_fetches} + experiment.timed_fetches +
+         (std::uint64_t{warp.rounds.count} * fetches_per_round);
+}
 
 /// Throws RunError unless every lane that ran stopped at the texel that the route predicts.
 void check_ends(const Chase& experiment, const Job& job, const Packing& packing,

@@ -93,9 +93,12 @@ __global__ void prime(const ImageView image, Job* jobs, unsigned job_count,
   const Route& route = job->route;
   GapWatch gaps{static_cast<std::uint32_t>(nanoseconds())};
   std::uint32_t seen = 0;
-  for (std::uint32_t first = 0; first < route.length(); first += blockDim.x) {
-    const bool inside = first + threadIdx.x < route.length();
-    const Coord texel = job->in_image(route.at(inside ? first + threadIdx.x : first));
+  const std::uint32_t each = job->primed_each == 0 ? route.length() : job->primed_each;
+  const std::uint32_t links = job->primed_each == 0 ? each : each * job->task.warps;
+  for (std::uint32_t first = 0; first < links; first += blockDim.x) {
+    const std::uint32_t link = first + threadIdx.x < links ? first + threadIdx.x : first;
+    const Coord texel =
+        job->in_image(route.at(route.start(link / each, job->task.warps) + (link % each)));
     seen |= route.lanes() == 1 ? read_first_byte(image, texel) : read_links(image, route, texel);
     __syncthreads();  // No warp runs ahead, so the lines age in the order of the chain.
     gaps.saw(static_cast<std::uint32_t>(nanoseconds()));

@@ -57,9 +57,8 @@ void check_ends(const Chase& experiment, const Job& job, const Packing& packing,
   for (std::uint32_t w = 0; w < experiment.warps; ++w) {
     const WarpResult& warp = warps[w];
     if (warp.ended_on == 0) continue;
-    const std::uint64_t position = std::uint64_t{job.route.start(w, experiment.warps)} +
-                                   experiment.warm_fetches + experiment.timed_fetches +
-                                   (std::uint64_t{warp.rounds.count} * fetches_per_round);
+    const std::uint64_t position =
+        job.route.start(w, experiment.warps) + links_followed(experiment, warp);
     const std::uint32_t expected = packing.link_to(
         job.in_image(job.route.at(static_cast<std::uint32_t>(position % job.route.length()))));
     if (warp.end_link == expected && warp.lanes_in_formation) continue;

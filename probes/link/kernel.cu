@@ -74,12 +74,8 @@ Measurement time_on_gpu(LaunchTimer& timer, const HostCopy& e) {
              up ? Content::renumbered : Content::numbered);
   std::uint32_t* const host = timer.kept<HostImages>().numbered(e.memory, texels);
   for (std::uint32_t i = 0; i < texels && !up; i += checked_every) ++host[i];
-  const Measurement measurement = timer.time(
-      texels,
-      [&](std::uint32_t passes) {
-        for (std::uint32_t i = 0; i < passes; ++i) copy_image(image, host, e);
-      },
-      UINT32_MAX, {}, Repeats::all);
+  const Measurement measurement =
+      timer.time_calls(texels, [&] { copy_image(image, host, e); }, Repeats::all);
   bool whole = count_mismatches(image, e.extent, Content::numbered, timer.results) == 0;
   for (std::uint32_t i = 0; i < texels; i += checked_every)
     whole = whole && host[i] == first_word(i, Content::numbered);

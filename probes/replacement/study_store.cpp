@@ -47,21 +47,40 @@ Lines first_of(const Lines& lines, std::size_t count) {
           lines.begin() + static_cast<std::ptrdiff_t>(std::min(count, lines.size()))};
 }
 
+/// Bisects between a count of lines that is `fitting` and one that is `overfull`.
+std::size_t first_overfull(std::size_t fitting, std::size_t overfull,
+                           const std::function<bool(std::size_t)>& fits) {
+  while (fitting + 1 < overfull) {
+    const std::size_t count = (fitting + overfull) / 2;
+    (fits(count) ? fitting : overfull) = count;
+  }
+  return overfull;
+}
+
 }  // namespace
 
 void measure_data_store(Campaign& campaign, const sets::SetMap& map, std::uint32_t lines) {
   const Lines all = line_for_each_tag(map);
   if (lines >= all.size()) return;
   const Subject subject = subject_of(map.base);
-  std::size_t fitting = lines / 2;
-  std::size_t overfull = all.size();
-  while (fitting + 1 < overfull) {
-    const std::size_t count = (fitting + overfull) / 2;
-    const Run* const run = result_of(campaign, data_store_sweep,
-                                     shuffled_laps(map.base, first_of(all, count), short_laps));
-    if (run == nullptr) return;
-    (sets::conflict_in(*run, {}) == sets::Conflict::none ? fitting : overfull) = count;
-  }
+  const auto trial_of = [&](std::size_t count) {
+    return shuffled_laps(map.base, first_of(all, count), short_laps);
+  };
+  // The store mostly holds about as many lines as the capacity has.
+  std::vector<Chase> likely;
+  first_overfull(lines / 2, all.size(), [&](std::size_t count) {
+    likely.push_back(trial_of(count));
+    return count <= lines;
+  });
+  campaign.expect(likely);
+  bool disturbed = false;
+  const std::size_t overfull = first_overfull(lines / 2, all.size(), [&](std::size_t count) {
+    const Run* const run =
+        disturbed ? nullptr : result_of(campaign, data_store_sweep, trial_of(count));
+    disturbed = run == nullptr;
+    return disturbed || sets::conflict_in(*run, {}) == sets::Conflict::none;
+  });
+  if (disturbed) return;
   campaign.measure(hand_sweep,
                    std::vector{shuffled_laps(map.base, first_of(all, overfull), hand_laps)});
   const DataStore store = hands_in(campaign.recording(), subject, map);

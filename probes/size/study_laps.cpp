@@ -38,7 +38,8 @@ bool LapSweep::measure(const std::vector<std::uint64_t>& counts, std::uint64_t l
   std::vector<Chase> next;
   for (const std::uint64_t count : likely)
     if (can_time(count) && !tried_.contains(count)) next.push_back(lap_over(base_, count));
-  return campaign_->measure(sweep_, batch, next);
+  campaign_->expect(next);
+  return campaign_->measure(sweep_, batch);
 }
 
 void LapSweep::climb(const std::vector<std::uint64_t>& counts, double share) {

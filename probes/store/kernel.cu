@@ -89,7 +89,7 @@ Measurement time_stores_to(const ImageView& image, LaunchTimer& timer, const Sto
   };
   // Each filling of an image in DRAM sets a pace that later launches keep, a tenth more or less.
   const Measurement measurement = e.level == Level::dram
-                                      ? timer.time(volume(e.extent), queue, UINT32_MAX, refill)
+                                      ? timer.time(volume(e.extent), queue, {.rearrange = refill})
                                       : timer.time(volume(e.extent), queue);
   if (const auto missed = count_mismatches(image, e.extent, Content::numbered, timer.results))
     throw RunError("stores in " + name_of(e.order) + " order on " + name_of(e.path) + " missed " +
@@ -99,12 +99,11 @@ Measurement time_stores_to(const ImageView& image, LaunchTimer& timer, const Sto
 
 Measurement time_mapping(LaunchTimer& timer, const Stores& e) {
   RenderBuffer buffer{e.extent};
-  return timer.time(1, [&](std::uint32_t passes) {
-    for (std::uint32_t i = 0; i < passes; ++i) {
-      buffer.map();
-      buffer.unmap();
-    }
-  });
+  const auto map = [&] {
+    buffer.map();
+    buffer.unmap();
+  };
+  return timer.time_calls(1, map, Repeats::until_they_agree);
 }
 
 }  // namespace

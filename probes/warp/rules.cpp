@@ -216,16 +216,21 @@ FoundRules found_rules(const IndexedRecording& recording) {
   return recording.once<search_again>({});
 }
 
-FoundRule measure_rule(Campaign& campaign, const Way& way, Level furthest) {
-  measure_references(campaign, way.subject);
-  if (furthest == Level::l2) sector::measure(campaign, way.subject);
-  if (furthest == Level::l2 && fault_of_level(campaign.recording(), way.subject, furthest))
-    size::capacity_if_known(campaign, way.subject);
+FoundRules measure_rules(Campaign& campaign, const std::vector<Way>& ways, Level furthest) {
   RuleFinder finder{campaign.recording(),
                     [&](const Placings& e) { campaign.measure(rule_sweep, std::vector{e}); }};
-  if (furthest == Level::l2)
-    finder.add_misses(way, sector::finding(campaign.recording(), way.subject));
-  return finder.hits_of(way);
+  FoundRules rules;
+  for (const Way& way : ways) {
+    measure_references(campaign, way.subject);
+    if (furthest == Level::l2) {
+      sector::measure(campaign, way.subject);
+      if (fault_of_level(campaign.recording(), way.subject, furthest))
+        size::capacity_if_known(campaign, way.subject);
+      finder.add_misses(way, sector::finding(campaign.recording(), way.subject));
+    }
+    rules[way] = finder.hits_of(way);
+  }
+  return rules;
 }
 
 Placings placings_on(const Way& way, const Recording& recording, Level level,

@@ -23,7 +23,7 @@ void study_rules(Campaign& campaign, const Axes& axes) {
     std::ranges::sort(ways);
   }
   const Level furthest = std::ranges::max(axes.of(setting::level, {Level::l2}));
-  for (const Way& way : ways) measure_rule(campaign, way, furthest);
+  measure_rules(campaign, ways, furthest);
 }
 
 Plan prepare(const Request& request, const Axes& chosen, const Inputs& inputs) {

@@ -145,7 +145,7 @@ void study_trace(Campaign& campaign, const Axes& axes, const Trace& trace, bool 
       list_trace(trial, std::span{warps}.first(1));
       Experiment{trial}.check(&campaign.device());
 
-      const FoundRule found = measure_rule(campaign, way, level);
+      const FoundRule found = measure_rules(campaign, {way}, level).at(way);
       Placings e = placings_on(way, campaign.recording(), level, found);
       e.extent = trace.extent;
       measure_warps(campaign, e, warps);

@@ -60,8 +60,8 @@ FoundRules found_rules(const IndexedRecording& recording);
 std::optional<Estimate> fault_of_level(const IndexedRecording& recording, const Subject& subject,
                                        Level level);
 
-/// Seeks the rule of `way` for each level out to `furthest`.
-FoundRule measure_rule(Campaign& campaign, const Way& way, Level furthest);
+/// Seeks the rules of `ways` for each level out to `furthest`.
+FoundRules measure_rules(Campaign& campaign, const std::vector<Way>& ways, Level furthest);
 
 /// The start of every run on `way` that `level` serves. From L2, placings move in steps that keep
 /// their lines and banks as `found` has them.

@@ -89,39 +89,47 @@ void Compiler::add_instruments(std::span<limits::Inquiry<Variant>> inquiries) co
   });
 }
 
+void Compiler::start(std::span<const Variant> variants) {
+  for (Variant e : variants) fill_program(e, [](const Job&) { return Code{}; });
+  if (new_jobs_.empty()) return;
+  workers_.push_back(std::async(std::launch::async, [this, jobs = std::exchange(new_jobs_, {})] {
+    in_parallel(jobs.size(), [&](std::size_t i) {
+      if (!abandoned_) jobs[i].wait();
+    });
+  }));
+}
+
 void Compiler::add_code(std::span<Variant> variants) {
-  struct Job {
-    const Recipe* recipe;
-    std::shared_ptr<std::string> code;
-    Format format;
-  };
-  std::vector<Job> jobs;
-  for (Variant& e : variants) {
-    const auto code_for = [&](const Variant& w, Part part, const std::string& defines,
-                              const Coord& grid) {
-      const auto [entry, is_new] = compiled_.try_emplace(recipe_for(w, part, defines, grid));
-      if (is_new)
-        jobs.push_back({&entry->first, entry->second = std::make_shared<std::string>(), e.format});
-      return entry->second;
-    };
-    if (e.kind == Pattern::user_kernel) code_for(e, Part::survey, e.defines, e.grid);
-    e.program.code = code_for(e, Part::variant, e.defines, e.grid);
-    if (e.kind == Pattern::coordinates) continue;
-    e.program.plain.code = code_for(e, Part::plain, e.defines, e.grid);
-    e.program.baseline.code = code_for(e, Part::plain, e.baseline_defines, e.program.baseline.grid);
-    e.program.fill = code_for(e, Part::fill, e.baseline_defines, {1, 1, 1});
-    e.program.plain_fill = code_for(as_plain(e), Part::fill, e.baseline_defines, {1, 1, 1});
-  }
-  in_parallel(jobs.size(), [&](std::size_t i) {
-    const auto& [recipe, code, format] = jobs[i];
-    try {
-      *code = compile_with(*recipe);
-    } catch (CompileError& error) {
-      error.variant = joined(std::array{name_of(format), recipe->defines}, {}, " and ");
-      throw;
+  start(variants);
+  for (Variant& e : variants) fill_program(e, [](const Job& job) { return job.get(); });
+}
+
+void Compiler::fill_program(Variant& e, const std::function<Code(const Job&)>& take) {
+  const auto code_for = [&](const Variant& w, Part part, const std::string& defines,
+                            const Coord& grid) {
+    const auto [entry, is_new] = jobs_.try_emplace(recipe_for(w, part, defines, grid));
+    if (is_new) {
+      entry->second = new_jobs_.emplace_back(std::async(std::launch::deferred, &Compiler::code_from,
+                                                        this, std::cref(entry->first), e.format));
     }
-    if (recipe->part == Part::survey) require_checkable(file_, *code);
-  });
+    return take(entry->second);
+  };
+  if (e.kind == Pattern::user_kernel) code_for(e, Part::survey, e.defines, e.grid);
+  e.program.code = code_for(e, Part::variant, e.defines, e.grid);
+  if (e.kind == Pattern::coordinates) return;
+  e.program.plain.code = code_for(e, Part::plain, e.defines, e.grid);
+  e.program.baseline.code = code_for(e, Part::plain, e.baseline_defines, e.program.baseline.grid);
+  e.program.fill = code_for(e, Part::fill, e.baseline_defines, {1, 1, 1});
+  e.program.plain_fill = code_for(as_plain(e), Part::fill, e.baseline_defines, {1, 1, 1});
+}
+
+Compiler::Code Compiler::code_from(const Recipe& recipe, Format format) const try {
+  auto code = std::make_shared<const std::string>(compile_with(recipe));
+  if (recipe.part == Part::survey) require_checkable(file_, *code);
+  return code;
+} catch (CompileError& error) {
+  error.variant = joined(std::array{name_of(format), recipe.defines}, {}, " and ");
+  throw;
 }
 
 std::string Compiler::compile_with(const Recipe& recipe) const {

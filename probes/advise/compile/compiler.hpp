@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <future>
 #include <map>
 #include <memory>
 #include <span>
@@ -16,8 +18,16 @@ class Compiler {
   /// `file` is what messages call `text`. The GPU's `compute_capability` may be empty.
   Compiler(const std::string& file, const std::string& text, std::string compute_capability);
 
-  /// Gives each of `variants` its machine code, on all the cores. Throws as `compile` and
-  /// `require_checkable` do.
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  /// Drops what has not begun to compile.
+  ~Compiler() { abandoned_ = true; }
+
+  /// Has the other cores compile for `variants`, in their order, and returns at once.
+  void start(std::span<const Variant> variants);
+
+  /// Gives each of `variants` its machine code, and waits for that if need be. Throws as `compile`
+  /// and `require_checkable` do.
   void add_code(std::span<Variant> variants);
 
   /// The same for the instruments of `inquiries`, whose variants have their code.
@@ -38,6 +48,13 @@ class Compiler {
     auto operator<=>(const Recipe&) const = default;
   };
 
+  using Code = std::shared_ptr<const std::string>;
+  /// Whoever waits for it first does the work.
+  using Job = std::shared_future<Code>;
+
+  /// Gives `e` what `take` makes of the job for each of its programs.
+  void fill_program(Variant& e, const std::function<Code(const Job&)>& take);
+  [[nodiscard]] Code code_from(const Recipe& recipe, Format format) const;
   static Recipe recipe_for(const Variant& e, Part part, const std::string& defines,
                            const Coord& grid);
   [[nodiscard]] std::string compile_with(const Recipe& recipe) const;
@@ -45,7 +62,12 @@ class Compiler {
   std::string file_;
   std::string unit_;
   std::string compute_capability_;
-  std::map<Recipe, std::shared_ptr<std::string>> compiled_;
+  std::map<Recipe, Job> jobs_;
+  /// The jobs that no core has been given yet.
+  std::vector<Job> new_jobs_;
+  std::atomic<bool> abandoned_ = false;
+  /// These end first, since they use all the rest.
+  std::vector<std::future<void>> workers_;
 };
 
 }  // namespace texprobe::advise

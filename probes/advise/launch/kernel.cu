@@ -64,14 +64,11 @@ Measurement Trials::measure(LaunchTimer& timer, const Builds& builds) {
     readings[measured::reference_error.name] = data_.difference_from(ready, reference->outcome);
     readings[measured::weights_error.name] = reference->weights_error;
   }
-  const auto back_to_back = [&](std::uint32_t passes) {
-    for (std::uint32_t i = 0; i < passes; ++i) ready.queue();
-  };
   Measurement m;
   if (first_us > std::max(builds.patience_us, least_impatient_us))
     m = time_apart(timer, ready, 1);
   else if (repeatable_)
-    m = timer.time(1, back_to_back, UINT32_MAX, {}, Repeats::few);
+    m = timer.time_calls(1, [&] { ready.queue(); }, Repeats::few);
   else
     m = time_apart(timer, ready, first_us > long_pass_us ? 3 : timed_launches);
   m.readings = readings;

@@ -72,15 +72,12 @@ Campaign::Campaign(Device& device, Recording& recording, std::function<void()> c
 
 Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording_->runs)); }
 
-bool Campaign::measure(Sweep sweep, const std::vector<Chase>& experiments,
-                       const std::vector<Chase>& likely) {
-  const bool on_gpu = device_->measures_anew() && source().kind == SourceKind::measured;
-  for (const Chase& e : likely)
-    if (on_gpu && !e.sm && goes_through_l1(e.path) && std::ranges::count(experiments, e) == 0)
-      find_or_add(likely_, Experiment{e});
-  const bool any_new = measure(sweep, experiments);
+void Campaign::expect(const std::vector<Chase>& likely) {
   likely_.clear();
-  return any_new;
+  foreseen_.clear();
+  if (!device_->measures_anew() || source().kind != SourceKind::measured) return;
+  for (const Chase& e : likely)
+    if (!e.sm && goes_through_l1(e.path)) find_or_add(likely_, Experiment{e});
 }
 
 bool Campaign::measure_new(Sweep sweep, const std::vector<Experiment>& experiments) {
@@ -99,12 +96,13 @@ bool Campaign::measure_new(Sweep sweep, const std::vector<Experiment>& experimen
     if (!tried && std::ranges::find(pending, experiment) == pending.end())
       pending.push_back(experiment);
   }
-  if (pending.empty()) return false;
-  if (!recording_->runs.empty() &&
+  const bool any_new = !pending.empty();
+  if (any_new && !recording_->runs.empty() &&
       turns_to_another_subject(recording_->runs.back().experiment, pending.front()))
     settle();
   for (int i = 0; i < most_attempts && !pending.empty(); ++i) pending = attempt(sweep, pending);
-  return true;
+  likely_.clear();
+  return any_new;
 }
 
 bool Campaign::optionally(const std::function<void()>& part) {
@@ -159,8 +157,8 @@ std::vector<Experiment> Campaign::attempt(Sweep sweep, const std::vector<Experim
       if (is_worth_repeating(run)) disturbed.push_back(run.experiment);
     if (const auto now = std::chrono::steady_clock::now();
         now - last_progress_ >= progress_interval) {
-      log(Severity::progress, fmt::format("  {} on {}: {} experiments run so far", sweep.name,
-                                          name_of(batch.back()->path), recording_->runs.size()));
+      log(Severity::progress, fmt::format("  {} experiments so far, now on {}",
+                                          recording_->runs.size(), name_of(batch.back()->path)));
       last_progress_ = now;
     }
   }
@@ -191,9 +189,8 @@ void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
   checkpoint_();
   unsaved_ = true;
   const std::size_t asked = missing.size();
-  append(missing, std::exchange(likely_, {}));
+  for (const Experiment& e : std::exchange(likely_, {})) find_or_add(missing, e);
   std::vector<Measurement> measurements = device_->run(missing);
-  foreseen_.clear();
   for (std::size_t i = 0; i < missing.size(); ++i) {
     Run run{sweep, missing[i], std::move(measurements[i])};
     if (i < asked)

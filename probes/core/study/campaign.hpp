@@ -37,10 +37,9 @@ class Campaign {
     return measure_new(sweep, {experiments.begin(), experiments.end()});
   }
 
-  /// The same. A GPU has idle SMs beside chases that hit L1, so it also runs the `likely` ones that
-  /// a search may ask for next. The recording gets those only if the search does.
-  bool measure(Sweep sweep, const std::vector<Chase>& experiments,
-               const std::vector<Chase>& likely);
+  /// A GPU has idle SMs beside chases that hit L1. So the next call of `measure` also runs those
+  /// that a search is `likely` to ask for later. The recording gets them only if the search does.
+  void expect(const std::vector<Chase>& likely);
 
   /// False if the device lacks something for `experiment`: a replay its run, or a GPU its OpenGL.
   [[nodiscard]] bool can_measure(const Experiment& experiment) const {

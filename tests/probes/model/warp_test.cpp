@@ -132,7 +132,7 @@ TEST(random_rules, are_found_or_left_undetermined_and_never_wrong) {
     Recording recording;
     FoundRule found;
     run_campaign(*device, recording, [&, way = way](Campaign& campaign) {
-      found = measure_rule(campaign, way, Level::l1);
+      found = measure_rules(campaign, {way}, Level::l1).at(way);
     });
     if (!found.holds()) continue;
     ++answered;
