@@ -65,6 +65,14 @@ bool twin_answers(const std::string& name, const Plan& plan, Recording recording
   return false;
 }
 
+/// A fault here must not hide what ended the run early.
+void write_if_possible(const Outputs& outputs, const Recording& recording,
+                       const Invocation& invocation) try {
+  outputs.write(lab::shown_results(recording, recording.options), *invocation.out);
+} catch (const std::runtime_error& error) {
+  spdlog::error("error: {}", printable(error.what()));
+}
+
 }  // namespace
 
 void log_message(Severity severity, const std::string& text) {
@@ -111,26 +119,21 @@ void measure(NamedDevice device, const Plan& plan, const std::vector<Path>& path
   }
   if (early_end && (!signals || recording.runs.empty())) std::rethrow_exception(early_end);
 
-  // What cannot be measured again is safe before anything else can fail.
-  const Outputs rest = outputs.save(recording, *invocation.out);
-  const AnalysisOptions& options = recording.options;
-  if (!early_end) {
+  std::future<void> delivery = std::async([&] {
+    // What cannot be measured again is safe before anything else can fail.
+    const Outputs rest = outputs.save(recording, *invocation.out);
+    if (early_end) {
+      write_if_possible(rest, recording, invocation);
+      std::rethrow_exception(early_end);
+    }
     keep_for_replay(device, recording);
-    // Giving back thousands of textures takes a GPU as long as the analysis does.
-    std::future<Results> analysis =
-        std::async([&] { return lab::shown_results(recording, options, in_parallel); });
-    device.device.reset();
-    Results results = analysis.get();
+    Results results = lab::shown_results(recording, recording.options, in_parallel);
     if (!caveat.empty()) results.findings.warnings.push_back(caveat);
     rest.deliver(results, invocation);
-    return;
-  }
-  try {
-    rest.write(lab::shown_results(recording, options), *invocation.out);
-  } catch (const std::runtime_error& error) {
-    spdlog::error("error: {}", printable(error.what()));
-  }
-  std::rethrow_exception(early_end);
+  });
+  // Giving back thousands of textures takes a GPU as long. Only the thread that opened it may.
+  device.device.reset();
+  delivery.get();
 }
 
 }  // namespace texprobe::cli

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "probes/core/experiment/checks.hpp"
 #include "probes/cuda/launch_timer.hpp"
@@ -13,6 +14,35 @@
 namespace texprobe {
 namespace gpu {
 namespace {
+
+/// Takes in the results of a batch's launches. The host works on each while the GPU runs the next.
+class Harvest {
+ public:
+  explicit Harvest(std::span<Measurement> measurements) : measurements_{measurements} {}
+
+  /// The measurements of `summary` belong at `places`.
+  void add(Launcher::Summary summary, std::vector<std::size_t> places) {
+    catch_up();
+    summary_ = std::move(summary);
+    places_ = std::move(places);
+  }
+
+  void catch_up() {
+    if (!summary_) return;
+    std::vector<Measurement> results = std::exchange(summary_, {})();
+    for (std::size_t i = 0; i < results.size(); ++i)
+      measurements_[places_[i]] = std::move(results[i]);
+  }
+
+  void skip(std::size_t place, std::string cause) {
+    measurements_[place].unanswered = std::move(cause);
+  }
+
+ private:
+  std::span<Measurement> measurements_;
+  Launcher::Summary summary_;
+  std::vector<std::size_t> places_;
+};
 
 class CudaDevice final : public Device {
  public:
@@ -40,8 +70,9 @@ class CudaDevice final : public Device {
     std::vector<Measurement> measurements(batch.size());
     if (std::ranges::any_of(batch, is_chase)) {
       const std::uint32_t before_mhz = clock_.wake();
-      for (const LaunchPlan& plan : plan_launches(batch, *this))
-        run_chases(plan, batch, measurements);
+      Harvest harvest{measurements};
+      for (const LaunchPlan& plan : plan_launches(batch, *this)) run_chases(plan, batch, harvest);
+      harvest.catch_up();
       with_room([&] { calibrate(batch, measurements, before_mhz); });
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -76,36 +107,33 @@ class CudaDevice final : public Device {
 
   /// If memory is short for the members of `plan` side by side, they run one at a time, and if it
   /// is short even so, they are skipped.
-  void run_chases(const LaunchPlan& plan, std::span<const Experiment> batch,
-                  std::span<Measurement> measurements) {
-    const auto shortage = launch_chases(plan, batch, measurements);
+  void run_chases(const LaunchPlan& plan, std::span<const Experiment> batch, Harvest& harvest) {
+    const auto shortage = launch_chases(plan, batch, harvest);
     for (std::size_t i = 0; shortage && i < plan.members.size(); ++i) {
       const std::size_t member = plan.members[i];
-      const auto alone = batch.subspan(member, 1);
-      if (const auto cause = plan.members.size() == 1
-                                 ? shortage
-                                 : launch_chases(plan_launches(alone, *this).front(), alone,
-                                                 measurements.subspan(member, 1)))
-        measurements[member].unanswered = *cause;
+      LaunchPlan alone = plan_launches(batch.subspan(member, 1), *this).front();
+      alone.members = {member};
+      if (const auto cause =
+              plan.members.size() == 1 ? shortage : launch_chases(alone, batch, harvest))
+        harvest.skip(member, *cause);
     }
   }
 
   /// Returns why they could not run, if they could not.
   std::optional<std::string> launch_chases(const LaunchPlan& plan,
-                                           std::span<const Experiment> batch,
-                                           std::span<Measurement> measurements) {
+                                           std::span<const Experiment> batch, Harvest& harvest) {
     std::vector<Chase> members;
     members.reserve(plan.members.size());
     for (const std::size_t i : plan.members) members.push_back(batch[i].as<Chase>());
     const std::uint32_t carveout_bytes = granted_carveout(members.front().carveout_bytes, source_);
-    std::vector<Measurement> results;
     try {
-      with_room([&] { results = launcher_.run(plan, members, carveout_bytes); });
+      with_room([&] {
+        harvest.add(launcher_.run(plan, members, carveout_bytes, [&] { harvest.catch_up(); }),
+                    plan.members);
+      });
     } catch (const CannotRun& error) {
       return error.what();
     }
-    for (std::size_t i = 0; i < results.size(); ++i)
-      measurements[plan.members[i]] = std::move(results[i]);
     return std::nullopt;
   }
 

@@ -64,13 +64,14 @@ Launcher::Launcher(Gpu gpu, std::vector<std::uint32_t> sm_ids, Images& images, I
   check(cudaHostAlloc(ticket_.put(), sizeof(std::uint32_t), cudaHostAllocMapped), "cudaHostAlloc");
 }
 
-std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const Chase> members,
-                                       std::uint32_t carveout_bytes) {
+Launcher::Summary Launcher::run(const LaunchPlan& plan, const std::vector<Chase>& members,
+                                std::uint32_t carveout_bytes,
+                                const std::function<void()>& meanwhile) {
   const Chase& first = members.front();
   const ChaseLaunches launches = plan_chases(members, carveout_bytes, gpu_);
   for (const Launch& each : {launches.prepare_l2, launches.reset_l1, launches.chase}) ready(each);
   const ImageView image = images_->get(plan.image);
-  if (is_listed(first)) return run_lists(launches, image, members);
+  if (is_listed(first)) return [lists = run_lists(launches, image, members)] { return lists; };
   const FetchLimit limit{first.l2_fetch_bytes};
   ImageView rival;
   if (first.rival) {
@@ -86,21 +87,22 @@ std::vector<Measurement> Launcher::run(const LaunchPlan& plan, std::span<const C
     record(began_);
     queue(launches, stage, first);
     record(ended_);
+    meanwhile();
     results = collect(stage);
     kept_within = !is_primed_in_part(first) || note_reach(first, stage.jobs.front(), results);
   }
   const auto launch_us = std::lround(nanoseconds_between(began_, ended_) / 1000);
 
-  std::vector<Measurement> measurements;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const Job& job = stage.jobs[i];
-    const auto warps =
-        std::span{results}.subspan(stage.tasks[job.sm].first_result, members[i].warps);
-    check_ends(members[i], job, image.packing, warps);
-    measurements.push_back(summarize(members[i], job, warps));
-    measurements.back().launch_us = static_cast<std::uint32_t>(launch_us);
-  }
-  return measurements;
+  return [members, image, launch_us, jobs = std::move(stage.jobs), results = std::move(results)] {
+    std::vector<Measurement> measurements;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const auto warps = std::span{results}.subspan(jobs[i].task.first_result, members[i].warps);
+      check_ends(members[i], jobs[i], image.packing, warps);
+      measurements.push_back(summarize(members[i], jobs[i], warps));
+      measurements.back().launch_us = static_cast<std::uint32_t>(launch_us);
+    }
+    return measurements;
+  };
 }
 
 bool Launcher::note_reach(const Chase& e, const Job& job, std::span<const WarpResult> warps) {

@@ -56,9 +56,13 @@ class Launcher {
  public:
   Launcher(Gpu gpu, std::vector<std::uint32_t> sm_ids, Images& images, Images& rival_images);
 
-  /// Lays the chains of `members`, prepares the caches, chases, and checks where the chains ended.
-  std::vector<Measurement> run(const LaunchPlan& plan, std::span<const Chase> members,
-                               std::uint32_t carveout_bytes);
+  /// Checks where the chains of a launch ended, and gives its measurements. It needs no GPU.
+  using Summary = std::function<std::vector<Measurement>()>;
+
+  /// Lays the chains of `members`, prepares the caches, and chases. It may call `meanwhile` while
+  /// it waits for the GPU.
+  Summary run(const LaunchPlan& plan, const std::vector<Chase>& members,
+              std::uint32_t carveout_bytes, const std::function<void()>& meanwhile);
 
   /// One lane's run of a chase kernel that has no fetch in it.
   Measurement run_without_fetch(const void* kernel);

@@ -74,7 +74,6 @@ Campaign::~Campaign() { std::ranges::move(earlier_, std::back_inserter(recording
 
 void Campaign::expect(const std::vector<Chase>& likely) {
   likely_.clear();
-  foreseen_.clear();
   if (!device_->measures_anew() || source().kind != SourceKind::measured) return;
   for (const Chase& e : likely)
     if (!e.sm && goes_through_l1(e.path)) find_or_add(likely_, Experiment{e});
@@ -189,6 +188,7 @@ void Campaign::add_runs(Sweep sweep, std::span<const Experiment> batch) {
   checkpoint_();
   unsaved_ = true;
   const std::size_t asked = missing.size();
+  if (!likely_.empty()) foreseen_.clear();
   for (const Experiment& e : std::exchange(likely_, {})) find_or_add(missing, e);
   std::vector<Measurement> measurements = device_->run(missing);
   for (std::size_t i = 0; i < missing.size(); ++i) {
