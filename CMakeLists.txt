@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(texprobe VERSION 0.3.0 LANGUAGES CXX
+project(texprobe VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "Shows what a GPU's texture cache really does")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
