@@ -260,8 +260,8 @@ Measurement time_on_gpu(LaunchTimer& timer, const Stream& e) {
   const std::uint32_t lap = std::max(1U, tiles / a.course.tiles_per_step / steps_per_pass);
   const Measurement measurement =
       e.level == Level::dram
-          ? timer.time(operations, go_on, {.most = lap})
-          : timer.time(operations, go_on, {.settle_at_once = true, .rearrange = rearrange});
+          ? timer.time(operations, go_on, {.settles = Settles::late, .most = lap})
+          : timer.time(operations, go_on, {.settles = Settles::at_once, .rearrange = rearrange});
   if (e.kind != Stream::Kind::read) {
     const auto read_back = [](auto texel) {
       return address_of_kernel(read_back_kernel<decltype(texel)>);

@@ -102,7 +102,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Broadcast& e) {
                                                a.passes = passes;
                                                launch(plan, a);
                                              },
-                                             {.settle_at_once = true});
+                                             {.settles = Settles::at_once});
   timer.check_sums(e, plan, [&](unsigned thread) {
     std::uint32_t sum = 0;
     for (std::uint32_t entry = 0; entry < table_entries; ++entry)

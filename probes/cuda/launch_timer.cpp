@@ -42,7 +42,8 @@ constexpr unsigned checked_threads = 5;
 Measurement LaunchTimer::time(std::uint64_t operations,
                               const std::function<void(std::uint32_t)>& launch,
                               const Passes& passes) {
-  return time_less(empty_launch_ns(), operations, launch, passes, Repeats::until_they_agree);
+  return time_less(empty_launch_ns(), operations, launch, passes,
+                   passes.settles == Settles::late ? Repeats::all : Repeats::until_they_agree);
 }
 
 Measurement LaunchTimer::time_calls(std::uint64_t operations, const std::function<void()>& call,
@@ -56,8 +57,8 @@ Measurement LaunchTimer::time_calls(std::uint64_t operations, const std::functio
 Measurement LaunchTimer::time_less(std::uint32_t empty_ns, std::uint64_t operations,
                                    const std::function<void(std::uint32_t)>& launch,
                                    const Passes& passes, Repeats repeats) {
-  const auto& [settle_at_once, most_passes, rearrange] = passes;
-  const double launch_ns = settle_at_once ? steady_launch_ns : usual_launch_ns;
+  const auto& [settles, most_passes, rearrange] = passes;
+  const double launch_ns = settles == Settles::at_once ? steady_launch_ns : usual_launch_ns;
   Measurement m;
   m.passes = 1;
   m.clock_before_mhz = clock_->wake();

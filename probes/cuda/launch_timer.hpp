@@ -25,11 +25,18 @@ inline constexpr std::uint32_t timed_launches = 9;
 /// Where the host sets the pace, two may agree by chance, so `all` are timed.
 enum class Repeats : std::uint8_t { few, until_they_agree, all };
 
+/// How soon a kernel reaches the rate that it then keeps.
+enum class Settles : std::uint8_t {
+  /// Within microseconds, so shorter launches will do.
+  at_once,
+  within_a_launch,
+  /// The first few launches may agree with each other and not with the rest, so all are timed.
+  late
+};
+
 /// How a kernel that repeats its work is to be timed.
 struct Passes {
-  /// Its rate is steady within microseconds, so shorter launches will do. That is not so for stores,
-  /// for DRAM, or where a cache of descriptors starts cold.
-  bool settle_at_once = false;
+  Settles settles = Settles::within_a_launch;
   std::uint32_t most = UINT32_MAX;
   /// Some rates depend on where the data happen to lie. So that one process sees what many would,
   /// this is called with the number of each timed launch, which is then warmed up afresh.

@@ -151,12 +151,16 @@ Measurement time_on_gpu(LaunchTimer& timer, const Handles& e) {
                                   handles.size() * sizeof(cudaTextureObject_t)),
           "cudaMemcpyToSymbolAsync");
   }
+  const auto queue = [&](std::uint32_t passes) {
+    a.passes = passes;
+    a.pointer = tables + (turn++ % timed_launches * page);
+    launch(plan, a);
+  };
+  // A stack that L2 serves may be read at either of two paces for several launches.
+  const bool wavers = axes_of(e.path) == 3 && outgrows_l1(e);
   const Measurement measurement =
-      timer.time(std::uint64_t{plan.threads()} * fetches_per_pass, [&](std::uint32_t passes) {
-        a.passes = passes;
-        a.pointer = tables + (turn++ % timed_launches * page);
-        launch(plan, a);
-      });
+      timer.time(std::uint64_t{plan.threads()} * fetches_per_pass, queue,
+                 {.settles = wavers ? Settles::late : Settles::within_a_launch});
   timer.check_sums(e, plan, [&](unsigned thread) {
     const unsigned warp = thread / warp_lanes;
     const unsigned lane = thread % warp_lanes;

@@ -32,4 +32,7 @@ void validate(const Handles& e);
 gpu::Launch launch_for(const Handles& e, const Gpu& gpu);
 Measurement time_on_gpu(gpu::LaunchTimer& timer, const Handles& e);
 
+/// Whether the images of `e` are too many for any L1.
+bool outgrows_l1(const Handles& e);
+
 }  // namespace texprobe::handles

@@ -1,4 +1,5 @@
 #include "probes/handles/handles.hpp"
+#include "probes/size/size.hpp"
 
 namespace texprobe::handles {
 namespace {
@@ -66,6 +67,8 @@ void validate(const Handles& e) {
   demand(e.objects >= 1 && e.objects <= most,
          "--binding " + name_of(e.binding) + " holds at most " + std::to_string(most) + " objects");
 }
+
+bool outgrows_l1(const Handles& e) { return e.footprint_bytes > size::largest_l1_bytes; }
 
 const Kernel& Handles::kernel() {
   static constexpr std::array names{"handles"};

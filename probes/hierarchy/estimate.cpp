@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/curves/curves.hpp"
 #include "probes/core/estimate/pairs.hpp"
@@ -32,6 +33,22 @@ constexpr std::size_t most_lost = 2;
 
 std::uint64_t footprint_of(const Run& run) { return run.experiment->footprint_bytes; }
 
+/// The most footprints that were interrupted one after another, though their repeats may have
+/// worked.
+std::size_t longest_spell(const IndexedRecording& recording, const Subject& subject) {
+  std::size_t longest = 0;
+  std::set<std::uint64_t> spell;
+  for (const Run& run : recording.runs) {
+    if (run.sweep != hierarchy_sweep || subject_of(run) != subject) continue;
+    if (disturbance_of(run) == Disturbance::interrupted)
+      spell.insert(footprint_of(run));
+    else
+      spell.clear();
+    longest = std::max(longest, spell.size());
+  }
+  return longest;
+}
+
 bool is_beyond_l2(const MeanPoint& point, const Source& source) {
   return source.l2_bytes > 0 &&
          point.footprint_bytes > nominal_margin * static_cast<double>(source.l2_bytes);
@@ -60,6 +77,9 @@ Estimates read_plateaus(const IndexedRecording& recording, const Subject& subjec
   if (group_by(Runs{.quiet = {}, .lost = runs.lost}, footprint_of).size() > most_lost ||
       runs.quiet.empty())
     return neither(disturbed(capacity, runs.lost));
+  if (longest_spell(recording, subject) > most_lost)
+    return neither(
+        disturbed(capacity, "another process was busy during the sweep, and took room in L2"));
   const std::optional<Coord> line = shape_in(line::finding(recording, subject));
   if (line && runs.any().chase().stride[0] > (*line)[0])
     return neither(

@@ -145,7 +145,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Fetches& e) {
   const Measurement measurement = timer.time(
       std::uint64_t{plan.threads()} * fetches,
       [&](std::uint32_t passes) { launch(plan, Arguments{image, timer.sums(), passes, 0}); },
-      {.settle_at_once = true});
+      {.settles = Settles::at_once});
   const std::uint32_t floats = measurement.passes * fetches * floats_in(e);
   timer.check_sums(e, plan,
                    [&](unsigned /*thread*/) { return floats * std::bit_cast<std::uint32_t>(1.F); });

@@ -197,7 +197,7 @@ Measurement time_on_gpu(LaunchTimer& timer, const Staging& e) {
   const std::uint32_t lap = std::max(1U, a.tiles / a.tiles_per_pass);
   const Measurement measurement =
       timer.time(std::uint64_t{plan.grid[0]} * tile_bytes / e.texel_bytes, queue,
-                 {.most = e.level == Level::dram ? lap : UINT32_MAX});
+                 e.level == Level::dram ? Passes{.settles = Settles::late, .most = lap} : Passes{});
   timer.check_sums(e, plan, [&](unsigned thread) { return expected_sum(a, thread); });
   return measurement;
 }

@@ -197,6 +197,20 @@ TEST(doubt, l2_has_only_a_bound_while_another_process_uses_it) {
   EXPECT_EQ(estimate_of(recording, "l2.capacity").status, Status::lower_bound);
 }
 
+TEST(doubt, a_busy_spell_spoils_the_size_of_l2_though_its_runs_were_repeated) {
+  const auto status_after = [](std::ptrdiff_t interrupted) {
+    Recording recording = record("", "hierarchy");
+    const auto first =
+        std::ranges::find(recording.runs, hierarchy::hierarchy_sweep, &texprobe::Run::sweep);
+    std::vector<texprobe::Run> attempts{first, first + interrupted};
+    for (auto& run : attempts) run.measurement.stall_cycles = 5'000'000;
+    recording.runs.insert(first, attempts.begin(), attempts.end());
+    return estimate_of(recording, "l2.capacity").status;
+  };
+  EXPECT_EQ(status_after(2), Status::ok);
+  EXPECT_EQ(status_after(3), Status::disturbed);
+}
+
 TEST(doubt, a_cost_that_levels_off_at_the_tolerance_gives_a_lower_bound) {
   Recording recording = record("", "spread");
   for (auto& run : recording.runs) {
