@@ -76,7 +76,7 @@ if [[ $wishes == *" browser "* ]]; then
     with_apt chromium || say "Chromium is missing, so the report cannot be tested in a browser"
   fi
   have firefox-esr || have firefox || with_apt firefox-esr ||
-    say "Firefox is missing, so the report is not tested in it"
+    say "Firefox is missing, so the report and the labs' page are not tested in it"
   if have npm && [ ! -d "$deps/browser/node_modules/ajv" ]; then
     say "installing with npm into $deps/browser: playwright-core ajv"
     # Later versions of playwright-core refuse Debian 12's Node.js 18.

@@ -1,4 +1,5 @@
-// Opens pages in headless Chromium. Without it, the process ends with status 77, a skip.
+// Opens pages in headless Chromium or Firefox. Without that browser, the process ends with status
+// 77, a skip.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -15,19 +16,26 @@ function skip(reason) {
   process.exit(77);
 }
 
-function launch() {
-  const executablePath = process.env.PATH.split(path.delimiter)
-                             .flatMap(
-                                 (place) => ['chromium', 'chromium-browser', 'google-chrome'].map(
-                                     (name) => path.join(place, name)))
-                             .find((file) => fs.existsSync(file));
-  if (!executablePath) skip('Chromium is not on the PATH');
+const programsOf = {
+  chromium: ['chromium', 'chromium-browser', 'google-chrome'],
+  firefox: ['firefox-esr', 'firefox']
+};
+
+function launch(name) {
+  const executablePath =
+      process.env.PATH.split(path.delimiter)
+          .flatMap((place) => programsOf[name].map((program) => path.join(place, program)))
+          .find((file) => fs.existsSync(file));
+  if (!executablePath) skip(`${name} is not on the PATH`);
   try {
     require.resolve('playwright-core');
   } catch {
     skip('playwright-core is not installed');
   }
-  return require('playwright-core').chromium.launch({executablePath});
+  // A page that comes back from Firefox's cache does not tell the driver that it has loaded.
+  const firefoxUserPrefs = {'browser.sessionhistory.max_total_viewers': 0};
+  const more = name === 'firefox' ? {channel: 'moz-firefox', firefoxUserPrefs} : {};
+  return require('playwright-core')[name].launch({executablePath, ...more});
 }
 
 // Runs `check` on the page, and requires that it asked for nothing but itself and logged nothing.
@@ -47,9 +55,26 @@ async function visit(browser, file, options, check) {
   await page.close();
 }
 
+// The name and text of the file that `button` saves.
 async function saved(page, button) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.click(button)]);
-  return fs.readFileSync(await download.path(), 'utf8');
+  if (page.context().browser().browserType().name() === 'chromium') {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click(button)]);
+    return {
+      name: download.suggestedFilename(),
+      text: fs.readFileSync(await download.path(), 'utf8')
+    };
+  }
+  // Firefox tells its driver of no downloads, so the file is caught in the page.
+  await page.evaluate(() => {
+    window.file = null;
+    let blob;
+    const urlOf = URL.createObjectURL;
+    URL.createObjectURL = (made) => urlOf(blob = made);
+    HTMLAnchorElement.prototype.click =
+        async function() { window.file = {name: this.download, text: await blob.text()}; };
+  });
+  await page.click(button);
+  return (await page.waitForFunction(() => window.file)).jsonValue();
 }
 
 module.exports = {

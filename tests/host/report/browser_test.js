@@ -1,45 +1,14 @@
-// Opens reports in headless Chromium, or in the Firefox that is named.
-// Usage: browser_test.js TEXPROBE [FIREFOX]. Status 77 is a skip.
+// Opens reports in a browser. Usage: browser_test.js TEXPROBE chromium|firefox.
 'use strict';
 
 const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const {folder, launch, visit} = require('../../support/browser.js');
+const {folder, launch, saved, visit} = require('../../support/browser.js');
 
-const [program, firefox] = process.argv.slice(2);
+const [program, browserName] = process.argv.slice(2);
 const texprobe = (...words) => execFileSync(program, [...words, '--quiet'], {cwd: folder});
-
-function launchFirefox() {
-  try {
-    require.resolve('playwright-core');
-  } catch {
-    console.log('skipped: playwright-core is not installed');
-    process.exit(77);
-  }
-  // A page that comes back from Firefox's cache does not tell the driver that it has loaded.
-  const firefoxUserPrefs = {'browser.sessionhistory.max_total_viewers': 0};
-  return require('playwright-core')
-      .firefox.launch({channel: 'moz-firefox', executablePath: firefox, firefoxUserPrefs});
-}
-
-// The name and text of the file that `button` saves. Firefox tells its driver of no downloads, so
-// the file is caught in the page.
-async function saved(page, button) {
-  await page.evaluate(() => {
-    window.file = null;
-    let blob;
-    URL.createObjectURL = (made) => {
-      blob = made;
-      return '';
-    };
-    HTMLAnchorElement.prototype.click =
-        async function() { window.file = {name: this.download, text: await blob.text()}; };
-  });
-  await page.click(button);
-  return (await page.waitForFunction(() => window.file)).jsonValue();
-}
 
 const choicesIn = (page, figure) =>
     page.locator(`${figure} select`)
@@ -161,7 +130,7 @@ async function checkPrint(page) {
   assert.ok(await widest('beforeprint') < 720);
   assert.ok(await widest('afterprint') > 1000);
   // So would the whole page, if a table were. Firefox's driver cannot choose the medium.
-  if (firefox) return;
+  if (browserName === 'firefox') return;
   await page.emulateMedia({media: 'print'});
   await page.setViewportSize({width: 680, height: 900});
   await drawnCharts(page);
@@ -214,7 +183,7 @@ async function checkRealReport(browser) {
       await check(page);
   });
   // Firefox's driver cannot turn scripts off.
-  if (firefox) return;
+  if (browserName === 'firefox') return;
   await visit(browser, 'h100.html', {javaScriptEnabled: false}, async (page) => {
     assert.match(await page.innerText('#answers table'), /tex1d\s+\d+/);
     assert.equal(await page.locator('figure:visible').count(), 0);
@@ -256,7 +225,7 @@ async function checkShortReports(browser) {
 }
 
 (async () => {
-  const browser = await (firefox ? launchFirefox() : launch());
+  const browser = await launch(browserName);
   try {
     await checkRealReport(browser);
     await checkRealHits(browser);

@@ -1,5 +1,5 @@
-// Does the labs as a student would, in headless Chromium. Usage: page_test.js TEXPROBE PAGE.
-// It also prints how long the bench takes to answer.
+// Does the labs as a student would, in a browser. Usage: page_test.js TEXPROBE PAGE
+// chromium|firefox. It also prints how long the bench takes to answer.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -53,7 +53,7 @@ async function doTheLabs(page) {
   }
   await page.reload();
   await go(page, 'lab2');
-  fs.writeFileSync(inFolder('in/lab2.csv'), await saved(page, '#lab2 .save'));
+  fs.writeFileSync(inFolder('in/lab2.csv'), (await saved(page, '#lab2 .save')).text);
   assert.match(
       texprobe('texprobe lab grade in --lab 2 --roster class.csv -o -'), /\ns1,,graded,3,3,/);
 }
@@ -91,7 +91,7 @@ async function solveTheMystery(page) {
   assert.match(await answer(page, 'mystery', Object.entries(answers)), /^Every answer is one/);
   await page.fill('#method textarea', 'capacity,1 KiB\nline: 64');
   await page.reload();
-  fs.writeFileSync(inFolder('in/handed.csv'), await saved(page, '#mystery .save'));
+  fs.writeFileSync(inFolder('in/handed.csv'), (await saved(page, '#mystery .save')).text);
   assert.match(fs.readFileSync(inFolder('in/handed.csv'), 'utf8'), /\nnote_1,> line: 64\n/);
   assert.equal(await size.locator('pre').textContent(), sweep);
   assert.match(
@@ -293,14 +293,14 @@ async function saveAndGoOnLater(context) {
   const save = async (answers) => {
     for (const [key, text] of Object.entries(answers))
       await tab.fill(`#lab2 input[name="${key}"]`, text);
-    fs.writeFileSync(inFolder('kept.csv'), await saved(tab, '#lab2 .save'));
+    fs.writeFileSync(inFolder('kept.csv'), (await saved(tab, '#lab2 .save')).text);
     return tab.textContent('#lab2 .sheet [role=status]');
   };
   const note = '=1+1, "so"\n\n  <img src=x>';
   await noteOn(tab, 9).fill(note);
   assert.match(await save({student: 's1'}), /not ready to hand in: 3 of the 3/);
   assert.match(
-      await save({capacity: 'big', sector: '8 (32 B)', line: '32 (128 B)'}),
+      await save({capacity: '240 or 250', sector: '8 (32 B)', line: '32 (128 B)'}),
       /not ready to hand in: 1 of the 3/);
   assert.match(await tab.textContent('#lab2 .hint'), /^unreadable/);
   assert.match(await save({capacity: '244 KiB'}), /Hand that file in/);
@@ -315,7 +315,11 @@ async function saveAndGoOnLater(context) {
   await later.waitForSelector('#lab2 [role=status]:text("is open")');
   assert.equal(await capacityOn(later), '244 KiB');
   assert.equal(await noteOn(later, 9).inputValue(), note);
-  await noteOn(later, 8).fill('word '.repeat(14000));
+  // Firefox's driver would type this letter by letter.
+  await noteOn(later, 8).evaluate((box) => {
+    box.value = 'word '.repeat(14000);
+    box.dispatchEvent(new Event('input', {bubbles: true}));
+  });
   await saved(later, '#lab2 .save');
   await later.waitForSelector('#lab2 [role=status]:text("notes are too long")');
 }
@@ -329,7 +333,7 @@ async function fitAPhone(page) {
         `${id} is too wide`);
   }
   const table = await page.locator('#lab1 .command pre').first().textContent();
-  assert.match(table, /\n +tex1d +random +1024 +l2 +8 MiB +327.3 +100.0 /);
+  assert.match(table, /\n +tex1d +random +l2 +1024 +8 MiB +327.3 +100.0 /);
   fs.writeFileSync(inFolder('odd.cache'), '<img src=x>');
   await page.setInputFiles('#cache-file', inFolder('odd.cache'));
   await page.waitForSelector('#cache-state:text("not a mystery cache")');
@@ -341,7 +345,7 @@ async function fitAPhone(page) {
   fs.mkdirSync(inFolder('in'));
   fs.writeFileSync(inFolder('class.csv'), 'id\ns1\n');
   texprobe('texprobe lab assign --sealed --roster class.csv --secret three-random-words');
-  const browser = await launch();
+  const browser = await launch(process.argv[4]);
   const started = (check) => async (page) => {
     await ready(page);
     await check(page);
