@@ -70,10 +70,11 @@ struct Grader {
     if (!student)
       return unmarked("unknown", name.empty()
                                      ? ": it names no student; put the ID in its student row"
-                                     : ": the roster has no student '" + name + "'");
+                                     : ": the roster has no student '" + name +
+                                           "', or several; put the ID in its student row");
     if (joined(answers_in(file)).empty() && !file.answers.contains(stray_key))
       return unmarked("blank", " has no answers");
-    const std::optional<std::size_t> named = directory.find(name);
+    const std::optional<std::size_t> named = directory.find_typed(name);
     const bool has_own_stamp = exercise.issued_to(file.answers) == student;
     if (named && named != student && !has_own_stamp)
       return unmarked("foreign", " is the sheet of " + directory.students[*named].id);
@@ -83,7 +84,7 @@ struct Grader {
 
     const std::string doubt = doubt_about(file, marks, exercise.questions);
     std::vector remarks{doubt};
-    if (!name.empty() && !named && !has_own_stamp)
+    if (!name.empty() && !directory.find(name) && !has_own_stamp)
       remarks.push_back("check that " + file.file + " is this student's; it says '" + name + "'");
     for (const Question& question : exercise.questions)
       if (!file.answers.contains(question.key))

@@ -50,7 +50,7 @@ Mark mark(const Question& question, const Rule& rule, const Answers& answers, do
           const ModelParameters& cache) {
   const std::string right = "it is " + amount_text(truth, question);
   if (const std::optional<Feedback> fault = fault_in(question, answers)) {
-    if (fault->verdict == "blank") return {0, rule.points, "no answer; " + right};
+    if (fault->verdict != "unreadable") return {0, rule.points, "no answer; " + right};
     return {0, rule.points,
             (answer_to(answers, question.key).empty()
                  ? "no answer in its place, but other text on the sheet"

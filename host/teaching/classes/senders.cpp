@@ -98,7 +98,7 @@ bool is_named_after_stranger(const HandedIn& file, const Directory& directory) {
 std::optional<std::size_t> namesake_of(const std::string& file, const Directory& directory) {
   const std::filesystem::path path{file};
   for (const auto& name : {path.stem(), path.parent_path().filename(), *path.begin()})
-    if (const auto student = directory.find(name.string())) return student;
+    if (const auto student = directory.find_typed(name.string())) return student;
   return owner_of_repository(file, directory);
 }
 
@@ -121,7 +121,7 @@ std::vector<Sender> senders_of(std::span<const HandedIn> files, const Directory&
   for (auto [by, student] : uploaders) {
     const HandedIn& file = files[senders.size()];
     const std::string row = answer_to(file.answers, "student");
-    const std::optional<std::size_t> named = directory.find(row);
+    const std::optional<std::size_t> named = directory.find_typed(row);
     const std::optional<std::size_t> issued = exercise.issued_to(file.answers);
     // If no uploader's ID fits anybody, the roster only lacks that kind of ID.
     const bool is_stranger =

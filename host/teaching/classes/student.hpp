@@ -45,6 +45,10 @@ class Directory {
   /// The student whose ID is `text`, or else the only one who has it as another identifier or name.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const;
 
+  /// The same for what a student has typed, perhaps without accents: Muller and Mueller find
+  /// Müller. A name that two students may have typed finds neither, unless it is an ID.
+  [[nodiscard]] std::optional<std::size_t> find_typed(std::string_view text) const;
+
   /// Whether any student has an identifier that starts with the lower-case `word`.
   [[nodiscard]] bool has_one_starting_with(const std::string& word) const {
     const auto next = by_other_.lower_bound(word);
@@ -56,6 +60,7 @@ class Directory {
  private:
   std::map<std::string, std::size_t> by_id_;
   std::map<std::string, std::set<std::size_t>> by_other_;
+  std::map<std::string, std::set<std::size_t>> by_unaccented_;
 };
 
 }  // namespace texprobe::lab

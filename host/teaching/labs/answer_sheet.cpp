@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <regex>
 #include <set>
@@ -144,6 +145,21 @@ SheetRow sheet_row_of(const formats::Row& row, char separator) {
 
 }  // namespace
 
+bool says_nothing(const std::string& text) {
+  static const std::regex telling{
+      // A digit of any script, a formula, or what a spreadsheet has made of one.
+      R"([^-a-z .,:;?!'"/()_*]|)"
+      // A number in words.
+      R"(\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|never)\b|)"
+      R"(teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|)"
+      // An answer by way of another.
+      R"(\b(?:same|equal|ditto|half|twice|double|see|above|below|line|sector)|)"
+      // A part of a path's name.
+      R"(glob|ldg|load|tex|pitch|arr|layer|surf|filter)"};
+  return !std::regex_search(
+      boost::algorithm::to_lower_copy(boost::algorithm::replace_all_copy(text, "’", "'")), telling);
+}
+
 std::string sheet_text(const Sheet& sheet, const Answers& answers) {
   std::string text = formats::csv_row({"question", "answer", "what to give"});
   const auto add_fixed = [&](const char* key, const std::string& value) {
@@ -169,7 +185,7 @@ Answers answers_from(std::string_view bytes, std::span<const Question> questions
     const auto [key, answer, rest] = sheet_row_of(row, table.separator);
     const bool asked = std::ranges::count(questions, key, &Question::key) > 0;
     const bool identifying = std::ranges::count(identifying_rows, key) > 0;
-    if (stray.empty() && !identifying) stray = asked ? rest : added_to(row.cells);
+    if (says_nothing(stray) && !identifying) stray = asked ? rest : added_to(row.cells);
     // The header and any titles above it are no answers.
     if (key == "question") stray.clear();
     if (!asked && !identifying) continue;
@@ -180,7 +196,7 @@ Answers answers_from(std::string_view bytes, std::span<const Question> questions
   }
   const auto has_row = [&](const Question& q) { return answers.contains(q.key); };
   const auto is_open = [&](const Question& q) { return answer_to(answers, q.key).empty(); };
-  if (!stray.empty() && std::ranges::any_of(questions, has_row) &&
+  if (!says_nothing(stray) && std::ranges::any_of(questions, has_row) &&
       std::ranges::any_of(questions, is_open))
     answers[stray_key] = stray;
   return answers;

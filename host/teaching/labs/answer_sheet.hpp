@@ -36,6 +36,9 @@ inline std::string answer_to(const Answers& answers, const std::string& key) {
   return answers.contains(key) ? answers.at(key) : "";
 }
 
+/// Whether `text`, such as "idk" or "?", could not be an amount or a path even to a kind reader.
+bool says_nothing(const std::string& text);
+
 /// What is printed on a sheet. A lab's sheet has a `lab`, and a mystery cache's has a `student` and
 /// a `stamp`.
 struct Sheet {

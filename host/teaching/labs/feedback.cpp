@@ -81,12 +81,12 @@ std::optional<Feedback> fault_in(const Question& question, const Answers& answer
   if (answer.empty()) return Feedback{key, "blank", "Give " + ask + "."};
   if (unit.empty() ? choices_in(answer).has_value() : amount_in(answer, unit).has_value())
     return std::nullopt;
-  if (unit.empty())
-    return Feedback{key, "unreadable",
-                    "Name one of these paths: " + joined(all_of<Path>(), name_of<Path>) + "."};
-  return Feedback{
-      key, "unreadable",
-      "Give one number, in " + unit + (unit == "bytes" ? " or with a unit such as KiB." : ".")};
+  const std::string wanted =
+      unit.empty() ? "Name one of these paths: " + joined(all_of<Path>(), name_of<Path>) + "."
+                   : "Give one number, in " + unit +
+                         (unit == "bytes" ? " or with a unit such as KiB." : ".");
+  if (says_nothing(answer)) return Feedback{key, "wrong", "That is no answer. " + wanted};
+  return Feedback{key, "unreadable", wanted};
 }
 
 FilledSheet filled_sheet_from(std::string_view bytes) {

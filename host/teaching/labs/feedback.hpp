@@ -32,7 +32,8 @@ inline constexpr auto in_texels =
     "Is that in texels? The sheet asks for bytes, and a texel has four.";
 inline constexpr auto name_only_one = "Name one path and filter only. If several tie, any will do.";
 
-/// The feedback on an answer that is "blank" or "unreadable"; nothing on any other.
+/// The feedback on an answer that is "blank", "unreadable", or "wrong" because it `says_nothing`.
+/// There is none on an amount or a path.
 std::optional<Feedback> fault_in(const Question& question, const Answers& answers);
 
 struct FilledSheet {

@@ -114,14 +114,26 @@ TEST(a_sheet, loses_no_answer_to_a_comma_a_column_or_a_dressed_name) {
 }
 
 TEST(a_mark, is_unreadable_and_no_zero_where_an_answer_could_not_be_read) {
-  const std::vector<Mark> marks = marks_for({{"capacity", "big"}, {"line", "7"}}, {});
+  const std::vector<Mark> marks = marks_for({{"capacity", "forty-eight KiB"}, {"line", "7"}}, {});
   EXPECT_TRUE(marks[0].unreadable);
   EXPECT_FALSE(marks[1].unreadable);
   EXPECT_FALSE(marks[2].unreadable);
-  EXPECT_TRUE(walk_mark({{"walk", "lots"}}, {}, {96 * kib, 8, 3}).unreadable);
+  EXPECT_TRUE(walk_mark({{"walk", "some thousands"}}, {}, {96 * kib, 8, 3}).unreadable);
   const Answers renamed = answers_from("cache size,48 KiB\nline,128\n", mystery_questions());
   EXPECT_TRUE(marks_for(renamed, {})[0].unreadable);
   EXPECT_EQ(marks_for(renamed, {})[1].points, 2);
+}
+
+TEST(a_mark, is_zero_with_its_reason_for_what_is_no_answer_at_all) {
+  for (const char* text : {"idk", "?", "-", "n/a", "I don’t know.", "No idea, sorry!", "big"}) {
+    const Mark mark = marks_for({{"line", text}}, {})[1];
+    EXPECT_FALSE(mark.unreadable) << text;
+    EXPECT_EQ(mark.points, 0) << text;
+    EXPECT_EQ(mark.reason, "no answer; it is 128 B") << text;
+  }
+  for (const char* text :
+       {"sixty-four", "same as the sector", "#NAME?", "１２８", "idk, 64 or 128"})
+    EXPECT_TRUE(marks_for({{"line", text}}, {})[1].unreadable) << text;
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ TEST_F(a_class, is_graded_whatever_some_hand_in) {
         "\ns2,Student 2,missing,,", "\ns3,Student 3,duplicate,,",
         "\ns4,Student 4,broken,,[^\n]*save it as CSV",
         "\ns5,Student 5,graded,10,10,again.csv and s5.csv are the same", "\ns6,Student 6,blank,,",
-        "\ns7,Student 7,foreign,,", "\n,,unknown,,,who.csv"}) {
+        "\ns7,Student 7,foreign,,", "\n,,unknown,,,\"who.csv"}) {
     EXPECT_THAT(book, ContainsRegex(row));
   }
   for (int i = 8; i < students; ++i)
@@ -141,7 +141,7 @@ TEST_F(program, lab_check_holds_a_named_filter_to_the_winners) {
 }
 
 TEST_F(program, lab_check_gives_hints_and_no_solution) {
-  write_file("a.csv", "lab,2\ncapacity,32 KB\nsector,32 bytes\nline,wide\n");
+  write_file("a.csv", "lab,2\ncapacity,32 KB\nsector,32 bytes\nline,sixty\n");
   const Outcome outcome = texprobe("lab check a.csv --device model:capacity=37248,ways=3");
   EXPECT_EQ(outcome.status, 1);
   const std::string verdicts = outcome.out.substr(outcome.out.find("  question"));

@@ -59,8 +59,11 @@ TEST_F(a_sealed_class, gets_no_zero_while_added_text_may_be_the_answer) {
 }
 
 TEST_F(a_sealed_class, is_graded_despite_a_title_a_gap_or_a_note_beside_full_answers) {
-  for (const std::string& sheet : {"Homework 3\n" + with(filled(), "hit,1,", "hit,,").substr(3),
-                                   filled() + "It took 2 hours\n", with(filled(), ",", ", ")}) {
+  for (const std::string& sheet :
+       {"Homework 3\n" + with(filled(), "hit,1,", "hit,,").substr(3),
+        filled() + "It took 2 hours\n", with(filled(), "hit,1,", "hit,idk,"),
+        with(filled(), "hit,1,", "hit,,") + "Sorry I ran out of time\n",
+        with(filled(), ",", ", ")}) {
     write_file("in/1.csv", sheet);
     EXPECT_THAT(grade().out, HasSubstr("\n1,Ann Lee,graded,0,14,")) << sheet;
   }
@@ -102,6 +105,31 @@ TEST_F(a_sealed_class, says_why_no_mark_is_written) {
       said(texprobe(
           "lab grade in --lab 2 --roster class.csv --device mystery:assignments/1/1.cache")),
       HasSubstr("decides none of this lab's questions"));
+}
+
+TEST_F(program, a_name_without_its_accents_counts_only_if_it_fits_one_student) {
+  write_file("class.csv",
+             "id,name\n1,Jan Müller\n2,Éva Groß\n3,Søren Moeller\n4,Bo Lü\n5,Bo Lu\n6,Al "
+             "Böhm\n7,Al Bóhm\n8,Cy Roe\n");
+  formats::make_folder("in");
+  write_file("in/known.csv", "lab,2\nstudent,8\nline,7\n");
+  const auto graded_as = [](const std::string& typed) {
+    write_file("in/x.csv", "lab,2\nstudent," + typed + "\nline,128\n");
+    return texprobe("lab grade in --lab 2 --roster class.csv --device model -o -").out;
+  };
+  for (const auto& [typed, row] : {std::pair{"Jan Muller", "1,Jan Müller"},
+                                   {"jan mueller", "1,Jan Müller"},
+                                   {"Eva Gross", "2,Éva Groß"},
+                                   {"Soren Moeller", "3,Søren Moeller"},
+                                   {"Søren Möller", "3,Søren Moeller"},
+                                   {"Bo Lue", "4,Bo Lü"},
+                                   {"Al Boehm", "6,Al Böhm"}})
+    EXPECT_THAT(graded_as(typed), HasSubstr(std::string{row} + ",graded,1,3,\"check that x.csv"))
+        << typed;
+  EXPECT_THAT(graded_as("Bo Lü"), HasSubstr("4,Bo Lü,graded,1,3,"));
+  for (const std::string typed : {"Bo Lu", "Al Bohm"})
+    EXPECT_THAT(graded_as(typed),
+                HasSubstr("the roster has no student '" + typed + "', or several"));
 }
 
 }  // namespace
