@@ -173,6 +173,7 @@ void Outputs::deliver(const Results& results, const Invocation& invocation) cons
   if (invocation.findings != nullptr) *invocation.findings = results.findings;
   Results shown = results;
   shown.in_full = all_;
+  shown.emits = code_ != nullptr;
   write(results, *invocation.out, lab::shown_text(std::move(shown), raw_, invocation.columns));
 }
 

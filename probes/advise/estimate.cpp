@@ -237,6 +237,10 @@ limits::Explanations explanations_of(const IndexedRecording& recording,
     limits::Explained variant{v.pass_us, "the winner", samples_in_one_fetch(w), {}};
     if (&v != &trials.back()) variant.role = role_of_other(w);
     if (w.kind == Pattern::user_kernel) variant.fetch_keys = {limits::line_key};
+    if (w.path == Path::tex1d) {
+      variant.flat_sides = {pitch_texels(w), slice_rows(w)};
+      variant.flat_sides.resize(axes_in(with_layers(w)) - 1);
+    }
     limits::explain<Variant>(all, variant, recording, [&](Variant e) {
       e.footprint_bytes = w.footprint_bytes;
       return e == w;

@@ -174,6 +174,15 @@ Sheet localities_sheet(Advice advice) {
   return sheet;
 }
 
+/// For each search: first those of the patterns, and then those of real kernels.
+std::vector<limits::Explanations> explain_all(const IndexedRecording& recording,
+                                              const Subject& /*subject*/) {
+  std::vector<limits::Explanations> all = explanations_in(recording);
+  for (const auto& ranking : launches::rankings_in(recording))
+    all.push_back(launches::explanations_in(recording, ranking));
+  return all;
+}
+
 std::vector<Sheet> advice_sheets(const Results& results) {
   const bool alone = results.recording.study == "advise";
   std::vector<Sheet> sheets;
@@ -183,7 +192,7 @@ std::vector<Sheet> advice_sheets(const Results& results) {
   const auto say = [&](const std::string& text) {
     if (!text.empty()) sheets.push_back({"", text, {}});
   };
-  const std::vector<limits::Explanations> explained = explanations_in(*results.indexed);
+  const std::vector<limits::Explanations> explained = results.indexed->once<explain_all>({});
   auto explanations = explained.begin();
   for (const Advice advice : advice_in(results.findings)) {
     const bool timed = !was_only_planned(advice, results.findings.source);
@@ -192,12 +201,23 @@ std::vector<Sheet> advice_sheets(const Results& results) {
     add(copies_sheet(advice));
     if (!timed || results.in_full) add(localities_sheet(advice));
     say(detail_of(advice.front(), "locality"));
-    if (alone && advice.front().status == Status::ok)
+    if (alone && !results.emits && advice.front().status == Status::ok)
       say("With --emit FILE.cuh, advise writes the winner as CUDA.");
   }
-  append(sheets, launches::sheets_in(results));
+  append(sheets, launches::sheets_in(results, {explanations, explained.end()}));
   if (alone) say(trace::conflicts_sentence(results.findings));
   return sheets;
+}
+
+std::string advice_topic(const Results& results) {
+  std::vector<std::string> subjects;
+  for (const Request& request : results.recording.requests)
+    if (const auto kernel = request.text("kernel")) find_or_add(subjects, "the kernel " + *kernel);
+  for (const Advice advice : advice_in(results.findings))
+    find_or_add(subjects, pattern_key.of(advice.front()) == Pattern::user_kernel
+                              ? "your own pattern"
+                              : "the pattern " + subject_text(advice.front()));
+  return "Speeding up " + (subjects.empty() ? "a kernel" : joined_with_and(subjects));
 }
 
 Highlight advice_highlight(const Findings& findings) {
@@ -237,9 +257,7 @@ Chart advice_chart(const Results& results) {
 template <auto Draw>
 Chart limits_chart(const Results& results) {
   limits::Explanations all;
-  for (const limits::Explanations& some : explanations_in(*results.indexed)) append(all, some);
-  for (const auto& ranking : launches::rankings_in(*results.indexed))
-    append(all, launches::explanations_in(*results.indexed, ranking));
+  for (const limits::Explanations& some : results.indexed->once<explain_all>({})) append(all, some);
   return Draw(results, all);
 }
 
@@ -275,7 +293,8 @@ View view() {
           .charts = {advice_chart, limits_chart<limits::needs_chart>,
                      limits_chart<limits::fetch_chart>, variants_chart},
           .highlight = advice_highlight,
-          .stands_alone = true};
+          .stands_alone = true,
+          .topic = advice_topic};
 }
 
 }  // namespace texprobe::advise

@@ -178,6 +178,9 @@ Document describe(const Results& results) {
     document.subtitle =
         "Analyzed by texprobe" + (results.file.empty() ? "" : " from " + results.file);
   }
+  if (const Probe* const own = own_probe(recording); own != nullptr && own->view.topic != nullptr)
+    document.title = own->view.topic(results) + " on " +
+                     (source.kind == SourceKind::simulated ? "a simulated GPU" : source.device);
   if (source.replayed) {
     document.kind += ", replayed";
     document.subtitle = "Replayed by texprobe";

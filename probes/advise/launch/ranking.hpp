@@ -63,7 +63,8 @@ std::vector<std::string> warnings_in(const IndexedRecording& recording);
 
 /// What `advise` says of them.
 std::string answer_in(const Findings& findings);
-std::vector<Sheet> sheets_in(const Results& results);
+std::vector<Sheet> sheets_in(const Results& results,
+                             std::span<const limits::Explanations> of_each_search);
 Chart variants_chart(const Results& results);
 
 }  // namespace texprobe::advise::launches

@@ -72,13 +72,14 @@ std::string answer_in(const Findings& findings) {
   return joined(pick(findings, advise_best), answer, "\n");
 }
 
-std::vector<Sheet> sheets_in(const Results& results) {
+std::vector<Sheet> sheets_in(const Results& results,
+                             std::span<const limits::Explanations> of_each_search) {
+  auto explanations = of_each_search.begin();
   std::vector<Sheet> sheets;
   for (const std::vector<Contender>& ranking : rankings_in(*results.indexed)) {
     const bool timed = std::ranges::any_of(ranking, &Contender::is_timed);
     if (timed || results.in_full) sheets.push_back(ranking_sheet(ranking, results.in_full));
-    if (const auto explanations = explanations_in(*results.indexed, ranking); !explanations.empty())
-      sheets.push_back(limits::needs_sheet(explanations));
+    if (const auto& own = *explanations++; !own.empty()) sheets.push_back(limits::needs_sheet(own));
   }
   return sheets;
 }

@@ -31,6 +31,9 @@ struct Explained {
   bool is_leanest = true;
   /// The keys that tell its fetches apart.
   std::vector<Key<std::uint32_t>> fetch_keys{argument_key, line_key};
+  /// If it fetches an image by a flat index: the texels from one row to the next, and in a volume
+  /// the rows from one slice to the next.
+  std::vector<std::uint64_t> flat_sides{};
 };
 
 /// What one fetch of the source costs a variant when it hits L1.

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
+
 #include "probes/advise/limits/limits.hpp"
 
 namespace texprobe::advise::limits {
@@ -31,22 +34,47 @@ std::optional<Resource> limit_of(const Explanation& one) {
   return from_name<Resource>(value_text(one.limit.value));
 }
 
-/// Null for an idle lane, or in a recording that has been damaged.
-const std::uint32_t* texel_of(const FetchCost& fetch, std::uint32_t lane) {
+/// The texel that each lane reads, counted from the least along each axis. Idle lanes have none.
+using LaneTexels = std::map<std::uint32_t, Coord>;
+
+/// Cuts the `axis` of `texels` into pieces of `side`, which it lays along the next axis. A
+/// recording has only the distances between lanes, so the cut goes through the widest gap that they
+/// leave.
+void fold(LaneTexels& texels, std::size_t axis, std::uint64_t side) {
+  std::set<std::uint64_t> places;
+  for (const auto& [lane, texel] : texels) places.insert(texel[axis] % side);
+  std::uint64_t shift = 0;
+  std::uint64_t widest = side - *places.rbegin();
+  for (std::uint64_t last = 0; const std::uint64_t place : places) {
+    if (place - last > widest) std::tie(widest, shift) = std::pair{place - last, side - place};
+    last = place;
+  }
+  for (auto& [lane, texel] : texels) {
+    texel[axis + 1] = static_cast<std::uint32_t>((texel[axis] + shift) / side);
+    texel[axis] = static_cast<std::uint32_t>((texel[axis] + shift) % side);
+  }
+}
+
+LaneTexels lane_texels_of(const FetchCost& fetch, const Explained& variant) {
   const std::vector<std::uint32_t>& all = fetch.measurement->lane_texels;
-  const std::size_t first = std::size_t{3} * lane;
-  return first + 3 <= all.size() && all[first] > 0 ? &all[first] : nullptr;
+  LaneTexels texels;
+  for (std::uint32_t lane = 0; lane < std::min<std::size_t>(warp_lanes, all.size() / 3); ++lane)
+    if (const std::size_t x = std::size_t{3} * lane; all[x] > 0)
+      texels[lane] = {all[x] - 1, all[x + 1] - 1, all[x + 2] - 1};
+  for (std::size_t axis = 0; axis < variant.flat_sides.size() && !texels.empty(); ++axis)
+    fold(texels, axis, std::max<std::uint64_t>(1, variant.flat_sides[axis]));
+  return texels;
 }
 
 /// The box around four neighbouring lanes: along each axis, the median of the warp's.
-Coord usual_box(const FetchCost& fetch) {
+Coord usual_box(const LaneTexels& texels) {
   Coord box{};
   for (std::size_t axis = 0; axis < box.size(); ++axis) {
     std::vector<double> sides;
     for (std::uint32_t first = 0; first < warp_lanes; first += quad_lanes) {
       std::vector<std::uint32_t> places;
       for (std::uint32_t lane = first; lane < first + quad_lanes; ++lane)
-        if (const auto* const texel = texel_of(fetch, lane)) places.push_back(texel[axis]);
+        if (texels.contains(lane)) places.push_back(texels.at(lane)[axis]);
       if (!places.empty())
         sides.push_back(1.0 + std::ranges::max(places) - std::ranges::min(places));
     }
@@ -65,15 +93,17 @@ std::string fetch_name(const FetchCost& fetch) {
 
 std::string cycles_text(double cycles) { return fmt::format("{:.0f}", cycles); }
 
-/// What `fetch` costs, and what the `winner` makes of it.
-std::string fetch_text(const FetchCost& fetch, bool conflicts, const Explanation* winner) {
+/// What a `fetch` of `variant` costs, and what the `winner` makes of it.
+std::string fetch_text(const Explained& variant, const FetchCost& fetch, bool conflicts,
+                       const Explanation* winner) {
   const std::string cycles = cycles_text(number_in(fetch.cycles.value));
   std::string text = fmt::format("The {} takes {} cycles a warp", fetch_name(fetch), cycles);
   text += !conflicts ? "."
                      : fmt::format(
                            ", where {} is the least, because four neighbouring lanes read across "
                            "about {} texels.",
-                           cycles_text(fetch.least_cycles), short_shape(usual_box(fetch)));
+                           cycles_text(fetch.least_cycles),
+                           short_shape(usual_box(lane_texels_of(fetch, variant))));
   if (winner == nullptr) return text;
   const auto same = std::ranges::find(winner->fetches, fetch_name(fetch), fetch_name);
   if (same == winner->fetches.end()) return text + " The winner reads those texels in another way.";
@@ -92,11 +122,11 @@ std::string fetches_text(const Explanation& one, Resource limit, const Explanati
   if (2 * fetching_us < number_in(one.need(limit).value))
     return "Its plain loads and shared memory take most of that.";
   const FetchCost& dearest = *std::ranges::max_element(one.fetches, {}, &FetchCost::total_us);
-  if (limit == Resource::texture) return fetch_text(dearest, false, winner);
+  if (limit == Resource::texture) return fetch_text(one, dearest, false, winner);
   const FetchCost& worst = *std::ranges::max_element(
       one.fetches, {}, [](const FetchCost& f) { return f.total_us - f.least_us; });
-  return fetch_text(worst, true, winner) +
-         (&worst == &dearest ? "" : " " + fetch_text(dearest, false, winner));
+  return fetch_text(one, worst, true, winner) +
+         (&worst == &dearest ? "" : " " + fetch_text(one, dearest, false, winner));
 }
 
 std::string limit_text(const Explanation& one, const Explanation* winner) {
@@ -202,14 +232,12 @@ Chart fetch_chart(const Results& results, const Explanations& explanations) {
          std::span{one.fetches}.first(std::min(most_fetches, one.fetches.size()))) {
       Panel& panel = panel_of(chart, one.role + ", the " + fetch_name(fetch), results);
       const std::vector<std::uint32_t>& costs = fetch.measurement->costs;
-      for (std::uint32_t lane = 0; lane < warp_lanes && 1 + (lane / quad_lanes) < costs.size();
-           ++lane) {
-        const auto* const texel = texel_of(fetch, lane);
-        if (texel == nullptr) continue;
+      for (const auto& [lane, texel] : lane_texels_of(fetch, one)) {
         const std::uint32_t quad = lane / quad_lanes;
+        if (1 + quad >= costs.size()) break;
         const double cycles = costs[1 + quad] / 100.0;
         panel.data.push_back(
-            {1.0 * lane, texel[0] - 1.0, texel[1] - 1.0, texel[2] - 1.0,
+            {1.0 * lane, 1.0 * texel[0], 1.0 * texel[1], 1.0 * texel[2],
              fmt::format("{} to {}", quad * quad_lanes, ((quad + 1) * quad_lanes) - 1), cycles,
              cycles > conflicting * fetch.least_cycles ? "yes" : "no"});
       }

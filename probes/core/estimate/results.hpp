@@ -52,6 +52,8 @@ struct Results {
   /// shell.
   std::string file{};
   std::string file_options{};
+  /// The command writes code with `--emit`.
+  bool emits = false;
 };
 
 /// `recording` must outlive them.

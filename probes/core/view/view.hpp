@@ -44,6 +44,8 @@ struct View {
   std::vector<std::string_view> shown_in_sheets{};
   /// Its answer and its sheets are shown whichever command made the recording.
   bool stands_alone = false;
+  /// What a report of its own recording is about, if that is not the texture cache.
+  std::string (*topic)(const Results&) = nullptr;
   /// It has the estimates of the chases on this path, whichever probe made them.
   std::optional<Path> table{};
 };

@@ -42,6 +42,24 @@ struct KnownNeeds {
   }
 };
 
+TEST(the_chart_of_a_fetch, puts_a_flat_index_back_into_rows_and_slices) {
+  // With rows of 100 texels and slices of 10 rows, these are (1, 0, 0), (0, 1, 0), (2, 1, 0) and
+  // (1, 0, 1), counted from the first.
+  Measurement m;
+  for (const std::uint32_t index : {0U, 99U, 101U, 1000U}) append(m.lane_texels, {1 + index, 1, 1});
+  m.costs = {800, 800};
+  advise::limits::Explanation one;
+  one.flat_sides = {100, 10};
+  one.fetches.emplace_back().measurement = &m;
+  const Recording recording;
+  const Chart chart = advise::limits::fetch_chart({recording, {}, {}, {}}, {one});
+  EXPECT_EQ(joined(chart.panels.at(0).data,
+                   [](const auto& row) {
+                     return value_text(row[1]) + value_text(row[2]) + value_text(row[3]);
+                   }),
+            "100, 010, 210, 101");
+}
+
 class compiling_an_inquiry : public compiling_a_kernel {
  protected:
   std::string limit_with(const KnownNeeds& needs) {

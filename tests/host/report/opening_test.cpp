@@ -44,6 +44,21 @@ TEST_F(program, the_report_of_the_labs_has_their_capacity_and_that_of_the_h100_e
               AllOf(HasSubstr("A data sheet gives more"), HasSubstr("built in two halves")));
 }
 
+TEST_F(program, the_report_of_advice_is_titled_by_its_kernel_or_pattern) {
+  EXPECT_THAT(markdown_from("report builtin:raymarch"),
+              ::testing::StartsWith("# Speeding up the kernel raymarch on NVIDIA H200\n"));
+  texprobe("advise rotate --vary none --device replay:builtin:labs --record r.json");
+  EXPECT_THAT(markdown_from("report r.json"),
+              HasSubstr("# Speeding up the pattern rotate on NVIDIA H100"));
+}
+
+TEST_F(program, advice_mentions_emit_only_if_it_was_not_given) {
+  const std::string advise = "advise rotate --vary none --device replay:builtin:labs";
+  EXPECT_THAT(texprobe(advise).out, HasSubstr("With --emit"));
+  EXPECT_THAT(texprobe(advise + " --emit fast.cuh").out,
+              AllOf(HasSubstr("a pass takes"), Not(HasSubstr("--emit"))));
+}
+
 TEST_F(program, a_reports_sentences_are_not_headings) {
   EXPECT_THAT(markdown_from("report builtin:labs"),
               HasSubstr("\n\nsurface (manual) is 33% faster than"));
