@@ -20,7 +20,22 @@ std::string change_text(const Estimate& changed) {
                ? "With each warp's reads sorted into Morton order,"
                : "With each warp's reads sorted by " + value_text(sorting) + ",";
   }
-  return "If each lane makes the read of lane " + value_text(detail("formula")) + ",";
+  return "With the same reads dealt to the lanes in another order,";
+}
+
+/// How a kernel gets the order of the lanes that `reordered` was timed in.
+Sheet order_sheet(const Estimate& reordered) {
+  const auto terms = split(value_text(label(reordered.details, "formula")), " | ");
+  return {
+      .name = "",
+      .title = fmt::format(
+          "In the cheaper order from {} on {}, lanes 0 to 31 take over the reads of lanes {}. To "
+          "get it, work out a thread's position from `source` in place of `lane`, its number "
+          "within the warp:",
+          level_text(key::level.of(reordered)), way_text(reordered),
+          joined(split(value_text(label(reordered.details, "lanes")), " "))),
+      .table = {},
+      .verbatim = "  unsigned source = " + joined(terms, {}, "\n                  | ") + ";\n"};
 }
 
 /// What the order of `changed` is to a kernel, if it is a known one.
@@ -134,6 +149,8 @@ std::string trace_answer(const Findings& findings) {
 std::vector<Sheet> trace_sheets(const Results& results) {
   const FoundRules rules = found_rules(*results.indexed);
   std::vector<Sheet> sheets;
+  for (const Estimate* const reordered : pick(results.findings, warp_reordered_cost))
+    if (label(reordered->details, "formula") != Value{}) sheets.push_back(order_sheet(*reordered));
   for (const TimedTrace& trace : timed_traces(*results.indexed, rules)) {
     const std::vector<std::size_t> dearest = dearest_in(trace);
     if (!trace.is_as_given() || dearest.empty()) continue;

@@ -70,6 +70,11 @@ TEST_F(program, lanes_that_are_dealt_round_get_an_order_that_keeps_the_promise) 
   const Estimate reordered = estimate_of(findings_of_warps(quads), "warp.reordered_cost");
   EXPECT_EQ(ok_number(reordered), 8);
   EXPECT_EQ(label(reordered.details, "saving"), Value{0.75});
+  // Four neighbouring lanes now read from one line.
+  EXPECT_THAT(unwrapped(texprobe("analyze r.json").out),
+              AllOf(HasSubstr("in another order, a fetch takes 8 cycles"),
+                    HasSubstr("take over the reads of lanes 0, 4, 8, 12, "),
+                    HasSubstr("unsigned source = (lane & ")));
   const std::vector<std::string> sources =
       split(value_text(label(reordered.details, "lanes")), " ");
   write_warps(32, [&](int /*warp*/, int lane) {
