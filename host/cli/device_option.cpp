@@ -52,7 +52,7 @@ std::unique_ptr<Device> any_device_called(const std::string& name, const std::st
 
 void add_device(CommandLine& line) {
   line.add(grouped(
-      "the measurement",
+      measurement_group,
       {{"device", "DEVICE",
         "a GPU's number (default 0, or TEXPROBE_DEVICE); model[:capacity=48KiB,...], model:gpu=t4, "
         "twin:RECORDING or mystery:FILE, which simulate; replay:FILE, which answers from a "

@@ -49,14 +49,14 @@ std::vector<Option> Probe::options() const {
       append(paths, study.tables);
       option.help = fmt::format("{}. Choose from {}, all.", s.help, joined(paths, name_of<Path>));
     }
-    if (s.name == setting::sm.name && !sweeps_sms(*this)) option.group = "the measurement";
+    if (s.name == setting::sm.name && !sweeps_sms(*this)) option.group = measurement_group;
     all.push_back(option);
   }
   for (const AnalysisOption& own : study.analysis_options) all.push_back(own.option);
   // What all of a probe's groups of options share goes with the last.
   for (Option& option : std::span{all}.subspan(first_shared))
     if (first_shared > 0 && option.group.empty()) option.group = all[first_shared - 1].group;
-  all.push_back(grouped("the measurement", {seed_option}).front());
+  all.push_back(seed_option);
   return all;
 }
 

@@ -59,8 +59,12 @@ std::vector<const Kernel*> all_kernels();
 Sweep sweep_called(std::string_view name);
 const Kernel& kernel_called(std::string_view name);
 
+/// The help's heading for the options that say where and how a probe runs.
+inline constexpr auto measurement_group = "the measurement";
+
 Option option_of(const Setting& setting);
-inline const Option seed_option{"seed", "N", "fixes the random chains (default 1)"};
+inline const Option seed_option{"seed", "N", "fixes the random chains (default 1)", false,
+                                measurement_group};
 
 std::uint64_t seed_of(const Request& request);
 

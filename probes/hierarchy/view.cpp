@@ -14,8 +14,7 @@ std::string climb_sentence(const Findings& findings, const Labels& subject, bool
       steps.push_back(stated(*e) + " from " + level);
   }
   if (steps.empty()) return "";
-  if (steps.size() > 1) steps.back().insert(0, "and ");
-  return fmt::format("A fetch takes {}{}. ", joined(steps, {}, steps.size() > 2 ? ", " : " "),
+  return fmt::format("A fetch takes {}{}. ", joined_with_and(steps),
                      names_subject ? " (" + conditions_text(subject) + ")" : "");
 }
 

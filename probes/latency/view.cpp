@@ -18,31 +18,24 @@ std::string latencies_answer(const Findings& findings) {
 
 /// The bulk of one run's fetches, in up to a few bins. Its latency is marked on the nearest one.
 void add_bins(Table& table, std::vector<Bar>& bars, const Results& results, const Point& point) {
-  constexpr std::uint32_t bins = 6;
+  constexpr std::uint32_t bin_count = 6;
   const Run& run = results.recording.runs[point.index];
   const Histogram fetches = pooled(run.measurement);
-  const std::uint32_t from = quantile(fetches, 0.01);
-  const std::uint32_t to = quantile(fetches, 0.99);
-  const std::uint32_t width = 1 + ((to - from) / bins);
+  const Bins bins{fetches, bin_count};
 
   const Estimates& all = results.findings.estimates;
   const auto latency = std::ranges::find_if(all, [&](const Estimate& e) {
     return e.status == Status::ok && e.evidence == std::vector{point.index};
   });
-  Histogram coarse;
-  for (const auto& [cycles, count] : fetches)
-    coarse[(std::clamp(cycles, from, to) - from) / width] += count;
+  const Histogram coarse = bins.counts_of(fetches);
   const double timed =
       latency == all.end() ? 0 : number_in(latency->value) + run.measurement.timer_cycles;
   const std::uint32_t nearest = std::ranges::min(
       coarse | std::views::keys, {},
-      [&](std::uint32_t bin) { return std::abs(from + ((bin + 0.5) * width) - 0.5 - timed); });
+      [&](std::uint32_t bin) { return std::abs(bin + ((bins.width - 1) / 2.0) - timed); });
   for (const auto& [bin, count] : coarse) {
-    const std::uint32_t start = from + (bin * width);
-    table.push_back(
-        {bin == 0 ? name_of(run.experiment->level) : "",
-         width == 1 ? std::to_string(start) : fmt::format("{} to {}", start, start + width - 1),
-         std::to_string(count)});
+    table.push_back({bin == coarse.begin()->first ? name_of(run.experiment->level) : "",
+                     bins.range_text(bin), std::to_string(count)});
     bars.push_back({static_cast<double>(count), bin == nearest && latency != all.end()
                                                     ? brief(*latency) + " without timer"
                                                     : ""});

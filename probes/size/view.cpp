@@ -146,6 +146,22 @@ std::vector<Sheet> size_sheets(const Results& results) {
   return drawn(results, plots_of(results, size_sweep, walk_title), latency_plot);
 }
 
+/// In a volume, each walk is repeated within one slice. Those repeats get a table of their own.
+std::vector<Sheet> measurements(const Results& results) {
+  std::vector<Point> points = quiet_points(results, estimator().sweeps);
+  const auto is_flat = [&](const Point& p) { return results.recording.runs[p.index].chase().flat; };
+  std::vector<Point> in_one_slice;
+  std::ranges::copy_if(points, std::back_inserter(in_one_slice), is_flat);
+  std::erase_if(points, is_flat);
+  if (points.size() == 1 && asks_for_one(results.recording, setting::footprint))
+    return sheets_of_one(results, points.front());
+  std::vector sheets{run_table(results, points)};
+  if (!in_one_slice.empty())
+    sheets.emplace_back(run_table(results, in_one_slice)).title =
+        "The same walks, kept within one slice of the volume";
+  return sheets;
+}
+
 Highlight size_highlight(const Findings& findings) {
   const Estimate* const l1 = typical(pick(findings, quantity::l1_capacity));
   // Another tool's curve may be of any kind of load, and so of another cache.
@@ -200,7 +216,8 @@ View view() {
           .gist = capacity_answer,
           .summary = capacity_summary,
           .highlight = size_highlight,
-          .recommendation = working_set};
+          .recommendation = working_set,
+          .measurements = measurements};
 }
 
 }  // namespace texprobe::size

@@ -18,37 +18,56 @@ Picked all_windows(const Findings& findings) {
   return windows;
 }
 
+/// "{} along x, 64 along y and 8 along z": a pattern for the value of `window`, with those that
+/// differ from it only in their axis.
+std::string along_each_axis(const Findings& findings, const Estimate& window) {
+  std::vector<std::string> parts{"{} along " + given_text(window, key::axis)};
+  for (const Estimate* const e : pick(findings, window.name)) {
+    if (e == &window || without(e->given, key::axis.name) != without(window.given, key::axis.name))
+      continue;
+    const std::string texels = e->status == Status::ok ? brief(*e) : stated(*e);
+    parts.push_back((e->value == Value{} ? "an unknown number" : texels) + " along " +
+                    given_text(*e, key::axis));
+  }
+  return joined_with_and(parts);
+}
+
 /// The narrowest of the windows of `misaligned` warps, which differ only in their offset.
-std::string worst_offset_sentence(Picked misaligned, const std::string& limit) {
+std::string worst_offset_sentence(const Findings& findings, Picked misaligned,
+                                  const std::string& limit) {
   if (std::ranges::any_of(misaligned, [](const Estimate* e) { return e->value != Value{}; }))
     std::erase_if(misaligned, [](const Estimate* e) { return e->value == Value{}; });
   const Estimate* const worst = std::ranges::min(misaligned, {}, &Estimate::value);
   const std::string offset = given_text(*worst, key::offset);
   const std::string warp =
       offset == "any" ? "warp that starts anywhere" : "warp at offset " + offset;
-  std::string text = sentence({worst}, "The window of a " + warp, "A " + warp + " can " + limit);
+  std::string text =
+      sentence({worst}, "The window of a " + warp,
+               "A " + warp + " can spread over " + along_each_axis(findings, *worst) + limit);
   if (misaligned.size() == 1 || worst->value == Value{}) return text;
-  return text + fmt::format("Of {} offsets, none was found to be worse. ", misaligned.size());
+  return text + fmt::format("Of {} offsets, none was found to be worse along {}. ",
+                            misaligned.size(), given_text(*worst, key::axis));
 }
 
 std::string spread_answer(const Findings& findings) {
   const Estimate* const shown = typical(all_windows(findings), usual_occupancy());
   if (shown == nullptr) return "";
-  const Labels along{key::axis(key::axis.of(*shown))};
-  const std::string limit = fmt::format(
-      "spread over {{}} along {} before a fetch costs {} times as much as one of 32 adjacent "
-      "texels",
-      given_text(*shown, key::axis), value_text(label(shown->details, "tolerance")));
-  std::string answer = sentence(pick(findings, locality_window, along), "The locality window",
-                                "A warp can " + limit, shown->given);
-  const Labels like = without(shown->given, key::offset.name);
-  const Picked misaligned = pick(findings, locality_offset_window, like);
-  const std::string assumption =
-      shown->value == Value{} ? ""
-                              : "This window assumes that the lanes lie in order along one axis. ";
+  const std::string limit = " before a fetch costs " +
+                            value_text(label(shown->details, "tolerance")) +
+                            " times as much as one of 32 adjacent texels";
+  const Picked aligned = pick(findings, locality_window, {key::axis(key::axis.of(*shown))});
+  std::string answer;
+  if (const Estimate* const window = typical(aligned, shown->given))
+    answer = sentence(aligned, "The locality window",
+                      "A warp can spread over " + along_each_axis(findings, *window) + limit,
+                      shown->given);
+  const Picked misaligned =
+      pick(findings, locality_offset_window, without(shown->given, key::offset.name));
   if (!misaligned.empty())
-    answer += worst_offset_sentence(misaligned, answer.empty() ? limit : "spread over {}");
-  return answer + assumption;
+    answer += worst_offset_sentence(findings, misaligned, answer.empty() ? limit : "");
+  if (shown->value != Value{})
+    answer += "This window assumes that the lanes lie in order along one axis. ";
+  return answer;
 }
 
 std::string window_title(const Run& run) {
@@ -68,7 +87,27 @@ std::vector<Sheet> spread_sheets(const Results& results) {
   return sheets;
 }
 
+/// The run of a command that names one spread. The others are contiguous warps to compare it with.
+std::optional<Point> lone_spread(const Results& results) {
+  const Recording& recording = results.recording;
+  const std::vector<Point> points = quiet_points(results, {spread_sweep});
+  if (points.empty() ||
+      std::ssize(points) != std::ranges::count(recording.runs, spread_sweep, &Run::sweep))
+    return std::nullopt;
+  const Point& named = *std::ranges::max_element(points, {}, [&](const Point& point) {
+    const Chase& e = recording.runs[point.index].chase();
+    return std::pair{e.spread != warp_lanes || e.axis != Axis::x, e.warps};
+  });
+  const bool one_axis = asks_for_one(recording, setting::axis) ||
+                        axes_of(recording.runs[named.index].chase().path) == 1;
+  if (!one_axis || !asks_for_one(recording, setting::spread) ||
+      asks_for_one(recording, setting::offset))
+    return std::nullopt;
+  return named;
+}
+
 std::vector<Sheet> measurements(const Results& results) {
+  if (const auto point = lone_spread(results)) return sheets_of_one(results, *point);
   // A lone warp costs the SM so much that, on its scale, the bars of many warps would all be alike.
   std::map<std::uint32_t, std::vector<Point>> by_warps;
   for (const Point& point : quiet_points(results, {spread_sweep, offset_sweep}))

@@ -1,7 +1,6 @@
 #include "host/teaching/labs/shown_text.hpp"
 #include "host/formats/seal.hpp"
 #include "host/report/terminal/results_text.hpp"
-#include "host/teaching/labs/raw_sheets.hpp"
 
 namespace texprobe::lab {
 
@@ -15,7 +14,7 @@ std::string shown_text(Results results, bool raw, std::size_t columns, std::size
   }
   // A sealed cache has no --csv to turn to.
   results.in_full = sealed;
-  std::vector<texprobe::Sheet> sheets = raw_sheets(*own, results);
+  std::vector<texprobe::Sheet> sheets = measurements_of(*own, results);
   for (texprobe::Sheet& sheet : sheets) {
     if (!sealed || sheet.table.empty()) continue;
     for (std::string& heading : sheet.table.front())

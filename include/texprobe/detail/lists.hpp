@@ -20,12 +20,16 @@ std::string joined(const Items& items, TextOf text_of = {}, std::string_view sep
   return list;
 }
 
-/// "a, b and c"
-inline std::string joined_with_and(std::vector<std::string> items) {
+/// "a, b or c", if `conjunction` is "or".
+inline std::string joined_with(const std::string& conjunction, std::vector<std::string> items) {
   if (items.size() < 2) return joined(items);
   const std::string last = items.back();
   items.pop_back();
-  return joined(items) + " and " + last;
+  return joined(items) + " " + conjunction + " " + last;
+}
+
+inline std::string joined_with_and(const std::vector<std::string>& items) {
+  return joined_with("and", items);
 }
 
 /// "1 way", or "2 ways". `plural` is for a `noun` that does not just take an s.

@@ -50,9 +50,7 @@ struct Contest {
     std::vector<std::string> names;
     for (const Estimate* const e : ranked)
       if (ties(*e)) find_or_add(names, label_text(name, label(e->given, name)));
-    const std::string last = names.back();
-    names.pop_back();
-    return joined(std::array{joined(names), last}, {}, " or ");
+    return joined_with("or", names);
   }
 
   /// "23 times", or "1.4 times", from the one end to the other.

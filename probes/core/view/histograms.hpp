@@ -5,7 +5,7 @@
 
 #include "probes/core/view/chart.hpp"
 
-/// What the charts of each warp's fetches share.
+/// What the charts and tables of fetches' times share.
 namespace texprobe {
 
 /// Whether a chase kept a histogram for each of its warps, and not just their sum.
@@ -26,13 +26,26 @@ struct Bins {
         to{quantile(all, 0.995)},
         width{std::max(1 + ((to - from) / count), to < 256 ? 1 : std::bit_floor(to) / 32)} {}
 
+  /// The number of `fetches` in each bin that has any, by its start. The outer bins take the
+  /// fetches beyond them.
+  [[nodiscard]] Histogram counts_of(const Histogram& fetches) const {
+    Histogram counts;
+    for (const auto& [cycles, count] : fetches)
+      counts[from + ((std::clamp(cycles, from, to) - from) / width * width)] += count;
+    return counts;
+  }
+
+  /// "320 to 335", for the bin at `start`, less `timer_cycles`.
+  [[nodiscard]] std::string range_text(std::uint32_t start, double timer_cycles = 0) const {
+    const long first = std::lround(start - timer_cycles);
+    return width == 1 ? std::to_string(first) : fmt::format("{} to {}", first, first + width - 1);
+  }
+
   /// Adds a row for each bin of `fetches`, which starts with `warp` and ends with `more`.
   void add_rows(Rows& rows, const Value& warp, const Histogram& fetches, double timer_cycles,
                 const std::vector<Value>& more) const {
-    Histogram bins;
-    for (const auto& [cycles, count] : fetches) bins[std::clamp(cycles, from, to) / width] += count;
-    for (const auto& [bin, count] : bins) {
-      const double start = rounded((1.0 * bin * width) - timer_cycles, 0);
+    for (const auto& [bin, count] : counts_of(fetches)) {
+      const double start = rounded(bin - timer_cycles, 0);
       rows.push_back({warp, start, start + width, static_cast<double>(count)});
       append(rows.back(), more);
     }

@@ -52,4 +52,10 @@ inline constexpr std::array<std::string_view, 2> time_headings{"cycles", "warp's
 /// that is `implied` by others gets no column.
 Sheet run_table(const Results& results, std::vector<Point> points, std::string_view implied = {});
 
+/// Whether the command that made `recording` gave `setting`, and no option a list or a range.
+bool asks_for_one(const Recording& recording, const Setting& setting);
+
+/// The row of one chase, and each warp's histogram.
+std::vector<Sheet> sheets_of_one(const Results& results, const Point& point);
+
 }  // namespace texprobe

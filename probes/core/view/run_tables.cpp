@@ -3,6 +3,7 @@
 #include <set>
 
 #include "probes/core/experiment/settings.hpp"
+#include "probes/core/view/histograms.hpp"
 #include "probes/core/view/plots.hpp"
 
 namespace texprobe {
@@ -76,6 +77,17 @@ std::vector<std::pair<const Field*, Value>> fields_among(const std::vector<Run>&
   return fields;
 }
 
+/// The columns, by which the rows are also sorted, keep the order of the kernel's fields. But the
+/// settings along which a reader follows a curve come last, each within those before it. The number
+/// of whole warps follows even those.
+std::size_t column_rank(const Setting& s) {
+  constexpr std::array<std::string_view, 6> swept{
+      "places",  setting::stride.name, setting::footprint.name,
+      "partner", "partner_lag",        setting::spread.name};
+  const auto place = std::ranges::find(swept, s.name) - swept.begin();
+  return place == std::ssize(swept) ? 0 : static_cast<std::size_t>(1 + place);
+}
+
 /// The settings of some runs. What all have in common is said once, and the others are columns.
 class RunTable {
  public:
@@ -92,8 +104,7 @@ class RunTable {
       const bool subject = s.name == key::path.name || s.name == key::texel_bytes.name;
       const bool warp_wide = s.name == key::warps.name && is_warp_wide(first);
       if (values.size() > 1) {
-        // From coarse to fine. A footprint that rounding alone varies must not lead the order.
-        varied_.emplace(subject ? 0 : (2 * values.size()) + (s.unit == Unit::bytes ? 1 : 0), &s);
+        varied_.emplace(warp_wide ? SIZE_MAX : column_rank(s), &s);
       } else if (*values.begin() != Value{} &&
                  (subject || warp_wide || (*values.begin() != usual && s.unit != Unit::texels))) {
         // The stride that a study chooses is the line, which is for the reader to find.
@@ -162,12 +173,54 @@ class RunTable {
   std::multimap<std::size_t, const Setting*> varied_;
 };
 
+/// The times of the fetches of `m`: bars for a lone warp, and else a row of counts for each warp.
+Sheet histogram_sheet(const Measurement& m) {
+  // With a column for each bin, the table of many warps still fits a terminal.
+  constexpr std::uint32_t bin_count = 8;
+  const Bins bins{pooled(m), bin_count};
+  const Histogram all = bins.counts_of(pooled(m));
+  if (m.histograms.size() == 1) {
+    Sheet sheet{"", "How long the fetches took", {{"cycles", "fetches"}}};
+    for (const auto& [bin, count] : all) {
+      sheet.table.push_back({bins.range_text(bin, m.timer_cycles), std::to_string(count)});
+      sheet.bars.push_back({static_cast<double>(count)});
+    }
+    return sheet;
+  }
+  Table table{{"warp"}};
+  for (const auto& [bin, count] : all)
+    table.front().push_back(bins.range_text(bin, m.timer_cycles));
+  for (std::size_t warp = 0; warp < m.histograms.size(); ++warp) {
+    Histogram own = bins.counts_of(m.histograms[warp]);
+    Cells& row = table.emplace_back(1, std::to_string(warp));
+    for (const auto& [bin, count] : all) row.push_back(std::to_string(own[bin]));
+  }
+  return {"", "How long each warp's fetches took: their number in each range of cycles", table};
+}
+
 }  // namespace
 
 Sheet run_table(const Results& results, std::vector<Point> points, std::string_view implied) {
   if (points.empty()) return {"", "There is no undisturbed run to show.", {}};
   const RunTable table{results.recording.runs, points, implied};
   return table.sheet(std::move(points));
+}
+
+bool asks_for_one(const Recording& recording, const Setting& setting) {
+  if (recording.requests.empty()) return false;
+  const Request& request = recording.requests.back();
+  return request.has(setting.option) &&
+         std::ranges::none_of(request.options, [](const auto& given) {
+           const std::string text = joined(given.second);
+           return text == "all" || text.find_first_of(",:") != std::string::npos;
+         });
+}
+
+std::vector<Sheet> sheets_of_one(const Results& results, const Point& point) {
+  std::vector sheets{run_table(results, {point})};
+  if (point.fetches > 0)
+    sheets.push_back(histogram_sheet(results.recording.runs[point.index].measurement));
+  return sheets;
 }
 
 }  // namespace texprobe

@@ -87,6 +87,22 @@ TEST(the_answer, of_broadcast_names_every_path_that_ties_with_the_cheapest) {
               HasSubstr("through global or shared, and 32 times as long through constant"));
 }
 
+TEST_F(program, the_answer_of_spread_has_each_axis_that_was_measured) {
+  const auto answer = [](const std::string& more) {
+    return unwrapped(texprobe("probe spread --device replay:builtin:h100 --path " + more).out);
+  };
+  EXPECT_THAT(answer("pitch2d"), HasSubstr("128 texels along x and 18 along y before a fetch"));
+  EXPECT_THAT(answer("pitch2d --axis y"), HasSubstr("over 18 texels along y before a fetch"));
+  EXPECT_THAT(answer("array3d"),
+              ::testing::ContainsRegex("along x, [0-9]+ along y and [0-9]+ along z before"));
+}
+
+TEST_F(program, the_columns_of_a_table_keep_their_order_however_many_values_each_has) {
+  for (const std::string more : {"", ",capacity=16KiB", ",line=256 --path array2d"})
+    EXPECT_THAT(unwrapped(texprobe("probe line --raw --device model:noise=0" + more).out),
+                HasSubstr("places partner, texels cycles"));
+}
+
 TEST_F(program, an_option_that_would_do_nothing_is_refused) {
   EXPECT_THAT(refusal_of("probe size --device model:policy=lru,age=3"), HasSubstr("policy=aged"));
   EXPECT_THAT(refusal_of("probe spread --path shared --tolerance 2 --device model"),

@@ -58,7 +58,7 @@ TEST(lab_check, takes_each_latency_from_its_own_row_alone) {
   for (const std::string& device : {lab::labs_device(), std::string{"twin:builtin:h100"}}) {
     const Checker check{"1", device};
     for (const auto& row :
-         table_rows(probe, R"((\w+) +\w+ +\w+ +(\w+) +\d+ \w*B +([\d.]+))", device))
+         table_rows(probe, R"((\w+) +\w+ +(\w+) +\w+ +\d+ \w*B +([\d.]+))", device))
       for (const auto& [key, own] : rows) check.expect(key, row[2], own == row[0] + " " + row[1]);
   }
   const Checker check{"1"};
@@ -199,7 +199,8 @@ TEST(a_labs_sheet, is_marked_against_what_its_student_measured_or_not_at_all) {
   EXPECT_EQ(lab_2_marks(sheet("64 KiB", ""), labs, true), "2");
   EXPECT_EQ(lab_2_marks(sheet("240 KiB", ""), labs, false), "3");
   EXPECT_EQ(lab_2_marks(sheet("244 KiB", ""), labs, false), "2");
-  EXPECT_THAT(lab_2_marks(sheet("big", ""), labs, true), HasSubstr("unreadable"));
+  EXPECT_THAT(lab_2_marks(sheet("240 or 64", ""), labs, true), HasSubstr("unreadable"));
+  EXPECT_EQ(lab_2_marks(sheet("idk", ""), labs, false), "2");
 }
 
 TEST_F(program, lab_check_holds_a_sheet_to_the_device_that_it_was_made_for) {

@@ -69,12 +69,12 @@ TEST(the_page, says_of_a_saved_sheet_which_answers_cannot_be_marked) {
   };
   EXPECT_EQ(verdicts({{"ask", "sheet"},
                       {"lab", "2"},
-                      {"answers", {{"sector", "small"}, {"line", "64 (256 B)"}}}}),
+                      {"answers", {{"sector", "thirty"}, {"line", "64 (256 B)"}}}}),
             "blank, unreadable, readable");
   EXPECT_EQ(verdicts({{"ask", "sheet"},
                       {"mystery", lab::mystery_file(lab::mystery_for("a secret", "s1", true))},
                       {"answers", {{"capacity", "48"}, {"line", "64 (256 B)"}, {"hit", "?"}}}}),
-            "wrong, blank, readable, unreadable, blank, blank");
+            "wrong, blank, readable, wrong, blank, blank");
 }
 
 TEST(the_page, opens_the_sheet_that_it_saved_and_no_other) {
@@ -154,7 +154,7 @@ TEST(the_page, keeps_rows_and_marks_whole_on_a_phone) {
         .get<std::string>();
   };
   EXPECT_THAT(printed("--raw"),
-              ::testing::ContainsRegex("\n  tex1d +random +1024 +l2 +8 MiB +327.3 +100.0 +#+\n"));
+              ::testing::ContainsRegex("\n  tex1d +random +l2 +1024 +8 MiB +327.3 +100.0 +#+\n"));
   EXPECT_THAT(printed(""), HasSubstr("278 without timer\n"));
 }
 
