@@ -20,8 +20,7 @@ std::string bandwidth_answer(const Findings& findings) {
                  fmt::format("The GPU {} {{}}", verb), {key::level(Level::dram)});
     if (text.empty()) continue;
     return text + sentence(pick_ok(findings, bandwidth_texture_gain, dense_stream()), "",
-                           "A linear texture is {} as fast as a plain load",
-                           {key::level(Level::dram)});
+                           "tex1Dfetch is {} as fast as a plain load", {key::level(Level::dram)});
   }
   return "";
 }
@@ -99,7 +98,7 @@ std::string loads_or_textures(const Findings& findings) {
   if (gains.empty()) return "";
   return std::string{texture_wins ? "Try a texture even for coalesced data"
                                   : "Use plain loads for coalesced data"} +
-         ". A linear texture reaches " + gains + ".";
+         ". tex1Dfetch reaches " + gains + ".";
 }
 
 }  // namespace

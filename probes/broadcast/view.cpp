@@ -14,7 +14,7 @@ std::string places_text(const Findings& findings, const Estimate& like) {
   return fmt::format(
       "If a warp's lanes read {}, its read takes {} through {}{}. ",
       entries == 1 ? "the same entry" : std::to_string(entries) + " different entries",
-      stated(contest.best()), contest.winners(key::path.name),
+      stated(contest.best()), contest.winners(key::path),
       contest.has_loser() ? fmt::format(", and {} as long through {}", contest.gap(),
                                         given_text(contest.worst(), key::path))
                           : "");

@@ -4,6 +4,12 @@
 namespace texprobe::handles {
 namespace {
 
+std::string place_text(const Estimate& cost) {
+  const Binding binding = binding_key.of(cost);
+  if (binding == Binding::parameter) return "among the kernel's parameters";
+  return binding == Binding::constant ? "in constant memory" : "behind a pointer";
+}
+
 /// Where handles are best, among the few objects with which no cliff interferes.
 std::string bindings_text(const Findings& findings) {
   Picked all = pick(findings, handles_cost);
@@ -13,9 +19,9 @@ std::string bindings_text(const Findings& findings) {
   const Contest contest{costs, Contest::Better::lower};
   if (!contest.has_loser()) return "It makes no difference where their handles are kept. ";
   return fmt::format(
-      "Keep their handles as --binding {} does: a warp's fetch then takes {}, and {} with {}. ",
-      contest.winners(binding_key.name), stated(contest.best()), brief(contest.worst()),
-      given_text(contest.worst(), binding_key));
+      "Keep their handles {}. A warp's fetch then takes {}, against {} with handles {}. ",
+      contest.winners(place_text), stated(contest.best()), brief(contest.worst()),
+      place_text(contest.worst()));
 }
 
 std::string handles_answer(const Findings& findings) {

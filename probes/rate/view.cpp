@@ -7,7 +7,7 @@ constexpr auto rate_cells = "lanes' fetches for each cycle and SM";
 
 std::string rate_answer(const Findings& findings) {
   return sentence(pick(findings, fetch_rate), "The rate of fetches",
-                  "Counting each lane's own, an SM makes {}") +
+                  "The lanes of one SM together make {}") +
          sentence(pick_ok(findings, fetch_padding_gain, {key::filter(Filter::point)}), "",
                   "One float4 is {} as fast as three floats");
 }

@@ -14,7 +14,7 @@ std::string staging_answer(const Findings& findings) {
   std::string answer =
       fmt::format("A tile gets from {} into shared memory at {} with the method {}. ",
                   level_text(key::level.of(methods.best())), stated(methods.best()),
-                  methods.winners(method_key.name));
+                  methods.winners(method_key));
   if (methods.has_loser())
     answer += fmt::format("The slowest way is {} with {} at a time, at {}. ",
                           given_text(methods.worst(), method_key),
@@ -22,7 +22,7 @@ std::string staging_answer(const Findings& findings) {
   if (strides.has_loser())
     answer += fmt::format("Writing it with a stride of {} is {} as slow as with one of {}. ",
                           given_text(strides.worst(), key::stride), strides.gap(),
-                          strides.winners(key::stride.name));
+                          strides.winners(key::stride));
   return answer;
 }
 

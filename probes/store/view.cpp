@@ -4,17 +4,22 @@
 namespace texprobe::store {
 namespace {
 
+std::string order_text(const Estimate& rate) {
+  return order_key.of(rate) == Order::run
+             ? fmt::format("if each thread writes {} consecutive texels", run_texels)
+             : "in " + given_text(rate, order_key) + " order";
+}
+
 /// The best order for `rates`, which are of one path and target, and the worst.
 std::string orders_text(const Picked& rates, const std::string& where) {
   const Picked orders = alike(rates, {order_key.name}, {key::level(Level::dram)});
   if (orders.empty()) return plainly(rates, "The rate of stores " + where);
   const Contest contest{orders, Contest::Better::higher};
-  return fmt::format("Stores {} reach {} to {} in {} order{}. ", where, stated(contest.best()),
-                     level_text(key::level.of(contest.best())), contest.winners(order_key.name),
-                     contest.has_loser()
-                         ? fmt::format(", and are {} as slow in {} order", contest.gap(),
-                                       given_text(contest.worst(), order_key))
-                         : "");
+  return fmt::format("Stores {} reach {} to {} {}{}. ", where, stated(contest.best()),
+                     level_text(key::level.of(contest.best())), contest.winners(order_text),
+                     contest.has_loser() ? fmt::format(", and are {} as slow {}", contest.gap(),
+                                                       order_text(contest.worst()))
+                                         : "");
 }
 
 std::string store_answer(const Findings& findings) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <initializer_list>
 
 #include "probes/core/view/text.hpp"
@@ -45,12 +46,17 @@ struct Contest {
   }
   [[nodiscard]] bool has_loser() const { return !ties(worst()); }
 
-  /// "global or ldg": what the condition `name` is in all that tie with the best.
-  [[nodiscard]] std::string winners(std::string_view name) const {
+  /// "global or ldg": the `text_of` each that ties with the best.
+  [[nodiscard]] std::string winners(std::invocable<const Estimate&> auto text_of) const {
     std::vector<std::string> names;
     for (const Estimate* const e : ranked)
-      if (ties(*e)) find_or_add(names, label_text(name, label(e->given, name)));
+      if (ties(*e)) find_or_add(names, text_of(*e));
     return joined_with("or", names);
+  }
+
+  template <typename T>
+  [[nodiscard]] std::string winners(Key<T> key) const {
+    return winners([key](const Estimate& e) { return given_text(e, key); });
   }
 
   /// "23 times", or "1.4 times", from the one end to the other.

@@ -87,6 +87,13 @@ TEST(the_answer, of_broadcast_names_every_path_that_ties_with_the_cheapest) {
               HasSubstr("through global or shared, and 32 times as long through constant"));
 }
 
+TEST_F(program, the_answers_spell_out_what_an_options_value_stands_for) {
+  EXPECT_THAT(unwrapped(texprobe("analyze builtin:h100 --all").out),
+              AllOf(HasSubstr("as slow if each thread writes 100 consecutive texels"),
+                    HasSubstr("among the kernel's parameters"), HasSubstr("behind a pointer"),
+                    HasSubstr("tex1Dfetch reaches"), Not(HasSubstr("--binding"))));
+}
+
 TEST_F(program, the_answer_of_spread_has_each_axis_that_was_measured) {
   const auto answer = [](const std::string& more) {
     return unwrapped(texprobe("probe spread --device replay:builtin:h100 --path " + more).out);

@@ -82,7 +82,7 @@ TEST(marks, give_partial_credit_with_a_reason) {
   EXPECT_EQ(mark("line", "32"), std::pair(1.0, "that is the sector; it is 128 B"s));
   EXPECT_EQ(mark("line", "64").first, 0);
   EXPECT_EQ(mark("miss", "210").first, 0.5);
-  EXPECT_THAT(mark("hit", "fast").second, HasSubstr("not readable"));
+  EXPECT_THAT(mark("hit", "60 to 62").second, HasSubstr("not readable"));
 }
 
 // Classes are graded with later releases, so these values must never change. The token is also what
