@@ -88,15 +88,18 @@ TEST(the_answer, of_broadcast_names_every_path_that_ties_with_the_cheapest) {
 }
 
 TEST_F(program, the_answers_spell_out_what_an_options_value_stands_for) {
-  EXPECT_THAT(unwrapped(texprobe("analyze builtin:h100 --all").out),
+  EXPECT_THAT(unwrapped(texprobe("analyze " TEXPROBE_FIXTURES "/0.3.0/h100.json --all").out),
               AllOf(HasSubstr("as slow if each thread writes 100 consecutive texels"),
                     HasSubstr("among the kernel's parameters"), HasSubstr("behind a pointer"),
-                    HasSubstr("tex1Dfetch reaches"), Not(HasSubstr("--binding"))));
+                    HasSubstr("tex1Dfetch is"), Not(HasSubstr("--binding"))));
 }
 
 TEST_F(program, the_answer_of_spread_has_each_axis_that_was_measured) {
   const auto answer = [](const std::string& more) {
-    return unwrapped(texprobe("probe spread --device replay:builtin:h100 --path " + more).out);
+    return unwrapped(texprobe("probe spread --device replay:" TEXPROBE_FIXTURES
+                              "/0.3.0/h100.json --path " +
+                              more)
+                         .out);
   };
   EXPECT_THAT(answer("pitch2d"), HasSubstr("128 texels along x and 18 along y before a fetch"));
   EXPECT_THAT(answer("pitch2d --axis y"), HasSubstr("over 18 texels along y before a fetch"));
