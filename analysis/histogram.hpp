@@ -26,15 +26,18 @@ struct Histogram : std::vector<std::pair<std::uint32_t, std::uint64_t>> {
 };
 
 inline void add_to(Histogram& sum, const Histogram& part) {
-  Histogram merged;
-  merged.reserve(sum.size() + part.size());
-  auto own = sum.begin();
+  // Like histograms have most bins in common, so those that are new wait at the end.
+  const std::ptrdiff_t known = std::ssize(sum);
+  if (known == 0) sum.reserve(2 * part.size());
+  std::ptrdiff_t own = 0;
   for (const auto& [cycles, count] : part) {
-    while (own != sum.end() && own->first <= cycles) merged.push_back(*own++);
-    merged[cycles] += count;
+    while (own < known && sum.begin()[own].first < cycles) ++own;
+    if (own < known && sum.begin()[own].first == cycles)
+      sum.begin()[own].second += count;
+    else
+      sum.emplace_back(cycles, count);
   }
-  merged.insert(merged.end(), own, sum.end());
-  sum = std::move(merged);
+  std::inplace_merge(sum.begin(), sum.begin() + known, sum.end());
 }
 
 inline std::uint64_t total(const Histogram& histogram) {

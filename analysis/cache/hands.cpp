@@ -44,10 +44,11 @@ Sets rough_steps(const Sets& sets) {
   constexpr std::size_t often = 32;
   Sets steps;
   Span within;
+  std::map<std::uint32_t, std::size_t> moves;
+  for (std::size_t i = 1; i < sets.size(); ++i) ++moves[sets[i] ^ sets[i - 1]];
   for (std::uint32_t last = 0; steps.size() < most_steps;) {
-    std::map<std::uint32_t, std::size_t> moves{{0, 0}};
-    for (std::size_t i = 1; i < sets.size(); ++i)
-      if (within.reduced(sets[i] ^ sets[i - 1]) != 0) ++moves[sets[i] ^ sets[i - 1]];
+    std::erase_if(moves, [&](const auto& m) { return within.reduced(m.first) == 0; });
+    if (moves.empty()) break;
     const auto [move, count] =
         *std::ranges::max_element(moves, {}, [](const auto& m) { return m.second; });
     const std::optional<std::uint32_t> beyond = step_beyond(steps, sets);
@@ -64,17 +65,18 @@ Sets rough_steps(const Sets& sets) {
 std::pair<std::size_t, std::int64_t> fit_of(std::span<const std::uint32_t> sets, const Turns& turns,
                                             std::uint32_t start) {
   std::pair<std::size_t, std::int64_t> fit{};
+  const std::size_t round = turns.order.size();
   std::size_t due = 0;
   for (const std::uint32_t set : sets) {
-    const auto turn = turns.find(set ^ start);
-    if (turn == turns.end()) continue;
+    if ((set ^ start) >= turns.of_set.size()) continue;
+    const std::optional<std::uint32_t> turn = turns.of_set[set ^ start];
+    if (!turn) continue;
     constexpr std::size_t near = 4;
-    const std::size_t ahead = (turn->second + turns.size() - due) % turns.size();
-    fit.first +=
-        (ahead == 0 ? 1 : 0) +
-        (std::min(ahead, turns.size() - ahead) <= std::min(near, turns.size() / 8) ? 1 : 0);
-    fit.second -= turn->second;
-    due = (turn->second + 1) % turns.size();
+    const std::size_t ahead = (*turn - due) & (round - 1);
+    fit.first += (ahead == 0 ? 1 : 0) +
+                 (std::min(ahead, round - ahead) <= std::min(near, round / 8) ? 1 : 0);
+    fit.second -= *turn;
+    due = *turn + 1;
   }
   return fit;
 }
@@ -100,15 +102,15 @@ Turns turns_of(const Sets& steps) {
   Sets order{0};
   for (const std::uint32_t step : steps)
     for (std::size_t i = 0, count = order.size(); i < count; ++i) order.push_back(order[i] ^ step);
-  Turns turns;
-  for (std::uint32_t i = 0; i < order.size(); ++i) turns[order[i]] = i;
-  return turns;
+  std::vector<std::optional<std::uint32_t>> of_set(1 + std::ranges::max(order));
+  for (std::uint32_t i = 0; i < order.size(); ++i) of_set[order[i]] = i;
+  return {std::move(order), std::move(of_set)};
 }
 
 std::uint32_t start_of(const Sets& sets, const Turns& turns) {
-  const std::span opening{sets.data(), std::min({sets.size(), opening_misses, turns.size()})};
+  const std::span opening{sets.data(), std::min({sets.size(), opening_misses, turns.order.size()})};
   std::pair best{fit_of(opening, turns, sets.front()), sets.front()};
-  for (const auto& [offset, turn] : turns) {
+  for (const std::uint32_t offset : turns.order) {
     const std::uint32_t other = sets[opening.size() / 2] ^ offset;
     best = std::max(best, {fit_of(opening, turns, other), other});
   }

@@ -88,7 +88,8 @@ double wrong_share(const std::vector<bool>& predicted, const std::vector<bool>& 
                    const StrayShare& strays) {
   // By what was predicted, and then by what happened. Counting so takes no branch.
   std::array<std::array<std::uint32_t, 2>, 2> counts{};
-  for (std::size_t i = 0; i < missed.size(); ++i) ++counts[predicted[i] ? 1 : 0][missed[i] ? 1 : 0];
+  auto prediction = predicted.begin();
+  for (const bool miss : missed) ++counts[*prediction++ ? 1 : 0][miss ? 1 : 0];
   const double too_fast = counts[1][0];
   const double too_slow = counts[0][1];
   const auto samples = static_cast<double>(missed.size());

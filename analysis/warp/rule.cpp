@@ -2,51 +2,70 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cstdlib>
 #include <map>
 #include <span>
 #include <utility>
 
+#include "analysis/random.hpp"
+
 namespace texprobe {
 namespace {
 
 /// A filter reads up to eight texels for each lane.
-constexpr std::size_t most_reads = std::size_t{8} * warp_lanes;
+constexpr std::uint32_t most_reads = 8 * warp_lanes;
 
-/// One texel for one lane. `pass` is the same for reads that no stage has parted so far.
-struct Read {
-  Coord texel;
-  std::uint32_t lane;
-  std::uint32_t pass;
+/// A number for each read. These are filled for every simulated fetch, so none is cleared first.
+using PerRead = std::array<std::uint32_t, most_reads>;
+
+/// The texels that a warp reads, in the order in which banks take them. A filter's texel that is
+/// not read repeats one that is, so that all lanes have equally many.
+struct Reads {  // NOLINT(*-member-init)
+  std::size_t count;
+  /// So many in a row are those of one group of lanes.
+  std::size_t in_group;
+  std::array<PerRead, 3> texel;
+  PerRead lane;
+  /// The same for the reads of a group that no stage has parted so far, and lower for earlier ones.
+  PerRead pass;
+  /// The same for reads that share a bank of the latest stage.
+  PerRead queue;
+  /// The reads' positions, with those of each pass together.
+  PerRead by_pass;
+
+  /// A number for the block of `shape` that holds a texel. No image is longer than 2^16 along y or
+  /// z.
+  [[nodiscard]] std::uint64_t block_of(std::size_t read, const Coord& shape) const {
+    const auto along = [&](std::size_t axis) {
+      return std::uint64_t{texel[axis][read] & ~(shape[axis] - 1)};
+    };
+    return along(0) ^ (along(1) << 32U) ^ (along(2) << 48U);
+  }
 };
 
-/// It is filled for every simulated fetch, so it neither allocates nor clears its room.
-template <class T>
-class ShortList {  // NOLINT(*-member-init)
+/// A set of up to `most_reads` blocks, which allocates nothing.
+class Blocks {  // NOLINT(*-member-init)
  public:
-  void add(const T& item) { items_[size_++] = item; }
-  void clear() { size_ = 0; }
-  [[nodiscard]] std::span<T> items() { return {items_.data(), size_}; }
-
-  /// Returns whether `item` was new.
-  bool add_once(const T& item) {
-    if (std::ranges::find(items(), item) != items().end()) return false;
-    add(item);
+  /// Returns whether `block` was new.
+  bool add(std::uint64_t block) {
+    std::size_t slot = (block * golden_ratio >> 54U) % slots;
+    for (; used_[slot]; slot = (slot + 1) % slots)
+      if (blocks_[slot] == block) return false;
+    used_[slot] = true;
+    blocks_[slot] = block;
     return true;
   }
 
- private:
-  std::array<T, most_reads> items_;
-  std::size_t size_ = 0;
-};
+  void clear() { used_.reset(); }
+  [[nodiscard]] double size() const { return static_cast<double>(used_.count()); }
 
-/// A number for the block of `shape` that holds `texel`. No image is longer than 2^16 along y or z.
-std::uint64_t block_of(const Coord& texel, const Coord& shape) {
-  const auto along = [&](std::size_t axis) {
-    return std::uint64_t{texel[axis] & ~(shape[axis] - 1)};
-  };
-  return along(0) ^ (along(1) << 32U) ^ (along(2) << 48U);
-}
+ private:
+  static constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  static constexpr std::size_t slots = std::size_t{4} * most_reads;
+  std::bitset<slots> used_;
+  std::array<std::uint64_t, slots> blocks_;
+};
 
 /// Whether lane 2 of `quad` is nearer to lane 0 along y than lane 1 is. A step upwards wins a tie.
 /// With `by_slices`, a lane in the same slice is always nearer than one in another.
@@ -66,96 +85,125 @@ bool is_nearer_by_columns(std::span<const Spot> quad, bool by_slices) {
   return down < across || (down == across && down.second % 2 != 0);
 }
 
-void add_reads(const WarpRule& rule, const Spot& spot, std::uint32_t lane, ShortList<Read>& reads) {
-  for (std::uint32_t corner = 0; corner < 1U << rule.filtered_axes; ++corner) {
-    Coord texel = spot.texel;
-    bool needed = true;
-    for (std::size_t axis = 0; axis < rule.filtered_axes; ++axis) {
-      if ((corner >> axis & 1U) == 0) continue;
-      ++texel[axis];
-      needed = needed && (rule.reads_weightless || spot.beyond[axis] != 0);
-    }
-    if (needed) reads.add({texel, lane, 0});
-  }
-}
-
 std::uint32_t widest(std::span<const Banks> stages) {
-  return std::ranges::max(stages, {}, &Banks::lanes).lanes;
+  return std::ranges::max_element(stages, {}, &Banks::lanes)->lanes;
 }
 
-/// Calls `visit` with the reads of each group of `lanes`, in the order in which banks take them.
-template <class Visit>
-void for_each_group(const WarpRule& rule, std::uint32_t lanes, const Placing& placing,
-                    Visit visit) {
+/// Each group of `lanes` starts as one pass.
+Reads reads_of(const WarpRule& rule, std::uint32_t lanes, const Placing& placing) {
   const bool pairs = rule.in_pairs && lanes == 4;
-  const std::uint32_t size = pairs ? 2 : lanes;
   const auto by_columns = [&](std::uint32_t quad) {
     if (lanes < 4 || (!pairs && rule.order != QuadOrder::nearer))
       return lanes >= 4 && rule.order == QuadOrder::columns;
     return is_nearer_by_columns(std::span{placing}.subspan(quad, 4), pairs);
   };
-  ShortList<Read> reads;
-  for (std::uint32_t first = 0; first < warp_lanes; first += size) {
-    reads.clear();
-    for (std::uint32_t turn = first; turn < first + size; ++turn) {
-      const bool middle = turn % 4 == 1 || turn % 4 == 2;
-      const std::uint32_t lane = middle && by_columns(turn & ~3U) ? turn ^ 3U : turn;
-      add_reads(rule, placing[lane], lane, reads);
+  const std::uint32_t group_lanes = pairs ? 2 : lanes;
+  const std::uint32_t corners = 1U << rule.filtered_axes;
+  Reads reads;
+  reads.count = std::size_t{warp_lanes} * corners;
+  reads.in_group = std::size_t{group_lanes} * corners;
+  bool swapped = false;
+  for (std::uint32_t turn = 0; turn < warp_lanes; ++turn) {
+    if (turn % 2 == 1) swapped = turn % 4 == 1 && by_columns(turn - 1);
+    const std::uint32_t lane = swapped ? turn ^ 3U : turn;
+    const Spot& spot = placing[lane];
+    std::uint32_t weighty = rule.reads_weightless ? corners - 1 : 0;
+    for (std::size_t axis = 0; axis < spot.beyond.size(); ++axis)
+      weighty |= (spot.beyond[axis] != 0 ? 1U : 0U) << axis;
+    for (std::uint32_t corner = 0; corner < corners; ++corner) {
+      const std::uint32_t read = (turn * corners) + corner;
+      const std::uint32_t steps = corner & weighty;
+      reads.texel[0][read] = spot.texel[0] + (steps & 1U);
+      reads.texel[1][read] = spot.texel[1] + (steps >> 1U & 1U);
+      reads.texel[2][read] = spot.texel[2] + (steps >> 2U);
+      reads.lane[read] = lane;
+      reads.pass[read] = turn & ~(group_lanes - 1);
+      reads.by_pass[read] = read;
     }
-    visit(reads.items());
+  }
+  return reads;
+}
+
+/// Sets each read's queue, whose low bits are its bank. This is `Banks::bank_of` in loops of a
+/// fixed length, which the compiler can vectorize.
+void join_queues(const Banks& banks, Reads& reads) {
+  for (std::size_t first = 0; first < reads.count; first += warp_lanes) {
+    std::array<std::uint32_t, warp_lanes> queues;  // NOLINT(*-member-init)
+    const int lane_bits = std::countr_zero(banks.lanes);
+    for (std::size_t i = 0; i < warp_lanes; ++i) queues[i] = reads.lane[first + i] >> lane_bits;
+    for (const auto [x, y, z] : banks.sums) {
+      for (std::size_t i = 0; i < warp_lanes; ++i) {
+        std::uint32_t bits = (reads.texel[0][first + i] & x) ^ (reads.texel[1][first + i] & y) ^
+                             (reads.texel[2][first + i] & z);
+        bits ^= bits >> 16U;
+        bits ^= bits >> 8U;
+        bits ^= bits >> 4U;
+        bits ^= bits >> 2U;
+        bits ^= bits >> 1U;
+        queues[i] = (2 * queues[i]) + (bits & 1U);
+      }
+    }
+    std::ranges::copy(queues, &reads.queue[first]);
   }
 }
 
-/// Cuts each pass of `reads` into as many as `banks` need. Returns the passes that there now are,
-/// and notes the worst conflict.
-std::uint32_t pass_through(const Banks& banks, std::span<Read> reads, Conflict& worst) {
-  /// A unit that waits for a bank. Those of one pass, bank and set of lanes have the same `queue`.
-  struct Waiting {
-    std::uint64_t queue;
-    std::uint64_t unit;
-    std::uint32_t next_pass;
-    LaneSet lanes;
-  };
-  ShortList<Waiting> waiting;
-  ShortList<std::uint32_t> passes;
-  worst = {banks.kind};
-  std::uint64_t worst_queue = UINT64_MAX;
-  for (Read& read : reads) {
-    const std::uint64_t queue =
-        std::uint64_t{read.pass} << 32U |
-        (((read.lane & ~(banks.lanes - 1)) * most_banks) + banks.bank_of(read.texel));
-    const std::uint64_t unit = block_of(read.texel, banks.unit);
-    std::uint32_t ahead = 0;
-    auto same = waiting.items().begin();
-    for (; same != waiting.items().end() && (same->queue != queue || same->unit != unit); ++same)
-      ahead += same->queue == queue ? 1 : 0;
-    if (same != waiting.items().end()) {
-      same->lanes |= 1U << read.lane;
-      read.pass = same->next_pass;
-      continue;
-    }
-    read.pass = (read.pass * std::uint32_t{most_reads}) + ahead;
-    waiting.add({queue, unit, read.pass, 1U << read.lane});
-    passes.add_once(read.pass);
-    if (ahead < worst.units) continue;
-    worst.units = ahead + 1;
-    worst_queue = queue;
+/// Cuts each pass of `reads` into as many as `banks` need, and returns how many there now are. In
+/// each round, each bank serves the first unit that waits for it in each pass. Whether a read is
+/// served is as good as random, so the loop has no branch.
+std::uint32_t pass_through(const Banks& banks, Reads& reads) {
+  join_queues(banks, reads);
+  std::array<std::uint64_t, most_reads> units;  // NOLINT(*-member-init)
+  PerRead waiting;
+  for (std::size_t read = 0; read < reads.count; ++read) {
+    units[read] = reads.block_of(read, banks.unit);
+    waiting[read] = reads.by_pass[read];
+    reads.pass[read] *= most_reads;
   }
-  for (const Waiting& one : waiting.items())
-    if (one.queue == worst_queue) worst.lanes |= one.lanes;
-  return static_cast<std::uint32_t>(passes.items().size());
+  // The highest claim on each queue is that of the first read of the latest pass.
+  std::array<std::uint32_t, std::size_t{warp_lanes} * most_banks> claims;  // NOLINT(*-member-init)
+  std::fill_n(claims.begin(), warp_lanes / banks.lanes * banks.count(), 0);
+  std::uint32_t passes = 0;
+  std::uint32_t last_pass = UINT32_MAX;
+  std::size_t served = 0;
+  for (std::size_t left = reads.count; left > 0;) {
+    for (const std::uint32_t read : std::span{waiting}.first(std::exchange(left, 0))) {
+      const std::uint32_t pass = reads.pass[read];
+      passes += pass != std::exchange(last_pass, pass) ? 1 : 0;
+      std::uint32_t& claim = claims[reads.queue[read]];
+      claim = std::max(claim, (passes * most_reads) + (most_reads - 1 - read));
+      const std::uint32_t first = most_reads - 1 - (claim % most_reads);
+      const std::uint32_t waits = units[first] != units[read] ? 1 : 0;
+      reads.pass[read] = pass + waits;
+      reads.by_pass[served] = read;
+      waiting[left] = read;
+      served += 1 - waits;
+      left += waits;
+    }
+  }
+  return passes;
+}
+
+/// The worst conflict of the group that starts at `first`, in the stage that `reads` last passed.
+Conflict worst_conflict(BankKind kind, const Reads& reads, std::size_t first) {
+  const auto round_of = [&](std::size_t read) { return reads.pass[read] % most_reads; };
+  const auto queue_of = [&](std::size_t read) {
+    return std::pair{reads.pass[read] / most_reads, reads.queue[read]};
+  };
+  std::size_t last = first;
+  for (std::size_t read = first; read < first + reads.in_group; ++read)
+    if (round_of(read) > round_of(last)) last = read;
+  Conflict worst{kind, round_of(last) + 1};
+  for (std::size_t read = first; read < first + reads.in_group; ++read)
+    if (queue_of(read) == queue_of(last)) worst.lanes |= 1U << reads.lane[read];
+  return worst;
 }
 
 std::uint32_t cycles_in(std::span<const Banks> stages, const WarpRule& rule,
                         const Placing& placing) {
-  std::uint32_t cycles = 0;
-  for_each_group(rule, widest(stages), placing, [&](std::span<Read> reads) {
-    Conflict ignored;
-    std::uint32_t passes = 0;
-    for (const Banks& banks : stages) passes = pass_through(banks, reads, ignored);
-    cycles += passes;
-  });
-  return cycles;
+  Reads reads = reads_of(rule, widest(stages), placing);
+  std::uint32_t passes = 0;
+  for (const Banks& banks : stages) passes = pass_through(banks, reads);
+  return passes;
 }
 
 /// The stages that set the pace for `placing`, and their cycles.
@@ -201,22 +249,24 @@ WarpRule for_texel_size(WarpRule rule, std::uint32_t from_bytes, std::uint32_t t
 
 std::vector<LaneGroup> schedule_of(const WarpRule& rule, const Placing& placing) {
   const std::span<const Banks> stages = slowest_stages(rule, placing).first;
-  std::vector<LaneGroup> groups;
-  if (stages.empty()) return groups;
-  for_each_group(rule, widest(stages), placing, [&](std::span<Read> reads) {
-    LaneGroup& group = groups.emplace_back();
-    for (const Banks& banks : stages) {
-      Conflict worst;
-      pass_through(banks, reads, worst);
-      if (worst.units > 1) group.conflicts.push_back(worst);
+  if (stages.empty()) return {};
+  Reads reads = reads_of(rule, widest(stages), placing);
+  std::vector<LaneGroup> groups(reads.count / reads.in_group);
+  for (const Banks& banks : stages) {
+    pass_through(banks, reads);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      const Conflict worst = worst_conflict(banks.kind, reads, i * reads.in_group);
+      if (worst.units > 1) groups[i].conflicts.push_back(worst);
     }
-    std::map<std::uint32_t, LaneSet> passes;
-    for (const Read& read : reads) passes[read.pass] |= 1U << read.lane;
-    for (const auto& [pass, lanes] : passes) {
-      group.cycles.push_back(lanes);
-      group.lanes |= lanes;
-    }
-  });
+  }
+  // By the group and the pass.
+  std::map<std::pair<std::size_t, std::uint32_t>, LaneSet> passes;
+  for (std::size_t read = 0; read < reads.count; ++read)
+    passes[{read / reads.in_group, reads.pass[read]}] |= 1U << reads.lane[read];
+  for (const auto& [place, lanes] : passes) {
+    groups[place.first].cycles.push_back(lanes);
+    groups[place.first].lanes |= lanes;
+  }
   return groups;
 }
 
@@ -225,22 +275,24 @@ Demand demand_of(const WarpRule& rule, const Coord& sector, const Placing& placi
   const Banks by_sectors{.unit = sector};
   const Banks* const known = rule.banks(BankKind::tags);
   const Banks& tags = known == nullptr ? by_sectors : *known;
-  ShortList<std::uint64_t> lines;
-  ShortList<std::uint64_t> sectors;
-  ShortList<std::uint64_t> looked_up;
+  Reads reads = reads_of(rule, tags.lanes, placing);
+  join_queues(tags, reads);
+  Blocks lines;
+  Blocks sectors;
+  Blocks looked_up;
   std::array<std::uint32_t, most_banks> turns{};
-  for_each_group(rule, tags.lanes, placing, [&](std::span<Read> reads) {
+  for (std::size_t first = 0; first < reads.count; first += reads.in_group) {
     looked_up.clear();
-    for (const Read& read : reads) {
-      const std::uint64_t line = block_of(read.texel, tags.unit);
-      if (looked_up.add_once(line)) ++turns[tags.bank_of(read.texel)];
-      if ((missing >> read.lane & 1U) != 0 && sectors.add_once(block_of(read.texel, sector)) &&
-          lines.add_once(line))
-        ++turns[tags.bank_of(read.texel)];
+    for (std::size_t read = first; read < first + reads.in_group; ++read) {
+      const std::uint64_t line = reads.block_of(read, tags.unit);
+      std::uint32_t& own_turns = turns[reads.queue[read] & (tags.count() - 1)];
+      if (looked_up.add(line)) ++own_turns;
+      if ((missing >> reads.lane[read] & 1U) != 0 && sectors.add(reads.block_of(read, sector)) &&
+          lines.add(line))
+        ++own_turns;
     }
-  });
-  return {hit_cost(rule, placing), static_cast<double>(lines.items().size()),
-          static_cast<double>(sectors.items().size()),
+  }
+  return {hit_cost(rule, placing), lines.size(), sectors.size(),
           known == nullptr ? 0.0 : std::ranges::max(turns)};
 }
 

@@ -139,6 +139,7 @@ std::vector<std::uint32_t> paired_texels(const Trial& trial, const Canvas& canva
 
 std::vector<Placing> placings_of(const Trial& trial, const Canvas& canvas) {
   std::vector<Placing> placings;
+  placings.reserve(trial.count + trial.texels.size());
   if (trial.lane_bit == 0) {
     for (std::uint32_t i = 0; i < trial.count; ++i)
       placings.push_back(drawn_placing(trial.first + i, canvas));

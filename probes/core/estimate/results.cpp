@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "probes/core/estimate/doubts.hpp"
@@ -8,30 +9,33 @@ namespace texprobe {
 
 namespace {
 
-std::vector<Subject> chased_subjects(const IndexedRecording& recording) {
-  std::set<Subject> subjects;
+/// The SMs that some chases asked for. Nothing stands for any.
+using AskedSms = std::set<std::optional<std::uint32_t>>;
+
+std::map<Subject, AskedSms> chased_subjects(const IndexedRecording& recording) {
+  std::map<Subject, AskedSms> subjects;
   for (const Run& run : recording.runs)
-    if (is_chase(run.experiment)) subjects.insert(subject_of(run));
-  return {subjects.begin(), subjects.end()};
+    if (is_chase(run.experiment)) subjects[subject_of(run)].insert(run.chase().sm);
+  return subjects;
 }
 
-/// If the user chose the SM for all the chases on `subject`, says so among the conditions.
-void name_sm(Estimates& estimates, const IndexedRecording& recording, const Subject& subject) {
-  std::set<std::optional<std::uint32_t>> sms;
-  for (const Run& run : recording.runs)
-    if (subject_of(run) == subject && is_chase(run.experiment)) sms.insert(run.chase().sm);
+/// If the user chose the SM for all the chases on a subject, says so among the conditions.
+void name_sm(Estimates& estimates, const AskedSms& sms) {
   if (sms.size() != 1 || !*sms.begin()) return;
   for (Estimate& e : estimates)
     if (!key::sm.is_in(e)) e.given.push_back(key::sm(sms.begin()->value_or(0)));
 }
 
-Estimates estimates_on(const Subject& subject, const IndexedRecording& recording) {
+Estimates estimates_on(const Subject& subject, const AskedSms& sms,
+                       const IndexedRecording& recording) {
   std::vector<Conclusion> conclusions;
   for (const Probe& probe : all_probes()) {
     const Estimator& e = probe.estimator;
     if (e.from_chases == nullptr) continue;
-    const std::string obstacle = e.obstacle == nullptr ? "" : e.obstacle(recording, subject);
-    for (Estimate& estimate : e.from_chases(recording, subject)) {
+    Estimates found = e.from_chases(recording, subject);
+    const bool may_be_moot = e.obstacle != nullptr && !found.empty();
+    const std::string obstacle = may_be_moot ? e.obstacle(recording, subject) : "";
+    for (Estimate& estimate : found) {
       if (!obstacle.empty()) {
         estimate.details.clear();
         conclusions.push_back({undetermined(estimate, obstacle), {}});
@@ -42,21 +46,22 @@ Estimates estimates_on(const Subject& subject, const IndexedRecording& recording
     }
   }
   Estimates estimates = held_to_premises(std::move(conclusions));
-  name_sm(estimates, recording, subject);
+  name_sm(estimates, sms);
   return estimates;
 }
 
 Estimates estimate_all(const IndexedRecording& recording) {
   std::vector<std::function<Estimates()>> parts;
-  for (const Subject& subject : chased_subjects(recording))
-    parts.emplace_back([&recording, subject] { return estimates_on(subject, recording); });
+  for (const auto& chased : chased_subjects(recording))
+    parts.emplace_back(
+        [&, chased] { return estimates_on(chased.first, chased.second, recording); });
   for (const Probe& probe : all_probes())
     if (probe.estimator.from_recording != nullptr)
       parts.emplace_back([&] { return probe.estimator.from_recording(recording); });
   std::vector<Estimates> found(parts.size());
   recording.for_each(parts.size(), [&](std::size_t i) { found[i] = parts[i](); });
   Estimates all;
-  for (const Estimates& estimates : found) append(all, estimates);
+  for (Estimates& estimates : found) std::ranges::move(estimates, std::back_inserter(all));
   hold_to_steady_gpu(all, recording.whole);
   for (const Probe& probe : all_probes()) {
     if (probe.estimator.from_known == nullptr) continue;
@@ -85,7 +90,12 @@ Findings findings_of(const IndexedRecording& recording) {
 
 Results results_of(const Recording& recording, const AnalysisOptions& options, ForEach for_each) {
   const auto indexed = std::make_shared<IndexedRecording>(recording, options, for_each);
-  return {recording, indexed, findings_of(*indexed), tabulate(recording)};
+  Results results{recording, indexed, {}, {}};
+  for_each(2, [&](std::size_t part) {
+    if (part == 0) results.findings = findings_of(*indexed);
+    if (part == 1) results.points = tabulate(recording);
+  });
+  return results;
 }
 
 }  // namespace texprobe

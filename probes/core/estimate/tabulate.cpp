@@ -17,6 +17,7 @@ std::vector<Point> tabulate(const Recording& recording) {
                         static_cast<double>(row.cycles.size());
   }
 
+  const IndexedRecording indexed{recording};
   std::map<Subject, std::optional<std::uint32_t>> thresholds;
   for (const Run& run : recording.runs) {
     const Histogram fetches = pooled(run.measurement);
@@ -35,7 +36,7 @@ std::vector<Point> tabulate(const Recording& recording) {
     if (run.chase().spread != 0 || run.chase().broken_timer) continue;
     const Subject subject = subject_of(run);
     const auto [known, is_new] = thresholds.try_emplace(subject);
-    if (is_new) known->second = split_after(recording, subject).cycles;
+    if (is_new) known->second = split_after(indexed, subject).cycles;
     if (const std::optional<std::uint32_t> threshold = known->second) {
       point.miss_share = static_cast<double>(count_above(fetches, *threshold)) /
                          static_cast<double>(point.fetches);
