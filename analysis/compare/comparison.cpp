@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/quantities.hpp"
 
@@ -30,33 +31,38 @@ Labels conditions_of(const Estimate& estimate, const Source& source, bool keep_f
   return given;
 }
 
-/// Whether all of `a`'s interval lies below `b`'s, by more than the margin.
-bool below(const Estimate& a, const Estimate& b, std::optional<double> margin) {
-  const double* const high = std::get_if<double>(&a.high);
-  const double* const low = std::get_if<double>(&b.low);
-  if (high == nullptr || low == nullptr) return false;
-  const double usual = matches(a, quantity::l1_capacity) || matches(a, quantity::l1_shape_capacity)
-                           ? ComparisonOptions::repeat_bytes
-                           : ComparisonOptions::repeat_share * (a.unit == "share" ? 1 : *low);
-  return *low - *high > (margin ? *margin * *low : usual);
+/// An estimate that has a value, and the recording that it is from.
+struct Side {
+  const Estimate& estimate;
+  const Compared& recording;
+};
+
+/// Whether all of `a`'s interval lies below `b`'s, by more than the margin, and than what the timer
+/// of `b` may add beyond that of `a`.
+bool below(const Side& a, const Side& b, std::optional<double> margin) {
+  const double* const high = std::get_if<double>(&a.estimate.high);
+  const double* const own_low = std::get_if<double>(&b.estimate.low);
+  if (high == nullptr || own_low == nullptr) return false;
+  const bool other_timer = b.recording.timer_cycles > 0 && b.estimate.unit == "cycles" &&
+                           a.recording.source.device != b.recording.source.device;
+  const double low = *own_low - (other_timer ? b.recording.timer_cycles : 0);
+  if (margin) return low - *high > *margin * low;
+  if (matches(a.estimate, quantity::l1_capacity) ||
+      matches(a.estimate, quantity::l1_shape_capacity))
+    return low - *high > ComparisonOptions::repeat_bytes;
+  return low - *high > ComparisonOptions::repeat_share * (a.estimate.unit == "share" ? 1 : low);
 }
 
-/// Both have values.
-bool apart(const Estimate& a, const Estimate& b, std::optional<double> margin) {
-  if (a.value.index() != b.value.index()) return true;
-  if (std::holds_alternative<double>(a.value)) return below(a, b, margin) || below(b, a, margin);
+bool apart(const Side& a, const Side& b, std::optional<double> margin) {
+  const Value& ours = a.estimate.value;
+  const Value& theirs = b.estimate.value;
+  if (ours.index() != theirs.index()) return true;
+  if (std::holds_alternative<double>(ours)) return below(a, b, margin) || below(b, a, margin);
+  if (ours == theirs) return false;
   // Two lists of winners agree if they share one.
-  if (label(a.details, "tied") == Value{}) return a.value != b.value;
-  const std::vector<std::string> ours = split(value_text(a.value), ", ");
-  return std::ranges::find_first_of(ours, split(value_text(b.value), ", ")) == ours.end();
-}
-
-/// `estimate` of `side`, with room for what its timer may add beyond that of `other`.
-Estimate allowing_for_timer(Estimate estimate, const Compared& side, const Compared& other) {
-  double* const low = std::get_if<double>(&estimate.low);
-  if (low != nullptr && estimate.unit == "cycles" && side.source.device != other.source.device)
-    *low -= side.timer_cycles;
-  return estimate;
+  if (label(a.estimate.details, "tied") == Value{}) return true;
+  const std::vector<std::string> winners = split(value_text(ours), ", ");
+  return std::ranges::find_first_of(winners, split(value_text(theirs), ", ")) == winners.end();
 }
 
 void mark(Comparison::Row& row, std::span<const Compared> sides, std::optional<double> margin) {
@@ -67,8 +73,7 @@ void mark(Comparison::Row& row, std::span<const Compared> sides, std::optional<d
     cell.differs = std::ranges::any_of(agreeing, [&](std::size_t earlier) {
       const auto [least, most] = std::minmax(sides[i].source.kind, sides[earlier].source.kind);
       const bool on_gpus = least == SourceKind::measured && most != SourceKind::simulated;
-      return apart(allowing_for_timer(*row.cells[earlier].estimate, sides[earlier], sides[i]),
-                   allowing_for_timer(*cell.estimate, sides[i], sides[earlier]),
+      return apart({*row.cells[earlier].estimate, sides[earlier]}, {*cell.estimate, sides[i]},
                    on_gpus ? margin : margin.value_or(0));
     });
     if (!cell.differs) agreeing.push_back(i);
@@ -87,8 +92,9 @@ std::set<std::string> swept_by_footprint(std::span<const Findings> all) {
   for (const Findings& findings : all) {
     std::map<std::pair<std::string, Labels>, Labels> seen;
     for (const Estimate& e : findings.estimates)
-      if (seen.try_emplace({e.name, conditions_of(e, findings.source, false)}, e.given)
-              .first->second != e.given)
+      if (key::footprint.is_in(e) &&
+          seen.try_emplace({e.name, conditions_of(e, findings.source, false)}, e.given)
+                  .first->second != e.given)
         names.insert(e.name);
   }
   return names;
@@ -132,12 +138,18 @@ void note_timer(Compared& curve) {
 }  // namespace
 
 Comparison compare(std::span<const Findings> findings, const ComparisonOptions& options) {
+  return compare(std::vector(findings.begin(), findings.end()), options);
+}
+
+Comparison compare(std::vector<Findings>&& findings, const ComparisonOptions& options) {
   Comparison comparison;
   comparison.options = options;
   const std::set<std::string> swept = swept_by_footprint(findings);
   std::map<std::pair<std::string, Labels>, std::size_t> row_of;
   const auto is_curve = [](const Findings& f) { return f.source.kind == SourceKind::imported; };
-  const auto reference = std::ranges::find_if_not(findings, is_curve);
+  std::optional<Findings> reference;
+  if (const auto first = std::ranges::find_if_not(findings, is_curve); first != findings.end())
+    reference = *first;
   for (std::size_t i = 0; i < findings.size(); ++i) {
     const Source& source = findings[i].source;
     Compared& side =
@@ -147,12 +159,12 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
           return f.source.device != source.device;
         }))
       note_timer(side);
-    if (is_curve(findings[i]) && reference != findings.end()) {
+    if (is_curve(findings[i]) && reference) {
       counterparts = counterparts_of(findings[i], *reference, options.path);
       side.method +=
           " texprobe times each fetch and removes its timer's cost. " + counterparts.account;
     }
-    for (const Estimate& estimate : findings[i].estimates) {
+    for (Estimate& estimate : std::exchange(findings[i].estimates, {})) {
       if (!is_wanted(estimate, options)) continue;
       const bool keep_footprint = swept.contains(estimate.name);
       const auto counterpart = counterparts.by_name.find(estimate.name);
@@ -164,7 +176,7 @@ Comparison compare(std::span<const Findings> findings, const ComparisonOptions& 
       if (is_new)
         comparison.rows.push_back(
             {estimate.name, given, std::vector<Comparison::Cell>(findings.size())});
-      comparison.rows[row->second].cells[i].estimate = estimate;
+      comparison.rows[row->second].cells[i].estimate = std::move(estimate);
     }
   }
   comparison.unmatched = std::erase_if(comparison.rows, [](const Comparison::Row& row) {

@@ -29,12 +29,12 @@ Comparison compare_files(const CommandLine& line) {
   line.read_into(options.only, "only", split_list);
   line.read_into(options.path, "path", from_name<Path>);
   // Windows are comparable only at one tolerance.
-  const Recording first = load_input(line, line.operands().front());
+  Recording first = load_input(line, line.operands().front());
   const AnalysisOptions analysis = read_analysis_options(line, first.options);
   std::vector<Findings> findings(line.operands().size());
   std::vector<std::string> notes(findings.size());
   in_parallel(findings.size(), [&](std::size_t i) {
-    const Recording recording = i == 0 ? first : load_input(line, line.operands()[i]);
+    const Recording recording = i == 0 ? std::move(first) : load_input(line, line.operands()[i]);
     findings[i] = analyze(recording, analysis);
     for (Estimate& estimate : findings[i].estimates) estimate.evidence = std::vector<std::size_t>{};
     notes[i] = recording.note;
@@ -44,7 +44,7 @@ Comparison compare_files(const CommandLine& line) {
     refuse_curve_options(line);
     demand(!options.path, "--path is for another tool's curve, and not for a recording");
   }
-  Comparison comparison = compare(findings, options);
+  Comparison comparison = compare(std::move(findings), options);
   for (std::size_t i = 0; i < notes.size(); ++i) {
     comparison.recordings[i].name = line.operands()[i];
     comparison.recordings[i].note = notes[i];

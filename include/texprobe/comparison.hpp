@@ -78,4 +78,7 @@ struct Comparison {
 /// Sets `findings` side by side. The caller fills in each recording's `name` and `note`.
 Comparison compare(std::span<const Findings> findings, const ComparisonOptions& options = {});
 
+/// The same, with the estimates moved out of `findings`, which halves the memory for many of them.
+Comparison compare(std::vector<Findings>&& findings, const ComparisonOptions& options = {});
+
 }  // namespace texprobe
