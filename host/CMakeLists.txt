@@ -15,32 +15,28 @@ if(TEXPROBE_HAS_CUDA)
   target_link_libraries(texprobe_library PRIVATE "$<BUILD_INTERFACE:CUDA::cudart_static>")
 endif()
 
-texprobe_add_folders(texprobe_report report)
+# What the program and the labs' page add to the library.
+texprobe_add_folders(texprobe_front_objects options report teaching/labs)
 file(GLOB assets CONFIGURE_DEPENDS report/document/assets/*)
-texprobe_embed(texprobe_report report_assets "${CMAKE_CURRENT_SOURCE_DIR}/report/document/assets"
+texprobe_embed(texprobe_front_objects report_assets "${CMAKE_CURRENT_SOURCE_DIR}/report/document/assets"
                ${assets} ${TEXPROBE_PROBE_CHARTS} ${TEXPROBE_CHART_FILES})
-
-texprobe_add_folders(texprobe_labs options teaching/labs)
-target_link_libraries(texprobe_labs PRIVATE cxxopts::cxxopts texprobe_logging)
+target_link_libraries(texprobe_front_objects PRIVATE cxxopts::cxxopts texprobe_logging)
 # Its regular expressions are slow to compile, and would overflow the stack on a long argument.
-target_compile_definitions(texprobe_labs PRIVATE CXXOPTS_NO_REGEX)
+target_compile_definitions(texprobe_front_objects PRIVATE CXXOPTS_NO_REGEX)
 # The instructor's notes stay out of the program, which students have.
 file(GLOB handouts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*.md")
-texprobe_embed(texprobe_labs lab_files "${PROJECT_SOURCE_DIR}/labs" ${handouts} questions.json)
+texprobe_embed(texprobe_front_objects lab_files "${PROJECT_SOURCE_DIR}/labs" ${handouts} questions.json)
 
-# What the program and the labs' page add to the library.
-texprobe_add_archive(texprobe_front texprobe_report texprobe_labs)
+texprobe_add_archive(texprobe_front texprobe_front_objects)
 target_link_libraries(texprobe_front PUBLIC texprobe_library texprobe_logging)
 add_subdirectory(teaching/page)
 if(EMSCRIPTEN)
   return()
 endif()
 
-texprobe_add_folders(texprobe_classes teaching/classes)
-texprobe_add_folders(texprobe_commands cli)
-target_link_libraries(texprobe_classes PRIVATE texprobe_logging)
+texprobe_add_folders(texprobe_commands cli teaching/classes)
 target_link_libraries(texprobe_commands PRIVATE texprobe_logging)
-texprobe_add_archive(texprobe_cli texprobe_classes texprobe_commands)
+texprobe_add_archive(texprobe_cli texprobe_commands)
 target_link_libraries(texprobe_cli PUBLIC texprobe_front PRIVATE "${TEXPROBE_UTF8PROC}")
 
 add_executable(texprobe cli/main.cpp)
