@@ -11,6 +11,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+# The packages of RapidJSON differ in what they give CMake.
+find_path(TEXPROBE_RAPIDJSON rapidjson/reader.h REQUIRED)
+include_directories(SYSTEM "${TEXPROBE_RAPIDJSON}")
 # Debian's utf8proc has no CMake package, and the portable build's compiler does not know its folder.
 find_library(TEXPROBE_UTF8PROC NAMES ${utf8proc_archive} utf8proc REQUIRED
              PATH_SUFFIXES "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")

@@ -2,7 +2,7 @@
 # and dependencies.cmake: the page draws no report, and uses only the headers of its libraries.
 
 set(TEXPROBE_CLASSROOM_TOOLS "${PROJECT_SOURCE_DIR}/.deps/classroom" CACHE PATH
-    "The prefix with Boost, cxxopts, fast_float, fmt, nlohmann_json, spdlog and node_modules/marked")
+    "The prefix with Boost, cxxopts, fast_float, fmt, nlohmann_json, RapidJSON, spdlog and node_modules/marked")
 
 foreach(library Boost::headers cxxopts::cxxopts nlohmann_json::nlohmann_json Threads::Threads)
   add_library(${library} INTERFACE IMPORTED GLOBAL)

@@ -56,11 +56,11 @@ with_conda() {
 }
 
 host_packages=(g++ cmake ninja-build libboost-dev libcxxopts-dev libspdlog-dev libfmt-dev
-  nlohmann-json3-dev libutf8proc-dev libgtest-dev libgmock-dev)
-if [ ! -x "$deps/host/bin/cmake" ]; then
+  nlohmann-json3-dev rapidjson-dev libutf8proc-dev libgtest-dev libgmock-dev)
+if [ ! -f "$deps/host/include/rapidjson/reader.h" ]; then
   mapfile -t missing < <(absent "${host_packages[@]}")
   if [ "${#missing[@]}" -gt 0 ] && ! with_apt "${missing[@]}" &&
-    ! with_conda host gxx=14 cmake ninja libboost-devel cxxopts spdlog nlohmann_json libutf8proc gtest gmock; then
+    ! with_conda host gxx=14 cmake ninja libboost-devel cxxopts spdlog nlohmann_json rapidjson libutf8proc gtest gmock; then
     say "these Debian packages are missing: ${missing[*]}"
     say "install them as root, or put micromamba on the PATH; TEXPROBE_NO_SETUP=1 skips this check"
     exit 1
@@ -100,10 +100,10 @@ if [[ $wishes == *" portable "* ]] && [ ! -d "$deps/portable" ]; then
 fi
 
 if [[ $wishes == *" classroom "* ]] &&
-  ! [[ -f $deps/classroom/include/cxxopts.hpp && -d $deps/classroom/node_modules/marked ]]; then
+  ! [[ -f $deps/classroom/include/rapidjson/reader.h && -d $deps/classroom/node_modules/marked ]]; then
   # Debian's Emscripten is too old for C++20's ranges.
-  [ -f "$deps/classroom/include/cxxopts.hpp" ] ||
-    with_conda classroom emscripten=4.0.9 libboost-headers cxxopts fast_float nlohmann_json spdlog || {
+  [ -f "$deps/classroom/include/rapidjson/reader.h" ] ||
+    with_conda classroom emscripten=4.0.9 libboost-headers cxxopts fast_float nlohmann_json rapidjson spdlog || {
     say "the labs' page needs Emscripten from conda-forge; put micromamba on the PATH"
     exit 1
   }

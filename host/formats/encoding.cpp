@@ -4,6 +4,7 @@
 
 #include <boost/endian/arithmetic.hpp>
 #include <boost/locale/encoding_utf.hpp>
+#include <cstring>
 #include <memory>
 
 #include "host/formats/limits.hpp"
@@ -45,11 +46,24 @@ void check_no_nul(std::string_view text) {
     throw InputError("it is not a text file in UTF-8, or in UTF-16 with a byte order mark");
 }
 
-std::string_view without_mark(std::string_view bytes) {
-  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
 }  // namespace
+
+bool is_utf8(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  // Most text is ASCII, which is passed over a word at a time.
+  const auto is_ascii_word = [](const char* at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, sizeof word);
+    return (word & 0x8080'8080'8080'8080) == 0;
+  };
+  for (const char *next = bytes.data(), *const end = next + bytes.size(); next != end;) {
+    if (end - next >= 8 && is_ascii_word(next))
+      next += 8;
+    else if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end)))
+      return false;
+  }
+  return true;
+}
 
 std::optional<std::string_view> utf8_in(std::string_view bytes) {
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0"))
@@ -58,14 +72,7 @@ std::optional<std::string_view> utf8_in(std::string_view bytes) {
   if (is_utf16(bytes)) return std::nullopt;
   bytes = without_mark(bytes);
   check_no_nul(bytes);
-  namespace utf = boost::locale::utf;
-  for (const char *next = bytes.data(), *const end = next + bytes.size(); next != end;) {
-    if (static_cast<unsigned char>(*next) < 0x80)
-      ++next;
-    else if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end)))
-      return std::nullopt;
-  }
-  return bytes;
+  return is_utf8(bytes) ? std::optional{bytes} : std::nullopt;
 }
 
 std::string as_utf8(std::string_view bytes) {

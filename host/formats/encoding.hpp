@@ -10,6 +10,10 @@ namespace texprobe::formats {
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
+inline std::string_view without_mark(std::string_view bytes) {
+  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 /// The text in `bytes`, without its byte order mark. UTF-16 that has one is converted, and what is
 /// not UTF-8 is taken for Windows-1252. Throws InputError if they are not text, or too much to
 /// convert.
@@ -17,6 +21,8 @@ std::string as_utf8(std::string_view bytes);
 
 /// The same as a part of `bytes`; nothing if they need converting.
 std::optional<std::string_view> utf8_in(std::string_view bytes);
+
+bool is_utf8(std::string_view bytes);
 
 inline bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");

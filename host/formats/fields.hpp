@@ -64,10 +64,10 @@ void visit_unfinished(auto& unfinished, auto visit) {
 }
 
 /// A measurement has the same three names as a chase for what was granted.
-inline std::string recorded_name(const Field& field) {
-  const bool granted =
-      field.name == "carveout_bytes" || field.name == "window_cycles" || field.name == "sm";
-  return (granted ? "asked_" : "") + std::string{field.name};
+inline std::string_view recorded_name(const Field& field) {
+  if (field.name == "carveout_bytes") return "asked_carveout_bytes";
+  if (field.name == "window_cycles") return "asked_window_cycles";
+  return field.name == "sm" ? "asked_sm" : field.name;
 }
 
 /// All but its `readings`, which depend on the kernel.

@@ -35,19 +35,19 @@ constexpr double most_zeros = 0x1p47;
 /// would leave a default in force.
 class Entry {
  public:
-  explicit Entry(const nlohmann::json& json) : json_{&json} {
-    demand(json.is_object(),
-           "expected an object in braces, found " + std::string{json.type_name()});
+  explicit Entry(const Json& json) : json_{&json} {
+    demand(json.kind() == JsonKind::object,
+           "expected an object in braces, found " + name_of(json.kind()));
   }
 
-  [[nodiscard]] bool has(const char* name) const { return json_->contains(name); }
+  [[nodiscard]] bool has(const char* name) const { return json_->find(name) != nullptr; }
 
   /// What `read` makes of the field, or else `usual`.
   template <class T>
   T get(const char* name, T usual, auto read) {
     find_or_add(asked_, name);
     if (!has(name)) return usual;
-    return within(name, [&]() -> T { return read(json_->at(name)); });
+    return within(name, [&]() -> T { return read(*json_->find(name)); });
   }
 
   auto get(const char* name, auto read) {
@@ -56,94 +56,92 @@ class Entry {
   }
 
   void refuse_others() const {
-    for (const auto& field : json_->items())
+    for (const JsonField& field : json_->fields())
       demand(
-          std::ranges::count(asked_, field.key()) > 0,
-          fmt::format("it has no use for \"{}\"; its fields are {}", field.key(), joined(asked_)));
+          std::ranges::count(asked_, field.name) > 0,
+          fmt::format("it has no use for \"{}\"; its fields are {}", field.name, joined(asked_)));
   }
 
  private:
-  const nlohmann::json* json_;
+  const Json* json_;
   std::vector<std::string> asked_;
 };
 
-void expect(bool holds, const std::string& wanted, const nlohmann::json& found) {
-  demand(holds, [&] {
-    return "expected " + wanted + ", found " +
-           (found.is_primitive() && !found.is_string() ? found.dump() : found.type_name());
-  });
+std::string text_in(const Json& json) {
+  expect(json.kind() == JsonKind::string, json, "text");
+  return std::string{json.text()};
 }
 
-std::string text_in(const nlohmann::json& json) {
-  expect(json.is_string(), "text", json);
-  return json.get<std::string>();
+bool flag_in(const Json& json) {
+  expect(json.kind() == JsonKind::boolean, json, "true or false");
+  return json.text() == "true";
 }
 
-bool flag_in(const nlohmann::json& json) {
-  expect(json.is_boolean(), "true or false", json);
-  return json.get<bool>();
+std::span<const Json> list_in(const Json& json) {
+  expect(json.kind() == JsonKind::array, json, "a list");
+  return json.items();
 }
 
 auto whole_from(std::uint64_t least, std::uint64_t most) {
-  return [=](const nlohmann::json& json) {
-    expect(json.is_number_unsigned() && json.get<std::uint64_t>() >= least &&
-               json.get<std::uint64_t>() <= most,
-           fmt::format("a whole number from {} to {}", least, most), json);
-    return json.get<std::uint64_t>();
+  return [=](const Json& json) {
+    const std::optional<std::uint64_t> whole = json.as<std::uint64_t>();
+    expect(whole && *whole >= least && *whole <= most, json,
+           fmt::format("a whole number from {} to {}", least, most));
+    return *whole;
   };
 }
 
 template <class Enum>
-Enum choice_in(const nlohmann::json& json) {
+Enum choice_in(const Json& json) {
   return from_name<Enum>(text_in(json));
 }
 
 /// Whether the field has the `second` of two values.
 auto is_second(const char* noun, const char* first, const char* second) {
-  return [=](const nlohmann::json& json) {
+  return [=](const Json& json) {
     return position_among(std::array{first, second}, text_in(json), noun) == 1;
   };
 }
 
 /// One item stands for a list of one.
-std::vector<nlohmann::json> items_in(const nlohmann::json& json, std::size_t most) {
-  if (!json.is_array()) return {json};
-  demand(!json.empty() && json.size() <= most,
-         fmt::format("expected from 1 to {} items, found {}", most, json.size()));
-  return {json.begin(), json.end()};
+std::span<const Json> items_in(const Json& json, std::size_t most) {
+  if (json.kind() != JsonKind::array) return {&json, 1};
+  demand(!json.items().empty() && json.items().size() <= most,
+         fmt::format("expected from 1 to {} items, found {}", most, json.items().size()));
+  return json.items();
 }
 
-Coord sides_in(const nlohmann::json& json) {
+Coord sides_in(const Json& json) {
   Coord sides{1, 1, 1};
-  std::ranges::transform(items_in(json, 3), sides.begin(), [](const nlohmann::json& side) {
+  std::ranges::transform(items_in(json, 3), sides.begin(), [](const Json& side) {
     return static_cast<std::uint32_t>(whole_from(1, INT32_MAX)(side));
   });
   return sides;
 }
 
-std::string bytes_of_number(const nlohmann::json& json, Number type) {
+std::string bytes_of_number(const Json& json, Number type) {
   const std::uint32_t size = bytes_of(type);
   std::uint64_t bits = 0;
   if (is_float(type)) {
     demand(type != Number::float16, "give a float16 as the uint16 that has its bits");
-    expect(json.is_number() && (size == 8 || std::abs(json.get<double>()) <= 0x1.ffffffp127),
-           "a number that fits " + name_of(type), json);
-    bits = size == 8 ? std::bit_cast<std::uint64_t>(json.get<double>())
-                     : std::bit_cast<std::uint32_t>(json.get<float>());
-  } else if (json.is_boolean()) {
-    bits = json.get<bool>() ? 1 : 0;
+    const std::optional<double> number = json.as<double>();
+    expect(number && (size == 8 || std::abs(*number) <= 0x1.ffffffp127), json,
+           "a number that fits " + name_of(type));
+    bits = size == 8 ? std::bit_cast<std::uint64_t>(*number)
+                     : std::bit_cast<std::uint32_t>(static_cast<float>(*number));
+  } else if (json.kind() == JsonKind::boolean) {
+    bits = flag_in(json) ? 1 : 0;
   } else {
     const std::uint64_t most = UINT64_MAX >> (64 - (8 * size) + (is_unsigned(type) ? 0 : 1));
-    bits = json.is_number_integer() ? json.get<std::uint64_t>() : 0;
-    expect(json.is_number_unsigned()
-               ? bits <= most
-               : json.is_number_integer() && !is_unsigned(type) && ~bits <= most,
-           "a whole number that fits " + name_of(type), json);
+    const std::optional<std::uint64_t> whole = json.as<std::uint64_t>();
+    bits = whole.value_or(static_cast<std::uint64_t>(json.as<std::int64_t>().value_or(0)));
+    expect(whole ? bits <= most : !is_unsigned(type) && ~bits <= most, json,
+           "a whole number that fits " + name_of(type));
   }
   return {std::bit_cast<std::array<char, 8>>(bits).data(), size};
 }
 
-Number number_type_in(const nlohmann::json& json) {
+Number number_type_in(const Json& json) {
   return text_in(json) == "bool" ? Number::uint8 : choice_in<Number>(json);
 }
 
@@ -182,18 +180,19 @@ void read_sampling(Entry& entry, LaunchImage& image) {
   image.interpolates = entry.get("filter", false, is_second("filter", "point", "linear"));
   image.normalized_values = entry.get("read", false, is_second("read", "element", "normalized"));
   image.normalized_coordinates = entry.get("normalized_coordinates", false, flag_in);
-  image.address = entry.get("address", image.address, [](const nlohmann::json& json) {
-    const std::vector<nlohmann::json> modes = items_in(json, 3);
+  image.address = entry.get("address", image.address, [](const Json& json) {
+    const std::span<const Json> modes = items_in(json, 3);
     std::array<Address, 3> address{};
     for (std::size_t axis = 0; axis < address.size(); ++axis)
       address[axis] = choice_in<Address>(modes[std::min(axis, modes.size() - 1)]);
     return address;
   });
-  image.border = entry.get("border", image.border, [](const nlohmann::json& json) {
+  image.border = entry.get("border", image.border, [](const Json& json) {
     std::array<float, 4> border{};
-    std::ranges::transform(items_in(json, 4), border.begin(), [](const nlohmann::json& channel) {
-      expect(channel.is_number() && std::abs(channel.get<double>()) < 1e38, "a float", channel);
-      return channel.get<float>();
+    std::ranges::transform(items_in(json, 4), border.begin(), [](const Json& channel) {
+      const std::optional<double> number = channel.as<double>();
+      expect(number && std::abs(*number) < 1e38, channel, "a float");
+      return static_cast<float>(*number);
     });
     return border;
   });
@@ -228,19 +227,19 @@ class LaunchReader {
   explicit LaunchReader(const std::function<FileView(const std::string&)>& open) : open_{&open} {}
 
   /// An argument, or a constant.
-  LaunchValue value_in(const nlohmann::json& json, const std::string& name) {
+  LaunchValue value_in(const Json& json, const std::string& name) {
     LaunchValue value{name};
     Entry entry{json};
     if (entry.has("value")) {
       value.type = entry.get("type", number_type_in);
-      value.bytes = entry.get("value", [&](const nlohmann::json& numbers) {
+      value.bytes = entry.get("value", [&](const Json& numbers) {
         return joined(
             items_in(numbers, most_argument_bytes),
-            [&](const nlohmann::json& number) { return bytes_of_number(number, *value.type); }, "");
+            [&](const Json& number) { return bytes_of_number(number, *value.type); }, "");
       });
     } else if (entry.has("bytes")) {
       value.opaque = true;
-      value.bytes = entry.get("bytes", [&](const nlohmann::json& file) {
+      value.bytes = entry.get("bytes", [&](const Json& file) {
         const FileView view = (*open_)(text_in(file));
         demand(view.bytes.size() <= most_variable_bytes, text_in(file) + " is over " +
                                                              format_bytes(most_variable_bytes) +
@@ -250,9 +249,8 @@ class LaunchReader {
         value.type = array.type;
         return std::string{array.bytes};
       });
-      value.links = entry.get("fields", value.links, [&](const nlohmann::json& fields) {
-        return links_in(fields, value);
-      });
+      value.links = entry.get("fields", value.links,
+                              [&](const Json& fields) { return links_in(fields, value); });
     } else {
       value.bytes.resize(sizeof(std::uint64_t));
       value.links = {link_in(entry, name)};
@@ -272,10 +270,10 @@ class LaunchReader {
 
   static NumberArray zeros_in(Entry& entry) {
     NumberArray zeros{entry.get("type", number_type_in)};
-    zeros.shape = entry.get("zeros", [](const nlohmann::json& json) {
+    zeros.shape = entry.get("zeros", [](const Json& json) {
       std::vector<std::uint64_t> shape;
       double count = 1;
-      for (const nlohmann::json& side : items_in(json, 32))
+      for (const Json& side : items_in(json, 32))
         count *= static_cast<double>(shape.emplace_back(whole_from(1, UINT64_MAX)(side)));
       demand(count <= most_zeros, "that is too large for any memory");
       return shape;
@@ -283,10 +281,9 @@ class LaunchReader {
     return zeros;
   }
 
-  std::vector<LaunchLink> links_in(const nlohmann::json& fields, const LaunchValue& value) {
-    expect(fields.is_array(), "a list", fields);
+  std::vector<LaunchLink> links_in(const Json& fields, const LaunchValue& value) {
     std::vector<LaunchLink> links;
-    for (const nlohmann::json& field : fields) {
+    for (const Json& field : list_in(fields)) {
       Entry entry{field};
       const std::uint64_t at = entry.get("at_byte", whole_from(0, UINT32_MAX));
       demand(at % 8 == 0 && at + 8 <= value.bytes.size() &&
@@ -313,7 +310,7 @@ class LaunchReader {
       memory.numbers = zeros_in(entry);
     } else {
       memory.kind = static_cast<LaunchMemory::Kind>(position);
-      memory.numbers = entry.get(kinds[position], [&](const nlohmann::json& file) {
+      memory.numbers = entry.get(kinds[position], [&](const Json& file) {
         return array_in(text_in(file), (*open_)(text_in(file)));
       });
       const std::string file = entry.get(kinds[position], text_in);
@@ -342,19 +339,19 @@ class LaunchReader {
   std::map<std::string, std::size_t> buffers_;
 };
 
-std::vector<LaunchValue> constants_in(const nlohmann::json& json, LaunchReader& reader) {
+std::vector<LaunchValue> constants_in(const Json& json, LaunchReader& reader) {
   // The names go into code, so they can be nothing else.
   static const std::regex identifier{R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)"};
-  expect(json.is_object(), "an object with a field for each variable", json);
+  expect(json.kind() == JsonKind::object, json, "an object with a field for each variable");
+  std::map<std::string, Json> by_name;
+  for (const auto& [name, value] : json.fields()) by_name[std::string{name}] = value;
   std::vector<LaunchValue> constants;
-  for (const auto& field : json.items()) {
-    const std::string& name = field.key();
-    const nlohmann::json& value = field.value();
+  for (const auto& [name, value] : by_name) {
     demand(name.size() <= 200 && std::regex_match(name, identifier),
            "'" + name.substr(0, 200) + "' is not the name of a variable");
-    constants.push_back(within(name, [&] {
-      return reader.value_in(value.is_string() ? nlohmann::json{{"bytes", value}} : value, name);
-    }));
+    const JsonField file{"bytes", value};
+    const Json entry = value.kind() == JsonKind::string ? Json{std::span{&file, 1}} : value;
+    constants.push_back(within(name, [&, &name = name] { return reader.value_in(entry, name); }));
   }
   return constants;
 }
@@ -363,8 +360,9 @@ std::vector<LaunchValue> constants_in(const nlohmann::json& json, LaunchReader& 
 
 KernelLaunch launch_from(std::string_view json,
                          const std::function<FileView(const std::string&)>& open) {
-  const nlohmann::json root = with_text(json, parse_json);
-  Entry entry{root};
+  const JsonDocument document =
+      with_text(json, [](std::string_view text) { return JsonDocument{text}; });
+  Entry entry{document.root()};
   const std::string schema = entry.get("schema", std::string{}, text_in);
   demand(schema == launch_schema,
          schema.starts_with("texprobe.launch/")
@@ -383,12 +381,8 @@ KernelLaunch launch_from(std::string_view json,
       static_cast<std::uint32_t>(entry.get("shared_bytes", std::uint64_t{0}, whole_from(0, mib)));
 
   LaunchReader reader{open};
-  const nlohmann::json arguments = entry.get("arguments", [](const nlohmann::json& list) {
-    expect(list.is_array(), "a list", list);
-    return list;
-  });
   std::size_t argument_bytes = 0;
-  for (const nlohmann::json& argument : arguments) {
+  for (const Json& argument : entry.get("arguments", list_in)) {
     const std::string name = "argument " + std::to_string(launch.arguments.size());
     launch.arguments.push_back(within(name, [&] { return reader.value_in(argument, name); }));
     argument_bytes += launch.arguments.back().bytes.size();
@@ -397,9 +391,8 @@ KernelLaunch launch_from(std::string_view json,
                        "give \"array\"",
                        name, argument_bytes, most_argument_bytes));
   }
-  launch.constants = entry.get("constants", launch.constants, [&](const nlohmann::json& object) {
-    return constants_in(object, reader);
-  });
+  launch.constants = entry.get("constants", launch.constants,
+                               [&](const Json& object) { return constants_in(object, reader); });
   entry.refuse_others();
   launch.memories = std::move(reader.memories);
   return launch;

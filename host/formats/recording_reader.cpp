@@ -17,10 +17,7 @@
 namespace texprobe::formats {
 namespace {
 
-using Json = nlohmann::json;
-
-/// A larger text is parsed only if it names a schema of ours, since parsing takes 20 times its
-/// size.
+/// A larger text is built into a document only if it names a schema of ours, to spare the memory.
 constexpr std::size_t most_foreign_bytes = mib;
 
 /// What the runs take over from `common` is copied for each, so a small file could fill memory. A
@@ -29,30 +26,28 @@ constexpr std::size_t least_copy_allowance = std::size_t{1} << 22U;
 
 using detail::within;
 
-void expect(bool holds, const Json& json, std::string_view wanted) {
-  if (holds) return;
-  throw InputError("expected " + std::string{wanted} + ", found " +
-                   (json.is_number() ? json.dump() : json.type_name()));
+Stored stored_number(const Json& json) {
+  if (const auto whole = json.as<std::uint64_t>()) return *whole;
+  const std::optional<double> number = json.as<double>();
+  expect(number.has_value(), json, "a number that fits a double");
+  const bool whole = *number >= 0 && *number < 0x1p53 && *number == std::floor(*number);
+  return whole ? Stored{static_cast<std::uint64_t>(*number)} : *number;
 }
 
 Stored stored_in(const Json& json) {
-  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
-  if (json.is_number()) {
-    const double number = json.get<double>();
-    const bool whole = number >= 0 && number < 0x1p53 && number == std::floor(number);
-    return whole ? Stored{static_cast<std::uint64_t>(number)} : number;
+  switch (json.kind()) {
+    case JsonKind::number: return stored_number(json);
+    case JsonKind::string: return std::string{json.text()};
+    case JsonKind::boolean: return json.text() == "true";
+    case JsonKind::null: return {};
+    default: break;
   }
-  if (json.is_string()) return json.get<std::string>();
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_null()) return {};
   Coord shape{};
-  expect(
-      json.is_array() && json.size() == shape.size() && std::ranges::all_of(json, &Json::is_number),
-      json, "one value, or [x, y, z]");
-  for (std::size_t axis = 0; axis < shape.size(); ++axis)
-    from_stored(json[axis].is_number_unsigned() ? Stored{json[axis].get<std::uint64_t>()}
-                                                : json[axis].get<double>(),
-                shape[axis]);
+  expect(json.items().size() == shape.size(), json, "one value, or [x, y, z]");
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    expect(json.items()[axis].kind() == JsonKind::number, json, "one value, or [x, y, z]");
+    from_stored(stored_number(json.items()[axis]), shape[axis]);
+  }
   return shape;
 }
 
@@ -60,9 +55,8 @@ template <class T>
 void read(const Json& json, T& value) {
   // Most of a recording is counts and cycles.
   if constexpr (std::is_same_v<T, std::uint32_t>) {
-    const auto* const whole = json.get_ptr<const Json::number_unsigned_t*>();
-    if (whole != nullptr && *whole <= UINT32_MAX) {
-      value = static_cast<T>(*whole);
+    if (const std::optional<T> whole = json.as<T>()) {
+      value = *whole;
       return;
     }
   }
@@ -83,13 +77,15 @@ void read(const Json& json, Sweep& sweep) {
 }
 
 void read(const Json& json, Histogram& histogram) {
-  expect(json.is_array() && json.size() % 2 == 0, json, "a list of cycles and counts by turns");
-  histogram.reserve(json.size() / 2);
-  for (std::size_t i = 0; i < json.size(); i += 2) {
+  const std::span<const Json> items = json.items();
+  expect(json.kind() == JsonKind::array && items.size() % 2 == 0, json,
+         "a list of cycles and counts by turns");
+  histogram.reserve(items.size() / 2);
+  for (std::size_t i = 0; i < items.size(); i += 2) {
     std::uint32_t cycles = 0;
     std::uint32_t count = 0;
-    read(json[i], cycles);
-    read(json[i + 1], count);
+    read(items[i], cycles);
+    read(items[i + 1], count);
     if (count != 0) histogram.emplace_back(cycles, count);
   }
   if (std::ranges::adjacent_find(histogram, std::greater_equal{}, &Histogram::value_type::first) ==
@@ -101,46 +97,44 @@ void read(const Json& json, Histogram& histogram) {
 
 template <class T>
 void read(const Json& json, std::vector<T>& values) {
-  expect(json.is_array(), json, "a list");
-  values.assign(json.size(), T{});
-  for (std::size_t i = 0; i < values.size(); ++i) read(json[i], values[i]);
+  expect(json.kind() == JsonKind::array, json, "a list");
+  values.assign(json.items().size(), T{});
+  for (std::size_t i = 0; i < values.size(); ++i) read(json.items()[i], values[i]);
 }
 
 template <class T>
 void read(const Json& json, std::map<std::string, T>& values) {
-  expect(json.is_object(), json, "an object");
-  for (const auto& item : json.items()) read(item.value(), values[item.key()]);
+  expect(json.kind() == JsonKind::object, json, "an object");
+  for (const auto& [name, value] : json.fields()) read(value, values[std::string{name}]);
 }
 
 /// A visitor that fills each field that `object` has, and leaves the others as they are.
 auto reader_of(const Json& object) {
-  expect(object.is_object(), object, "an object");
+  expect(object.kind() == JsonKind::object, object, "an object");
   // A run has few of the many fields, and a name's length and initial rule out most of the others.
   const auto digest_of = [](std::string_view name) {
     return static_cast<std::uint8_t>(name.empty() ? 0 : (26 * std::ssize(name)) + name.front());
   };
   std::bitset<256> digests;
-  for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
-    digests.set(digest_of(name));
+  for (const JsonField& field : object.fields()) digests.set(digest_of(field.name));
   return [&object, digests, digest_of](std::string_view name, auto& field) {
     if (!digests[digest_of(name)]) return;
-    if (const auto found = object.find(name); found != object.end())
-      within(name, [&] { read(*found, field); });
+    if (const Json* const found = object.find(name)) within(name, [&] { read(*found, field); });
   };
 }
 
 const Json& member(const Json& object, const char* name) {
-  if (!object.is_object() || !object.contains(name))
-    throw InputError(std::string{"\""} + name + "\" is missing");
-  return object.at(name);
+  const Json* const found = object.find(name);
+  if (found == nullptr) throw InputError(std::string{"\""} + name + "\" is missing");
+  return *found;
 }
 
 template <class Action>
 void for_each_in(const Json& object, const char* name, Action action) {
   const Json& list = member(object, name);
-  within(name, [&] { expect(list.is_array(), list, "a list"); });
-  for (std::size_t i = 0; i < list.size(); ++i)
-    within(std::string{name} + "[" + std::to_string(i) + "]", [&] { action(list[i]); });
+  within(name, [&] { expect(list.kind() == JsonKind::array, list, "a list"); });
+  for (std::size_t i = 0; i < list.items().size(); ++i)
+    within(std::string{name} + "[" + std::to_string(i) + "]", [&] { action(list.items()[i]); });
 }
 
 void check_timed_run(const Run& run) {
@@ -207,7 +201,7 @@ void read_run(const Json& fields, Run& run, bool names_its_kernel = true) {
   auto& readings = run.measurement.readings;
   for (const char* const name : kernel.readings) {
     std::optional<double> reading;
-    if (!fields.contains(name)) continue;
+    if (fields.find(name) == nullptr) continue;
     reader(name, reading);
     readings.erase(name);
     if (reading) readings.emplace(name, *reading);
@@ -227,7 +221,7 @@ void read_series(const Json& series, bool of_version_1, std::vector<Run>& runs,
       within("common", [&, &run = start->second] { read_run(common, run, &kernel == &usual); });
     return start->second;
   };
-  const std::size_t copied = values_in(start_for(usual)) * member(series, "runs").size();
+  const std::size_t copied = values_in(start_for(usual)) * member(series, "runs").items().size();
   demand(copied <= copy_allowance, "common: it holds too many times to copy into every run");
   copy_allowance -= copied;
   for_each_in(series, "runs", [&](const Json& fields) {
@@ -263,7 +257,7 @@ void read_unfinished(const Json& fields, Recording& recording) {
 
 void check_schema(const Json& root) {
   std::string schema;
-  if (root.is_object()) reader_of(root)("schema", schema);
+  if (root.kind() == JsonKind::object) reader_of(root)("schema", schema);
   if (schema == recording_schema || schema == recording_1::schema) return;
   if (schema.starts_with("texprobe.findings/"))
     throw InputError("these are findings; give the recording that they came from");
@@ -282,8 +276,9 @@ void check_schema(const Json& root) {
 Recording recording_from_json(std::string_view text) {
   const bool foreign =
       text.size() > most_foreign_bytes && text.find("\"texprobe.") == std::string_view::npos;
-  if (foreign) check_json_limits(text);
-  Json root = foreign ? Json{} : parse_json(text);
+  if (foreign) check_json(text);
+  const JsonDocument document{foreign ? "{}" : text};
+  const Json& root = document.root();
   check_schema(root);
   Recording recording;
   const Json& source = member(root, "source");
@@ -292,33 +287,37 @@ Recording recording_from_json(std::string_view text) {
     visit_source(recording.source, reader_of(source));
   });
   visit_provenance(recording, reader_of(root));
-  const bool of_version_1 = root.at("schema").get<std::string>() == recording_1::schema;
+  const bool of_version_1 = member(root, "schema").text() == recording_1::schema;
+  std::size_t runs = 0;
+  for_each_in(root, "series", [&](const Json& series) {
+    if (const Json* const list = series.find("runs")) runs += list->items().size();
+  });
+  recording.runs.reserve(std::min(runs, most_json_items));
   std::size_t copy_allowance = std::max(least_copy_allowance, text.size());
   for_each_in(root, "series", [&](const Json& series) {
     read_series(series, of_version_1, recording.runs, copy_allowance);
   });
-  if (root.contains("requests")) {
+  if (root.find("requests") != nullptr) {
     for_each_in(root, "requests", [&](const Json& fields) {
       visit_request(recording.requests.emplace_back(), reader_of(fields));
     });
   }
-  if (root.contains("options"))
-    within("options", [&] { read_options(root.at("options"), recording.options); });
-  if (root.contains("unfinished"))
-    within("unfinished", [&] { read_unfinished(root.at("unfinished"), recording); });
-  if (root.contains("limits")) {
+  if (const Json* const options = root.find("options"))
+    within("options", [&] { read_options(*options, recording.options); });
+  if (const Json* const unfinished = root.find("unfinished"))
+    within("unfinished", [&] { read_unfinished(*unfinished, recording); });
+  if (root.find("limits") != nullptr) {
     for_each_in(root, "limits", [&](const Json& fields) {
       visit_limit(recording.limits.emplace_back(), reader_of(fields));
       demand(std::ranges::min(recording.limits.back().extent) > 0, "extent must be above 0");
     });
   }
-  if (root.contains("curve")) {
+  if (root.find("curve") != nullptr) {
     for_each_in(root, "curve",
                 [&](const Json& fields) { read_curve_point(fields, recording.curve); });
   }
   if (recording.runs.empty() == recording.curve.empty())
     throw InputError("a recording holds either runs or a curve");
-  discard(root);
   if (of_version_1) recording_1::complete(recording);
   return recording;
 }

@@ -18,7 +18,8 @@ auto writer_of(OrderedJson& object) {
 /// runs of one kernel.
 void visit_run(const Run& run, auto visit) {
   const Kernel& kernel = run.experiment.kernel();
-  for (const Field& field : kernel.fields) visit(recorded_name(field), field.get(*run.experiment));
+  for (const Field& field : kernel.fields)
+    visit(std::string{recorded_name(field)}, field.get(*run.experiment));
   visit_measurement(run.measurement, visit);
   for (const char* const name : kernel.readings) {
     const auto reading = run.measurement.readings.find(name);

@@ -66,7 +66,7 @@ TEST(schema, has_the_entry_that_each_setting_and_reading_calls_for) {
       EXPECT_THAT(run["properties"]["kernel"]["enum"], ::testing::Contains(name));
     const Experiment usual{*kernel};
     for (const Field& field : kernel->fields) {
-      const std::string name = formats::recorded_name(field);
+      const std::string name{formats::recorded_name(field)};
       SCOPED_TRACE(std::string{kernel->names.front()} + " " + name);
       ASSERT_TRUE(run["properties"].contains(name));
       expect_entry(schema, run["properties"][name], field, field.get(*usual));

@@ -128,8 +128,11 @@ TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
          "1024 times for 9 timed fetches"},
         {with(good, R"("path":"tex1d")", R"("path":"tex4d")"), "unknown path 'tex4d'"},
         {std::string(100, '[') + std::string(100, ']'), "nests more than"},
-        {with(good, R"("seed":1)", R"("seed":NaN)"),
-         "not valid JSON: parse error at line 7, column 8"},
+        {with(good, R"("seed":1)", R"("seed":NaN)"), "line 7: not valid JSON at column 8"},
+        {with(good, R"("seed":1)", R"("note":"\udc00")"), "line 7: "},
+        {with(good, R"("seed":1)", R"("seed":9e308)"), "seed: expected a number that fits"},
+        {with(good, R"("seed":1)", R"("seed":0.000000000001e-2147483639)"),
+         "seed: expected a number that fits"},
         {with(good, R"("seed":1)", R"("seed":1e999)"), "line 7: the number 1e999 is too large"},
         {with(good, R"("seed":1)", R"("unfinished":{"settled_runs":999})"),
          "unfinished: settled_runs exceeds"},
@@ -143,6 +146,20 @@ TEST(recording, a_broken_one_is_refused_with_the_place_and_the_cause) {
         {"{}", "not a texprobe recording"}}) {
     EXPECT_THAT(refusal([&] { recording_from_json(text); }), HasSubstr(cause));
   }
+}
+
+TEST(json, a_document_has_each_value_as_it_was_written) {
+  const JsonDocument document{
+      R"({"a":[18446744073709551615,-1,0.1,"x\n\u00e9",null],"b":1,"b":true})"};
+  const std::span<const Json> items = document.root().find("a")->items();
+  ASSERT_EQ(items.size(), 5);
+  EXPECT_EQ(items[0].as<std::uint64_t>(), UINT64_MAX);
+  EXPECT_EQ(items[1].as<std::uint64_t>(), std::nullopt);
+  EXPECT_EQ(items[2].as<double>(), 0.1);
+  EXPECT_EQ(items[3].text(), "x\n\xC3\xA9");
+  EXPECT_EQ(items[4].kind(), JsonKind::null);
+  EXPECT_EQ(document.root().find("b")->text(), "true");
+  EXPECT_EQ(document.root().find("c"), nullptr);
 }
 
 TEST(findings, an_estimate_has_a_value_or_a_reason) {

@@ -18,8 +18,11 @@ using ::testing::HasSubstr;
 using testing::refusal;
 using testing::repeated;
 
+/// What is said of a text that ends early, if it is within the limits that far.
+constexpr auto only_cut_short = "it is cut short";
+
 std::string json_refusal(const std::string& text) {
-  return refusal([&] { check_json_limits(text); });
+  return refusal([&] { check_json(text); });
 }
 
 std::string curve_refusal(const std::string& bytes) {
@@ -30,29 +33,28 @@ std::string curve_refusal(const std::string& bytes) {
 TEST(limits, json_may_nest_32_deep_whatever_its_strings_and_blanks) {
   const std::string deepest =
       R"({"a\"[[":"\\",)" + repeated(" \n", mib) + R"("b":)" + repeated("[", 31);
-  EXPECT_EQ(json_refusal(deepest + "\n"), "");
+  EXPECT_EQ(json_refusal(deepest + repeated("]", 31) + "}"), "");
   EXPECT_EQ(json_refusal(deepest + "[\n\n]"), "line 1048577: the JSON nests more than 32 deep");
 }
 
 TEST(limits, json_may_hold_a_million_items_in_a_list_and_a_million_objects) {
   const std::string longest = "[" + repeated(R"(1,-1,0.5,"",null,true,[],{},)", 125'000);
-  EXPECT_EQ(json_refusal(longest), "");
+  EXPECT_THAT(json_refusal(longest), HasSubstr(only_cut_short));
   EXPECT_THAT(json_refusal(longest + "1]"), HasSubstr("limit of 1000000 items in one list"));
   const std::string most = "[" + repeated("[{},{}],", 500'000);
-  EXPECT_EQ(json_refusal(most), "");
+  EXPECT_THAT(json_refusal(most), HasSubstr(only_cut_short));
   EXPECT_THAT(json_refusal(most + "{"), HasSubstr("limit of 1000000 runs and other objects"));
 }
 
 TEST(limits, hold_for_every_text_that_is_parsed) {
-  const std::string text = R"({"a":[[1,-1],{"b":0.5},"x  y",null],"c":[1],"c":{"d":true},"e":{}})";
-  EXPECT_EQ(parse_json(text).dump(), nlohmann::json::parse(text).dump());
-  EXPECT_EQ(refusal([] { parse_json("\n" + repeated("[", 33) + repeated("]", 33)); }),
-            "line 2: the JSON nests more than 32 deep");
+  EXPECT_EQ(
+      refusal([] { const JsonDocument document{"\n" + repeated("[", 33) + repeated("]", 33)}; }),
+      "line 2: the JSON nests more than 32 deep");
 }
 
 TEST(limits, count_a_recordings_footprints_however_it_is_spaced) {
   const std::string most = R"({"curve": [)" + repeated(R"({"cycles" : [1]}, )", 100'000);
-  EXPECT_EQ(json_refusal(most + R"({"cycles":1},{"other":[)"), "");
+  EXPECT_THAT(json_refusal(most + R"({"cycles":1},{"other":[)"), HasSubstr(only_cut_short));
   EXPECT_THAT(json_refusal(most + R"({"cycles":[)"), HasSubstr("limit of 100000 footprints"));
 }
 
