@@ -3,8 +3,8 @@ texprobe_embed(texprobe_formats recordings "${PROJECT_SOURCE_DIR}/data" h100.jso
 texprobe_add_folders(texprobe_devices HOT devices library)
 
 # The installed library has all that measures and analyzes.
-set(library_parts texprobe_analysis texprobe_estimates texprobe_formats texprobe_devices texprobe_studies
-                  texprobe_views texprobe_cuda)
+set(library_parts texprobe_analysis texprobe_estimates texprobe_formats texprobe_devices texprobe_advise
+                  texprobe_probes texprobe_cuda)
 set_target_properties(${library_parts} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 texprobe_add_archive(texprobe_library ${library_parts})
 # Of several copies of a template the linker keeps the first, which must be the optimized one.

@@ -47,24 +47,26 @@ endfunction()
 files_of(charts *.vl.json ${probes})
 set(TEXPROBE_PROBE_CHARTS ${charts} PARENT_SCOPE)
 
-# Planning and describing take no time to run, so only the rest is optimized for speed.
-files_of(hot *.cpp core characterize ${probes})
-set(cold ${hot})
-set(cold_pattern "/probes/([^/]+/(probe|study|view|compile|launch)[^/]*(/.+)?|characterize/[^/]+)$")
-list(FILTER cold INCLUDE REGEX "${cold_pattern}")
-list(FILTER hot EXCLUDE REGEX "${cold_pattern}")
-set(views ${cold})
-list(FILTER views INCLUDE REGEX "/view[^/]*(/[^/]+)?$")
-list(REMOVE_ITEM cold ${views})
+# Only what goes through many fetches or texels is optimized for speed. Planning, describing and the
+# other estimates take no time to run.
+files_of(hot *.cpp core/estimate core/experiment line replacement sets size spread trace warp)
+list(FILTER hot EXCLUDE REGEX "/(study|view)[^/]*$")
+foreach(name accuracy coordinate_lists image_data locality thread_layout warp_reach)
+  list(APPEND hot "${CMAKE_CURRENT_SOURCE_DIR}/advise/${name}.cpp")
+endforeach()
+files_of(of_advise *.cpp advise)
+files_of(others *.cpp core characterize ${probes})
+list(REMOVE_ITEM others ${hot} ${of_advise})
+list(REMOVE_ITEM of_advise ${hot})
 texprobe_add_objects(texprobe_estimates HOT ${hot})
-texprobe_add_objects(texprobe_studies ${cold})
-texprobe_add_objects(texprobe_views ${views})
+texprobe_add_objects(texprobe_advise ${of_advise})
+texprobe_add_objects(texprobe_probes ${others})
 # Where NVRTC and headers such as cuda_fp16.h are looked for after the usual places.
-target_compile_definitions(texprobe_studies PRIVATE TEXPROBE_TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
+target_compile_definitions(texprobe_advise PRIVATE TEXPROBE_TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
                            TEXPROBE_TOOLKIT_HEADERS="${CUDAToolkit_LIBRARY_DIR}/../include"
                            TEXPROBE_TOOLKIT_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
 file(GLOB device_headers CONFIGURE_DEPENDS advise/device/*)
-texprobe_embed(texprobe_studies device_headers "${CMAKE_CURRENT_SOURCE_DIR}/advise/device" ${device_headers})
+texprobe_embed(texprobe_advise device_headers "${CMAKE_CURRENT_SOURCE_DIR}/advise/device" ${device_headers})
 
 if(NOT TEXPROBE_HAS_CUDA)
   texprobe_add_objects(texprobe_cuda cuda/without_cuda.cpp)
