@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "analysis/verdicts.hpp"
 
 /// The modes of a histogram of fetches: where they part, and how long each one's fetches take.
 namespace texprobe {
+
+/// 1 for each fetch that missed, and 0 for each that hit. Bytes are far quicker to compare than the
+/// bits of a `std::vector<bool>`.
+using Misses = std::vector<std::uint8_t>;
 
 /// The time midway between two modes, or nothing if they are too close for their widths.
 std::optional<std::uint32_t> split_between(const Histogram& fast, const Histogram& slow);

@@ -21,7 +21,7 @@ Cache::Cache(const CacheDesign& design, std::uint64_t seed)
 bool Cache::access(std::uint32_t set, std::uint32_t line, std::uint32_t sector) {
   if (room_ == 0) return tags_.access(set, line, sector);
   Bank& bank = banks_[bank_of_set_[set]];
-  const auto needs_room = [&] { return !tags_.holds(set, line) && !tags_.is_full(set); };
+  const auto needs_room = [&] { return !tags_.is_full(set) && !tags_.holds(set, line); };
   if (bank.lines > room_) {
     for (std::uint32_t left = needs_room() ? burst_ : 1; left > 0 && bank.lines > 0; --left)
       reclaim(bank, line);
@@ -37,7 +37,7 @@ void Cache::clear() {
 
 void Cache::reclaim(Bank& bank, std::uint32_t line) {
   for (;;) {
-    const std::uint32_t set = bank.sets[bank.hand++ % bank.sets.size()];
+    const std::uint32_t set = bank.sets[bank.hand++ & (bank.sets.size() - 1)];
     std::uint32_t* const victim = tags_.victim_of(set);
     if (victim == nullptr) continue;
     if (*victim == line) return;

@@ -42,6 +42,7 @@ class Cache {
 
  private:
   struct Bank {
+    /// Their number is a power of two.
     std::vector<std::uint32_t> sets;
     std::size_t hand = 0;
     std::uint32_t lines = 0;

@@ -37,15 +37,15 @@ struct Fit {
   }
 };
 
-std::vector<bool> replay(const Walked& trace, const Geometry& geometry, const Fit& candidate,
-                         std::uint64_t seed) {
+Misses replay(const Walked& trace, const Geometry& geometry, const Fit& candidate,
+              std::uint64_t seed) {
   TagStore tags{geometry.lines / candidate.ways, candidate.ways, candidate.policy, seed};
-  std::vector<bool> missed;
+  Misses missed;
   for (std::size_t i = 0; i < trace.texels.size(); ++i) {
     const std::uint32_t texel = trace.texels[i];
     const bool hit = tags.access(texel / geometry.line_texels,
                                  texel % geometry.line_texels / geometry.sector_texels);
-    if (i + trace.missed.size() >= trace.texels.size()) missed.push_back(!hit);
+    if (i + trace.missed.size() >= trace.texels.size()) missed.push_back(hit ? 0 : 1);
   }
   return missed;
 }

@@ -1,9 +1,10 @@
 // Replays fetches from one set through each policy, and keeps the one that predicts them.
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <numeric>
 
 #include "analysis/cache/policy_fit.hpp"
 #include "analysis/cache/tag_store.hpp"
@@ -20,7 +21,7 @@ constexpr double most_random_error = 0.04;
 
 constexpr std::uint32_t most_age = 16;
 
-/// An age is reported only if it ranks among this many, so its error need not be known otherwise.
+/// An age is reported only if it ranks among this many.
 constexpr std::size_t reported_ranks = 3;
 
 struct PolicyCandidate {
@@ -33,32 +34,31 @@ struct PolicyCandidate {
   }
 };
 
-std::vector<bool> misses_under(const PolicyCandidate& candidate, std::uint32_t ways,
-                               const std::vector<std::uint32_t>& lines) {
+Misses misses_under(const PolicyCandidate& candidate, std::uint32_t ways,
+                    const std::vector<std::uint32_t>& lines) {
   TagStore tags{1, ways, candidate.policy, 1, candidate.age};
-  std::vector<bool> missed(lines.size());
-  for (std::size_t i = 0; i < lines.size(); ++i) missed[i] = !tags.access(0, lines[i], 0);
+  Misses missed(lines.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) missed[i] = tags.access(0, lines[i], 0) ? 0 : 1;
   return missed;
 }
 
-std::vector<PolicyCandidate> ranked_candidates(const std::vector<Fetches>& runs, std::uint32_t ways,
-                                               const StrayShare& strays) {
+std::vector<PolicyCandidate> candidates_for(std::uint32_t ways) {
   std::vector<PolicyCandidate> candidates{{Policy::lru}, {Policy::fifo}};
   // With two ways, a tree is LRU.
   if (std::has_single_bit(ways) && ways > 2) candidates.push_back({Policy::plru});
   for (std::uint32_t age = 1; age <= most_age; ++age) candidates.push_back({Policy::aged, age});
-  std::vector<PolicyCandidate> ranked;
-  for (PolicyCandidate& candidate : candidates) {
-    const bool may_drop_out = candidate.policy == Policy::aged && ranked.size() >= reported_ranks;
-    for (const Fetches& run : runs) {
-      if (may_drop_out && candidate.error > ranked[reported_ranks - 1].error) break;
-      candidate.error += wrong_share(misses_under(candidate, ways, run.lines), run.missed, strays) /
-                         static_cast<double>(runs.size());
-    }
-    ranked.insert(std::ranges::upper_bound(ranked, candidate.error, {}, &PolicyCandidate::error),
-                  candidate);
-  }
-  return ranked;
+  return candidates;
+}
+
+std::vector<PolicyCandidate> ranked_candidates(const std::vector<Fetches>& runs, std::uint32_t ways,
+                                               const StrayShare& strays) {
+  std::vector<PolicyCandidate> candidates = candidates_for(ways);
+  for (const Fetches& run : runs)
+    for (std::size_t i = 0; i < candidates.size(); ++i)
+      candidates[i].error +=
+          wrong_share(run.predicted[i], run.missed, strays) / static_cast<double>(runs.size());
+  std::ranges::stable_sort(candidates, {}, &PolicyCandidate::error);
+  return candidates;
 }
 
 /// Whether the same fetches missed differently twice, and every run as often as chance would have
@@ -79,23 +79,39 @@ bool is_random(const std::vector<Fetches>& runs, std::uint32_t ways, const Stray
 
 }  // namespace
 
-double share_of(const std::vector<bool>& missed) {
-  return static_cast<double>(std::count(missed.begin(), missed.end(), true)) /
-         static_cast<double>(missed.size());
+double share_of(const Misses& missed) {
+  return std::accumulate(missed.begin(), missed.end(), 0U) / static_cast<double>(missed.size());
 }
 
-double wrong_share(const std::vector<bool>& predicted, const std::vector<bool>& missed,
-                   const StrayShare& strays) {
-  // By what was predicted, and then by what happened. Counting so takes no branch.
-  std::array<std::array<std::uint32_t, 2>, 2> counts{};
-  auto prediction = predicted.begin();
-  for (const bool miss : missed) ++counts[*prediction++ ? 1 : 0][miss ? 1 : 0];
-  const double too_fast = counts[1][0];
-  const double too_slow = counts[0][1];
+double wrong_share(const Misses& predicted, const Misses& missed, const StrayShare& strays) {
+  std::uint32_t due = 0;
+  std::uint32_t seen = 0;
+  std::uint32_t both = 0;
+  for (std::size_t i = 0; i < missed.size(); ++i) {
+    due += predicted[i];
+    seen += missed[i];
+    both += static_cast<std::uint32_t>(predicted[i] & missed[i]);
+  }
+  const double too_fast = due - both;
+  const double too_slow = seen - both;
   const auto samples = static_cast<double>(missed.size());
-  const double hit_share = 1 - ((too_fast + counts[1][1]) / samples);
+  const double hit_share = 1 - (due / samples);
   return (too_fast + std::max(0.0, too_slow - (strays.interval.high * hit_share * samples))) /
          samples;
+}
+
+SetWalk::SetWalk(std::uint32_t set_ways, const std::vector<std::uint32_t>& lines) : ways{set_ways} {
+  std::map<std::uint32_t, std::uint32_t> known;
+  for (const std::uint32_t line : lines)
+    numbers.push_back(
+        known.try_emplace(line, static_cast<std::uint32_t>(known.size())).first->second);
+}
+
+std::vector<Misses> misses_by_policy(const SetWalk& walk) {
+  std::vector<Misses> misses;
+  for (const PolicyCandidate& candidate : candidates_for(walk.ways))
+    misses.push_back(misses_under(candidate, walk.ways, walk.numbers));
+  return misses;
 }
 
 FoundPolicy fit_policy(const Estimate& estimate, const std::vector<Fetches>& fetches,

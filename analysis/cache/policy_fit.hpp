@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "analysis/cache/policy.hpp"
@@ -11,15 +12,30 @@ namespace texprobe {
 
 /// The share of fetches that are `predicted` wrongly. A
 /// stray can make a hit look like a miss, but nothing makes a miss look like a hit.
-double wrong_share(const std::vector<bool>& predicted, const std::vector<bool>& missed,
-                   const StrayShare& strays);
+double wrong_share(const Misses& predicted, const Misses& missed, const StrayShare& strays);
 
-double share_of(const std::vector<bool>& missed);
+double share_of(const Misses& missed);
+
+/// Fetches from one set. Its lines are numbered as they first come, since a policy knows no more of
+/// them.
+struct SetWalk {
+  SetWalk(std::uint32_t set_ways, const std::vector<std::uint32_t>& lines);
+
+  std::uint32_t ways;
+  std::vector<std::uint32_t> numbers;
+
+  auto operator<=>(const SetWalk&) const = default;
+};
+
+/// The misses of `walk` under each policy that `fit_policy` ranks.
+std::vector<Misses> misses_by_policy(const SetWalk& walk);
 
 /// The lines that one run fetched from one set, and which of those fetches missed.
 struct Fetches {
   std::vector<std::uint32_t> lines;
-  std::vector<bool> missed;
+  Misses missed;
+  /// Their `misses_by_policy`.
+  std::span<const Misses> predicted;
 };
 
 struct FoundPolicy {
@@ -42,7 +58,7 @@ struct Geometry {
 /// One run: the texels fetched, warm-up first, and which of the timed ones missed.
 struct Walked {
   std::vector<std::uint32_t> texels;
-  std::vector<bool> missed;
+  Misses missed;
 };
 
 /// Concludes `ways` and `policy` for a cache whose sets take successive lines in turn.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "analysis/cache/span.hpp"
@@ -14,8 +15,8 @@ void Span::add(std::uint32_t vector) {
 }
 
 std::uint32_t Span::reduced(std::uint32_t vector) const {
-  for (const std::uint32_t other : basis_)
-    if ((vector & std::bit_floor(other)) != 0) vector ^= other;
+  // Adding one of the basis lowers a vector if that has its highest bit.
+  for (const std::uint32_t other : basis_) vector = std::min(vector, vector ^ other);
   return vector;
 }
 

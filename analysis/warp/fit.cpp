@@ -31,8 +31,11 @@ bool is_exact(double predicted, double measured) {
 /// Chooses among the ways in which known banks can work together.
 class Arranger {
  public:
-  Arranger(const TrialTimer& timer, const Canvas& canvas)
-      : placings_{placings_of(hits_to_fit, canvas)}, measured_{timer(hits_to_fit)} {}
+  Arranger(const TrialTimer& timer, const Canvas& canvas, Simulations& simulations)
+      : canvas_{canvas},
+        simulations_{&simulations},
+        placings_{placings_of(hits_to_fit, canvas)},
+        measured_{timer(hits_to_fit)} {}
 
   /// Changes one thing at a time in `rule` for as long as that helps, and keeps the result if it is
   /// the best so far. Banks that are `borrowed` may be shared by other lanes here, or not at all.
@@ -66,10 +69,11 @@ class Arranger {
   /// None once `rule` cannot beat the errors of the `rival`, or has fallen far behind them.
   [[nodiscard]] Errors errors_of(const WarpRule& rule, const Errors& rival) const {
     constexpr double hopeless_lag = 0.05;
+    const auto cost_of = simulations_->hit_costs(rule, hits_to_fit, canvas_, placings_);
     Errors errors;
     double sum = 0;
     for (std::size_t i = 0; i < placings_.size(); ++i) {
-      const double cost = hit_cost(rule, placings_[i]);
+      const double cost = cost_of(i);
       if (!is_exact(cost, measured_[i])) sum += std::abs(std::log(cost / measured_[i]));
       if (!rival.empty() && sum >= std::min(rival.back(), rival[i] + (hopeless_lag * rival.back())))
         return {};
@@ -78,7 +82,7 @@ class Arranger {
     return errors;
   }
 
-  static std::vector<WarpRule> neighbours_of(const WarpRule& rule, bool borrowed) {
+  [[nodiscard]] std::vector<WarpRule> neighbours_of(const WarpRule& rule, bool borrowed) const {
     std::vector<WarpRule> near;
     if (rule.stages.empty()) return near;
     const auto changed = [&]() -> WarpRule& { return near.emplace_back(rule); };
@@ -99,7 +103,7 @@ class Arranger {
     }
     for (std::size_t i = 0; i < rule.stages.size(); ++i) {
       // A conflict in another stage may have hidden a part of this one's unit.
-      for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (std::size_t axis = 0; axis < axes_in(canvas_.extent); ++axis) {
         Coord next{};
         next[axis] = rule.stages[i].unit[axis];
         if (rule.stages[i].bank_of(next) == 0) changed().stages[i].unit[axis] *= 2;
@@ -116,6 +120,8 @@ class Arranger {
     return near;
   }
 
+  Canvas canvas_;
+  Simulations* simulations_;
   std::vector<Placing> placings_;
   std::vector<double> measured_;
   WarpRule best_;
@@ -136,10 +142,11 @@ Trial pairs_within_a_line(const WarpRule& rule, const Canvas& canvas) {
 }
 
 RuleScore score_on(const Trial& trial, const WarpRule& rule, const TrialTimer& timer,
-                   const Canvas& canvas) {
-  std::vector<double> predicted;
-  for (const Placing& placing : placings_of(trial, canvas))
-    predicted.push_back(hit_cost(rule, placing));
+                   const Canvas& canvas, Simulations& simulations) {
+  const std::vector<Placing> placings = placings_of(trial, canvas);
+  const auto cost_of = simulations.hit_costs(rule, trial, canvas, placings);
+  std::vector<double> predicted(placings.size());
+  for (std::size_t i = 0; i < placings.size(); ++i) predicted[i] = cost_of(i);
   return score_of(predicted, timer(trial));
 }
 
@@ -177,10 +184,10 @@ bool FittedRule::passes() const {
 }
 
 FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t texel_bytes,
-                    const std::vector<Relative>& relatives) {
+                    const std::vector<Relative>& relatives, Simulations& simulations) {
   WarpRule own{.floor = find_floor(timer), .filtered_axes = canvas.filtered_axes};
   if (canvas.filtered_axes == 0) own.stages = find_banks(timer, canvas, own.floor);
-  Arranger arranger{timer, canvas};
+  Arranger arranger{timer, canvas, simulations};
   arranger.start_from(own, false);
   for (auto relative = relatives.begin(); relative != relatives.end() && !arranger.is_perfect();
        ++relative) {
@@ -192,8 +199,9 @@ FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t
   }
   WarpRule rule = arranger.best();
   name_stages(rule, texel_bytes);
-  const RuleScore near = score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas);
-  return {rule, score_on(hits_to_test, rule, timer, canvas),
+  const RuleScore near =
+      score_on(pairs_within_a_line(rule, canvas), rule, timer, canvas, simulations);
+  return {rule, score_on(hits_to_test, rule, timer, canvas, simulations),
           arranger.is_perfect() && near.exact == near.placings};
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/warp/simulations.hpp"
 #include "analysis/warp/trials.hpp"
 
 /// From timings to a warp's rule, which is then tested on placings that played no part in that.
@@ -36,7 +37,7 @@ using Relative = std::function<std::optional<WarpRule>()>;
 /// Pairs of texels show no banks through a filter, and none that a high floor hides. The banks of
 /// each of `relatives` are then tried in turn.
 FittedRule fit_rule(const TrialTimer& timer, const Canvas& canvas, std::uint32_t texel_bytes,
-                    const std::vector<Relative>& relatives = {});
+                    const std::vector<Relative>& relatives, Simulations& simulations);
 
 struct FittedMisses {
   MissCosts costs;

@@ -124,26 +124,21 @@ Reads reads_of(const WarpRule& rule, std::uint32_t lanes, const Placing& placing
   return reads;
 }
 
-/// Sets each read's queue, whose low bits are its bank. This is `Banks::bank_of` in loops of a
-/// fixed length, which the compiler can vectorize.
+/// Sets each read's queue, whose low bits are its bank. This is `Banks::bank_of` for one bit of all
+/// the texels at a time, which the compiler can vectorize.
 void join_queues(const Banks& banks, Reads& reads) {
-  for (std::size_t first = 0; first < reads.count; first += warp_lanes) {
-    std::array<std::uint32_t, warp_lanes> queues;  // NOLINT(*-member-init)
-    const int lane_bits = std::countr_zero(banks.lanes);
-    for (std::size_t i = 0; i < warp_lanes; ++i) queues[i] = reads.lane[first + i] >> lane_bits;
-    for (const auto [x, y, z] : banks.sums) {
-      for (std::size_t i = 0; i < warp_lanes; ++i) {
-        std::uint32_t bits = (reads.texel[0][first + i] & x) ^ (reads.texel[1][first + i] & y) ^
-                             (reads.texel[2][first + i] & z);
-        bits ^= bits >> 16U;
-        bits ^= bits >> 8U;
-        bits ^= bits >> 4U;
-        bits ^= bits >> 2U;
-        bits ^= bits >> 1U;
-        queues[i] = (2 * queues[i]) + (bits & 1U);
+  const std::size_t count = reads.count;
+  const int lane_bits = std::countr_zero(banks.lanes);
+  for (std::size_t read = 0; read < count; ++read)
+    reads.queue[read] = reads.lane[read] >> lane_bits << banks.sums.size();
+  for (std::size_t place = 0; place < banks.sums.size(); ++place) {
+    for (std::size_t axis = 0; axis < reads.texel.size(); ++axis) {
+      for (std::uint32_t terms = banks.sums[place][axis]; terms != 0; terms &= terms - 1) {
+        const int bit = std::countr_zero(terms);
+        for (std::size_t read = 0; read < count; ++read)
+          reads.queue[read] ^= (reads.texel[axis][read] >> bit & 1U) << place;
       }
     }
-    std::ranges::copy(queues, &reads.queue[first]);
   }
 }
 

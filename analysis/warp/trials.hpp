@@ -16,6 +16,8 @@ struct Canvas {
   Coord extent{1, 1, 1};
   std::size_t filtered_axes = 0;
   std::uint64_t seed = 1;
+
+  bool operator==(const Canvas&) const = default;
 };
 
 /// A batch of placings.
@@ -29,6 +31,8 @@ struct Trial {
   std::uint32_t count = 0;
   /// Instead, the number of each pair's other texel.
   std::vector<std::uint32_t> texels{};
+
+  bool operator==(const Trial&) const = default;
 };
 
 /// Gives the cycles of each placing of a trial, or throws.

@@ -59,6 +59,8 @@ bool is_utf8(std::string_view bytes) {
   for (const char *next = bytes.data(), *const end = next + bytes.size(); next != end;) {
     if (end - next >= 8 && is_ascii_word(next))
       next += 8;
+    else if (static_cast<unsigned char>(*next) < 0x80)
+      ++next;
     else if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end)))
       return false;
   }

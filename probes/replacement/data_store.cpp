@@ -43,7 +43,7 @@ struct Trial {
   std::uint32_t carveout_bytes;
   Lines lines;
   std::vector<std::uint32_t> sets;
-  std::vector<bool> missed;
+  Misses missed;
 
   Trial(const RunRef& ref, const sets::SetMap& map)
       : carveout_bytes{ref.measurement().carveout_bytes},
@@ -52,10 +52,11 @@ struct Trial {
     for (const std::uint32_t line : lines) sets.push_back(map.set_of(line));
   }
 
-  [[nodiscard]] std::vector<bool> misses_under(const CacheDesign& design, const Chase& base) const {
+  [[nodiscard]] Misses misses_under(const CacheDesign& design, const Chase& base) const {
     Cache cache{beside(design, base, carveout_bytes), 1};
-    std::vector<bool> misses(lines.size());
-    for (std::size_t i = 0; i < lines.size(); ++i) misses[i] = !cache.access(sets[i], lines[i], 0);
+    Misses misses(lines.size());
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      misses[i] = cache.access(sets[i], lines[i], 0) ? 0 : 1;
     return misses;
   }
 };
@@ -97,10 +98,10 @@ BestBurst best_burst(CacheDesign design, const sets::SetMap& map, const Runs& ru
 /// The sets of the fetches of `run` that missed after its first lap.
 Sets sets_missed(const Run& run, const sets::SetMap& map) {
   const Lines lines = fetches_of(run.chase());
-  const std::vector<bool> slow = slow_fetches(run.chase(), run.measurement);
+  const Misses slow = slow_fetches(run.chase(), run.measurement);
   Sets sets;
   for (std::size_t i = run.chase().places; i < lines.size(); ++i)
-    if (slow[i]) sets.push_back(map.set_of(lines[i]));
+    if (slow[i] != 0) sets.push_back(map.set_of(lines[i]));
   return sets;
 }
 

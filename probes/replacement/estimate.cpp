@@ -20,7 +20,7 @@ Walked trace_of(const RunRef& ref, std::uint32_t threshold_cycles) {
   const Route route{ref.chase()};
   Walked trace;
   for (const std::uint32_t cycles : ref.measurement().samples)
-    trace.missed.push_back(cycles > threshold_cycles);
+    trace.missed.push_back(cycles > threshold_cycles ? 1 : 0);
   for (std::uint32_t i = 0; i < ref.chase().warm_fetches + trace.missed.size(); ++i)
     trace.texels.push_back(route.at(i % route.length())[0]);
   return trace;

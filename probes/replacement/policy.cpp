@@ -10,6 +10,15 @@
 #include "probes/sets/sets.hpp"
 
 namespace texprobe::replacement {
+namespace {
+
+/// Every path makes the same walks, though through other lines.
+std::vector<Misses> simulate_policies(const IndexedRecording& /*recording*/, const SetWalk& walk) {
+  return misses_by_policy(walk);
+}
+
+}  // namespace
+
 FoundPolicy find_policy(const IndexedRecording& recording, const Subject& subject,
                         const sets::FoundSets& sets) {
   FoundPolicy f{new_estimate(l1_policy, subject)};
@@ -24,7 +33,9 @@ FoundPolicy find_policy(const IndexedRecording& recording, const Subject& subjec
   std::vector<Fetches> fetches;
   fetches.reserve(runs.quiet.size());
   for (const RunRef& ref : runs.quiet) {
-    fetches.push_back({fetches_of(ref.chase()), slow_fetches(ref.chase(), ref.measurement())});
+    const Lines lines = fetches_of(ref.chase());
+    fetches.push_back({lines, slow_fetches(ref.chase(), ref.measurement()),
+                       recording.once<simulate_policies>(SetWalk{ways, lines})});
   }
   return fit_policy(f.estimate, fetches, ways, split_after(recording, subject).strays);
 }

@@ -24,13 +24,13 @@ constexpr double unlike_deviations = 4;
 
 /// Whether more fetches were slow in only one of two runs than strays explain.
 bool miss_differently(const RunRef& a, const RunRef& b, const StrayShare& strays) {
-  const std::vector<bool> first = slow_fetches(a.chase(), a.measurement());
-  const std::vector<bool> second = slow_fetches(b.chase(), b.measurement());
+  const Misses first = slow_fetches(a.chase(), a.measurement());
+  const Misses second = slow_fetches(b.chase(), b.measurement());
   double different = 0;
   double hits = 0;
   for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
     different += first[i] != second[i] ? 1 : 0;
-    hits += first[i] && second[i] ? 0 : 1;
+    hits += 1 - (first[i] & second[i]);
   }
   const double by_chance = 2 * std::max(unseen_strays, strays.interval.high) * hits;
   return different > by_chance + (unlike_deviations * std::sqrt(by_chance));

@@ -29,9 +29,9 @@ Laps laps_of(const Run& run) {
   Laps laps{.lines = fetches_of(e), .misses = {}};
   const auto length = static_cast<std::uint32_t>(
       std::min<std::uint64_t>(laps.lines.size(), e.places != 0 ? e.places : listed_count(e)));
-  const std::vector<bool> slow = slow_fetches(e, run.measurement);
+  const Misses slow = slow_fetches(e, run.measurement);
   for (std::size_t i = length; i < slow.size(); ++i)
-    if (slow[i]) ++laps.misses[laps.lines[i]];
+    if (slow[i] != 0) ++laps.misses[laps.lines[i]];
   laps.count = (e.timed_fetches / length) - 1;
   laps.lines.resize(length);
   return laps;

@@ -161,7 +161,7 @@ std::uint32_t SetMap::set_of(std::uint32_t line) const {
   if (modulus != 0) return line % modulus;
   std::uint32_t set = 0;
   for (std::size_t bit = 0; bit < sums.size(); ++bit)
-    set |= static_cast<std::uint32_t>(std::popcount(line & sums[bit]) % 2) << bit;
+    set |= static_cast<std::uint32_t>(__builtin_parity(line & sums[bit])) << bit;
   return set;
 }
 

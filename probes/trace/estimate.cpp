@@ -52,7 +52,7 @@ std::vector<ScoredPart> slow_parts(const Runs& runs, const Split& split) {
       return part.experiment->first_row == ref.chase().first_row;
     };
     if (std::ranges::any_of(parts, is_same)) continue;
-    const std::vector<bool> slow = slow_fetches(ref.chase(), ref.measurement(), *split.cycles);
+    const Misses slow = slow_fetches(ref.chase(), ref.measurement(), *split.cycles);
     parts.push_back({&ref.chase(), {slow.begin(), slow.end()}});
   }
   return parts;

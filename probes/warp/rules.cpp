@@ -83,7 +83,7 @@ class RuleFinder {
     }
     seek(found, placings_on(way, *recording_), [&](const TrialTimer& timer, const Canvas& canvas) {
       found.extent = canvas.extent;
-      found.hits = fit_rule(timer, canvas, way.subject.texel_bytes, relatives);
+      found.hits = fit_rule(timer, canvas, way.subject.texel_bytes, relatives, simulations_);
       const RuleScore& score = found.hits->score;
       if (found.holds()) return std::string{};
       return score.exact < score.placings
@@ -164,6 +164,7 @@ class RuleFinder {
   std::size_t runs_seen_ = 0;
   std::map<Way, std::vector<std::size_t>> positions_;
   FoundRules found_;
+  Simulations simulations_;
 };
 
 FoundRules search_again(const IndexedRecording& recording, const Subject& /*any*/) {

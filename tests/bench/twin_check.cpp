@@ -67,8 +67,8 @@ std::vector<std::pair<std::string, TexelAt>> traces_for(std::uint32_t lines, Coo
 }
 
 double slow_share(Device& device, const Experiment& e) {
-  const std::vector<bool> slow = slow_fetches(e.as<Chase>(), device.run({&e, 1}).front());
-  return static_cast<double>(std::count(slow.begin(), slow.end(), true)) / fetches;
+  const Misses slow = slow_fetches(e.as<Chase>(), device.run({&e, 1}).front());
+  return static_cast<double>(std::count(slow.begin(), slow.end(), 1)) / fetches;
 }
 
 int check(const Recording& recording, bool counters) {

@@ -52,19 +52,19 @@ struct IndexedRecording {
     }
   }
 
-  /// `find(*this, subject)`, which only the first call works out. Threads may call it together.
-  template <auto find>
-  [[nodiscard]] auto once(const Subject& subject) const {
-    using Result = decltype(find(*this, subject));
+  /// `find(*this, key)`, which only the first call works out. Threads may call it together.
+  template <auto find, class Key = Subject>
+  [[nodiscard]] const auto& once(const Key& key) const {
+    using Known = std::map<Key, decltype(find(*this, key))>;
     std::unique_lock lock{mutex_};
-    std::any& known = known_[{typeid(std::integral_constant<decltype(find), find>), subject}];
-    if (!known.has_value()) {
-      lock.unlock();
-      Result result = find(*this, subject);
-      lock.lock();
-      known = std::move(result);
-    }
-    return std::any_cast<Result>(known);
+    auto& known = std::any_cast<Known&>(
+        known_.try_emplace(typeid(std::integral_constant<decltype(find), find>), Known{})
+            .first->second);
+    if (const auto found = known.find(key); found != known.end()) return found->second;
+    lock.unlock();
+    auto result = find(*this, key);
+    lock.lock();
+    return known.try_emplace(key, std::move(result)).first->second;
   }
 
   const Recording& whole;
@@ -78,7 +78,7 @@ struct IndexedRecording {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<std::type_index, Subject>, std::any> known_;
+  mutable std::map<std::type_index, std::any> known_;
 };
 
 }  // namespace texprobe

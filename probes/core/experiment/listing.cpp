@@ -127,11 +127,11 @@ void keep_times(const Chase& e, std::span<const std::uint32_t> cycles, Measureme
     if (counts[bin] != 0) histogram[cycles_of_bin(bin)] = counts[bin];
 }
 
-std::vector<bool> slow_fetches(const Chase& e, const Measurement& measurement,
-                               std::uint32_t threshold_cycles) {
-  std::vector<bool> slow(e.timed_fetches);
+Misses slow_fetches(const Chase& e, const Measurement& measurement,
+                    std::uint32_t threshold_cycles) {
+  Misses slow(e.timed_fetches);
   for (std::size_t i = 0; e.slow_cycles == 0 && i < slow.size(); ++i)
-    slow[i] = measurement.samples[i] > threshold_cycles;
+    slow[i] = measurement.samples[i] > threshold_cycles ? 1 : 0;
   if (e.slow_cycles == 0) return slow;
   const std::string& marks = measurement.slow;
   std::size_t fetch = 0;
@@ -146,7 +146,7 @@ std::vector<bool> slow_fetches(const Chase& e, const Measurement& measurement,
     if (digit == std::string_view::npos)
       throw InputError("slow holds what is no hexadecimal digit");
     for (std::size_t bit = 8; bit > 0; bit /= 2, ++fetch)
-      if ((digit & bit) != 0 && fetch < slow.size()) slow[fetch] = true;
+      if (fetch < slow.size()) slow[fetch] = (digit & bit) != 0 ? 1 : 0;
   }
   demand(fetch == (slow.size() + 3) / 4 * 4, "slow must have a digit for every four fetches");
   return slow;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/modes.hpp"
 #include "probes/core/experiment/chase.hpp"
 #include "probes/core/experiment/measurement.hpp"
 
@@ -58,7 +59,7 @@ void keep_times(const Chase& e, std::span<const std::uint32_t> cycles, Measureme
 
 /// Which fetches were slow: as they were marked, or else by `threshold_cycles`. Throws InputError
 /// if the marks are not one for each fetch.
-std::vector<bool> slow_fetches(const Chase& e, const Measurement& measurement,
-                               std::uint32_t threshold_cycles = 0);
+Misses slow_fetches(const Chase& e, const Measurement& measurement,
+                    std::uint32_t threshold_cycles = 0);
 
 }  // namespace texprobe
