@@ -39,6 +39,7 @@ list(FILTER licenses INCLUDE REGEX "license$")
 install(FILES LICENSE ${licenses} TYPE DOC)
 if(TEXPROBE_PORTABLE)
   install(FILES /usr/share/doc/libutf8proc-dev/copyright RENAME utf8proc.license TYPE DOC OPTIONAL)
+  install(FILES /usr/share/doc/rapidjson-dev/copyright RENAME rapidjson.license TYPE DOC OPTIONAL)
 endif()
 install(FILES packaging/completion.bash RENAME texprobe
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")

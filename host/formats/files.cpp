@@ -40,8 +40,10 @@ void check_size(const fs::path& file, std::uintmax_t bytes) {
 }
 
 /// Reads whole blocks until it has `enough_bytes`, or `stream` ends.
-std::string read_from(std::FILE* stream, std::size_t enough_bytes, const fs::path& file) {
+std::string read_from(std::FILE* stream, std::size_t enough_bytes, const fs::path& file,
+                      std::size_t expected_bytes = 0) {
   std::string text;
+  text.reserve(expected_bytes);
   std::array<char, 64 * kib> block{};
   while (text.size() < enough_bytes && std::feof(stream) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
@@ -100,13 +102,13 @@ FileView view_of_file(const fs::path& file, void (*check_start)(std::string_view
   const File stream{std::fopen(file.c_str(), "rb"), std::fclose};
   if (!stream) fail_to_read(file);
   std::error_code no_size;
-  if (const std::uintmax_t bytes = fs::file_size(file, no_size);
-      !no_size && bytes >= least_mapped_bytes) {
-    if (limited) check_size(file, bytes);
-    return map_file(stream.get(), bytes, file);
+  const std::uintmax_t size = fs::file_size(file, no_size);
+  if (!no_size && size >= least_mapped_bytes) {
+    if (limited) check_size(file, size);
+    return map_file(stream.get(), size, file);
   }
-  const auto part =
-      std::make_shared<std::string>(read_from(stream.get(), least_mapped_bytes, file));
+  const auto part = std::make_shared<std::string>(
+      read_from(stream.get(), least_mapped_bytes, file, no_size ? 0 : size));
   if (part->size() < least_mapped_bytes) return {*part, part};
   // A pipe cannot be mapped, but a copy of it can.
   const File copy{std::tmpfile(), std::fclose};

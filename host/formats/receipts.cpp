@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <boost/crc.hpp>
 #include <tuple>
 
@@ -15,11 +14,16 @@ namespace texprobe::formats {
 namespace {
 
 std::string start_of_receipt(std::string_view text, const std::string& kind) {
-  const auto checksum = std::ranges::for_each(text, boost::crc_32_type{}).fun.checksum();
-  return fmt::format("{:08x}\t{}\t{}\t", checksum, text.size(), kind);
+  return fmt::format("{:08x}\t{}\t{}\t", checksum_of(text), text.size(), kind);
 }
 
 }  // namespace
+
+std::uint32_t checksum_of(std::string_view text) {
+  boost::crc_32_type crc;
+  crc.process_bytes(text.data(), text.size());
+  return crc.checksum();
+}
 
 Receipts::Receipts(const std::filesystem::path& file, std::string_view kind)
     : list_{target_of(file).parent_path() / ".texprobe-outputs"},

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace texprobe::formats {
+
+/// The CRC-32 of `text`.
+std::uint32_t checksum_of(std::string_view text);
 
 /// What texprobe has written into a folder, as the hidden file `.texprobe-outputs` there lists it.
 /// Each line has the checksum and length of a text, its kind, and its file's name. Lines are only

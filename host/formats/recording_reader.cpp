@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bitset>
+#include <charconv>
 #include <cmath>
 #include <limits>
-#include <type_traits>
 
 #include "host/formats/fields.hpp"
 #include "host/formats/files.hpp"
@@ -53,14 +53,15 @@ Stored stored_in(const Json& json) {
 
 template <class T>
 void read(const Json& json, T& value) {
-  // Most of a recording is counts and cycles.
-  if constexpr (std::is_same_v<T, std::uint32_t>) {
-    if (const std::optional<T> whole = json.as<T>()) {
-      value = *whole;
-      return;
-    }
-  }
   from_stored(stored_in(json), value);
+}
+
+/// Most of a recording is counts and cycles.
+void read(const Json& json, std::uint32_t& value) {
+  const std::string_view text = json.text();
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (json.kind() != JsonKind::number || error != std::errc{} || rest != text.data() + text.size())
+    from_stored(stored_in(json), value);
 }
 
 /// A parameter of an experiment that is being read.

@@ -185,6 +185,36 @@ std::optional<FoundCache> work_out_cache(const IndexedRecording& recording,
   return with_store(f, recording, subject);
 }
 
+/// The fetches that only warm the cache, and those after them.
+struct FetchCounts {
+  std::size_t warm;
+  std::size_t timed;
+};
+
+/// `predicted_miss_share` for a walk that goes round `lap`.
+double miss_share_in_laps(const FoundCache& cache, const Coord& sector, std::span<const Coord> lap,
+                          FetchCounts fetches, std::uint32_t carveout_bytes) {
+  const Chase& base = cache.sets.map.base;
+  std::vector<std::array<std::uint32_t, 3>> places;
+  for (const Coord& texel : lap) {
+    std::uint32_t line = 0;
+    std::uint32_t within = 0;
+    for (std::size_t axis = texel.size(); axis-- > 0;) {
+      line = (line * base.image[axis]) + (texel[axis] / base.stride[axis]);
+      within = (within * (base.stride[axis] / sector[axis])) +
+               (texel[axis] % base.stride[axis] / sector[axis]);
+    }
+    places.push_back({cache.sets.map.set_of(line), line, within % 32});
+  }
+  Cache l1{beside(*cache.design, base, carveout_bytes), 1};
+  double misses = 0;
+  for (std::size_t i = 0; i < fetches.warm + fetches.timed; ++i) {
+    const auto [set, line, within] = places[i % places.size()];
+    if (!l1.access(set, line, within) && i >= fetches.warm) ++misses;
+  }
+  return misses / static_cast<double>(fetches.timed);
+}
+
 }  // namespace
 
 DataStore hands_in(const IndexedRecording& recording, const Subject& subject,
@@ -219,20 +249,7 @@ std::optional<FoundCache> find_cache(const IndexedRecording& recording, const Su
 double predicted_miss_share(const FoundCache& cache, const Coord& sector,
                             std::span<const Coord> texels, std::size_t warm,
                             std::uint32_t carveout_bytes) {
-  const Chase& base = cache.sets.map.base;
-  Cache l1{beside(*cache.design, base, carveout_bytes), 1};
-  double misses = 0;
-  for (std::size_t i = 0; i < texels.size(); ++i) {
-    std::uint32_t line = 0;
-    std::uint32_t within = 0;
-    for (std::size_t axis = texels[i].size(); axis-- > 0;) {
-      line = (line * base.image[axis]) + (texels[i][axis] / base.stride[axis]);
-      within = (within * (base.stride[axis] / sector[axis])) +
-               (texels[i][axis] % base.stride[axis] / sector[axis]);
-    }
-    if (!l1.access(cache.sets.map.set_of(line), line, within % 32) && i >= warm) ++misses;
-  }
-  return misses / static_cast<double>(texels.size() - warm);
+  return miss_share_in_laps(cache, sector, texels, {warm, texels.size() - warm}, carveout_bytes);
 }
 
 std::map<std::size_t, double> predicted_ramp(const IndexedRecording& recording,
@@ -241,19 +258,23 @@ std::map<std::size_t, double> predicted_ramp(const IndexedRecording& recording,
   const std::optional<Coord> sector = shape_in(sector::finding(recording, subject));
   if (!cache || !cache->design || !sector) return {};
   const Chase& base = cache->sets.map.base;
+  const Runs laps = filter(select(recording, subject, size::size_sweep), [&](const Run& run) {
+    const Chase& e = run.chase();
+    return volume(*sector) <= volume(base.stride) && e.stride == base.stride && !is_listed(e) &&
+           e.timed_fetches > 0 && e.carveout_bytes == base.carveout_bytes && !e.flat &&
+           e.walk == Walk::sequential;
+  });
   std::map<std::size_t, double> shares;
-  for (const RunRef& ref : select(recording, subject, size::size_sweep).quiet) {
+  for (const RunRef& ref : laps.quiet) shares[ref.index] = 0;
+  recording.for_each(laps.quiet.size(), [&](std::size_t turn) {
+    const RunRef& ref = laps.quiet[turn];
     const Chase& e = ref.chase();
-    if (volume(*sector) > volume(base.stride) || e.stride != base.stride || is_listed(e) ||
-        e.timed_fetches == 0 || e.carveout_bytes != base.carveout_bytes || e.flat ||
-        e.walk != Walk::sequential)
-      continue;
+    const FetchCounts fetches{e.warm_fetches, e.timed_fetches};
     const Route route{e};
-    std::vector<Coord> texels(std::size_t{e.warm_fetches} + e.timed_fetches);
-    for (std::uint32_t i = 0; i < texels.size(); ++i) texels[i] = route.at(i % route.length());
-    shares[ref.index] =
-        predicted_miss_share(*cache, *sector, texels, e.warm_fetches, e.carveout_bytes);
-  }
+    std::vector<Coord> lap(std::min<std::size_t>(route.length(), fetches.warm + fetches.timed));
+    for (std::uint32_t i = 0; i < lap.size(); ++i) lap[i] = route.at(i);
+    shares.at(ref.index) = miss_share_in_laps(*cache, *sector, lap, fetches, e.carveout_bytes);
+  });
   return shares;
 }
 

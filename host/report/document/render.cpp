@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/crc.hpp>
 #include <cctype>
 #include <cmath>
 #include <utility>
 
+#include "host/formats/receipts.hpp"
 #include "host/report/document/document.hpp"
 #include "host/report/document/mustache.hpp"
 #include "texprobe/detail/embedded.hpp"
@@ -140,15 +140,15 @@ Json json_of(const Document& document, bool drawn) {
                        {"table", json_of(answer.table)}});
   }
   Json sections = Json::array();
-  bool has_figures = false;
-  std::vector<Json> figures(document.sections.size(), Json::array());
-  in_parallel(figures.size(), [&](std::size_t i) {
-    for (const Chart& chart : document.sections[i].charts)
-      figures[i].push_back(json_of(chart, drawn));
-  });
+  std::vector<const Chart*> all_charts;
+  for (const Section& section : document.sections)
+    for (const Chart& chart : section.charts) all_charts.push_back(&chart);
+  std::vector<Json> figures(all_charts.size());
+  in_parallel(figures.size(), [&](std::size_t i) { figures[i] = json_of(*all_charts[i], drawn); });
+  auto figure = figures.begin();
   for (const Section& section : document.sections) {
-    Json& charts = figures[sections.size()];
-    has_figures = has_figures || !charts.empty();
+    Json charts = Json::array();
+    while (charts.size() < section.charts.size()) charts.push_back(std::move(*figure++));
     const bool has_text =
         section.paragraphs.size() + section.sheets.size() + section.listings.size() > 0;
     sections.push_back({{"id", section.id},
@@ -168,13 +168,12 @@ Json json_of(const Document& document, bool drawn) {
           {"warnings", document.warnings},
           {"answers", std::move(answers)},
           {"sections", std::move(sections)},
-          {"has_figures", has_figures},
+          {"has_figures", !figures.empty()},
           {"drawn", drawn}};
 }
 
 std::string mark_of(std::string_view report) {
-  return fmt::format("\n<!-- texprobe report, checksum {:08x} -->\n",
-                     std::ranges::for_each(report, boost::crc_32_type{}).fun.checksum());
+  return fmt::format("\n<!-- texprobe report, checksum {:08x} -->\n", formats::checksum_of(report));
 }
 
 std::string with_mark(const std::string& report) { return report + mark_of(report); }

@@ -17,7 +17,11 @@ namespace texprobe {
 struct Sweep {
   std::string_view name;
 
-  bool operator==(const Sweep&) const = default;
+  /// Most are copies of one constant, whose letters need not be compared.
+  bool operator==(const Sweep& other) const {
+    return name.size() == other.name.size() &&
+           (name.data() == other.name.data() || name == other.name);
+  }
 };
 
 /// Points that a user asked for, which appear in tables and bear on no estimate.

@@ -1,4 +1,5 @@
 #include "texprobe/formats.hpp"
+#include "host/formats/json_reading.hpp"
 
 #include <gmock/gmock.h>
 
