@@ -25,20 +25,7 @@ struct Histogram : std::vector<std::pair<std::uint32_t, std::uint64_t>> {
   }
 };
 
-inline void add_to(Histogram& sum, const Histogram& part) {
-  // Like histograms have most bins in common, so those that are new wait at the end.
-  const std::ptrdiff_t known = std::ssize(sum);
-  if (known == 0) sum.reserve(2 * part.size());
-  std::ptrdiff_t own = 0;
-  for (const auto& [cycles, count] : part) {
-    while (own < known && sum.begin()[own].first < cycles) ++own;
-    if (own < known && sum.begin()[own].first == cycles)
-      sum.begin()[own].second += count;
-    else
-      sum.emplace_back(cycles, count);
-  }
-  std::inplace_merge(sum.begin(), sum.begin() + known, sum.end());
-}
+void add_to(Histogram& sum, const Histogram& part);
 
 inline std::uint64_t total(const Histogram& histogram) {
   std::uint64_t fetches = 0;

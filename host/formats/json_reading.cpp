@@ -29,7 +29,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
 
   [[nodiscard]] Json root() const { return loose_.front(); }
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these.
+  // NOLINTBEGIN(readability-identifier-naming,*-shadowing-base-method): RapidJSON calls these.
   bool Null() { return add({JsonKind::null, "null"}); }
   bool Bool(bool value) { return add({JsonKind::boolean, value ? "true" : "false"}); }
   bool RawNumber(const char* text, std::size_t size, bool /*copy*/) {
@@ -75,7 +75,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
     loose_.resize(loose_.size() - parts.size());
     return add(Json{std::span<const JsonField>{fields, size}});
   }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming,*-shadowing-base-method)
 
  private:
   [[noreturn]] static void refuse_count(std::size_t most, const char* what) {
