@@ -25,17 +25,7 @@ struct Histogram : std::vector<std::pair<std::uint32_t, std::uint64_t>> {
   }
 };
 
-inline void add_to(Histogram& sum, const Histogram& part) {
-  Histogram merged;
-  merged.reserve(sum.size() + part.size());
-  auto own = sum.begin();
-  for (const auto& [cycles, count] : part) {
-    while (own != sum.end() && own->first <= cycles) merged.push_back(*own++);
-    merged[cycles] += count;
-  }
-  merged.insert(merged.end(), own, sum.end());
-  sum = std::move(merged);
-}
+void add_to(Histogram& sum, const Histogram& part);
 
 inline std::uint64_t total(const Histogram& histogram) {
   std::uint64_t fetches = 0;
