@@ -56,7 +56,7 @@ void study_store(Campaign& campaign, const Axes& axes) {
     measure_stores(campaign, axes.with(setting::path, {}).with(setting::level, {Level::l2}),
                    Stores::Kind::gl_store, {Path::surface}, gl_orders);
   } else {
-    campaign.note_lack("stores to OpenGL's images (see `probe store --target gl`)");
+    campaign.note_lack("OpenGL (`probe store --target gl`)");
   }
 }
 

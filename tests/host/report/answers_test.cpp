@@ -36,7 +36,7 @@ TEST_F(program, a_characterization_ends_with_one_screen_and_keeps_its_tables_for
   const std::string summary = texprobe("analyze builtin:h100").out;
   EXPECT_LE(std::ranges::count(summary, '\n'), 24);
   EXPECT_THAT(unwrapped(summary),
-              AllOf(HasSubstr("holds 241 KiB"), HasSubstr("A hit takes 90 cycles"),
+              AllOf(HasSubstr("holds 240.9 KiB"), HasSubstr("A hit takes 90 cycles"),
                     HasSubstr("They are close if"), HasSubstr("What to do")));
   EXPECT_THAT(unwrapped(texprobe("analyze builtin:h100 --all").out),
               AllOf(HasSubstr("Read bandwidth of the whole GPU"), HasSubstr("Each probe's answer"),

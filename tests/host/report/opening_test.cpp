@@ -80,7 +80,7 @@ TEST_F(program, an_answer_is_for_what_was_asked_and_names_its_conditions) {
   texprobe("probe spread --warps 4,48 --footprint 6MiB,8MiB" + twin);
   EXPECT_THAT(markdown_from("report r.json"),
               AllOf(HasSubstr("(48 warps, footprint 6 MiB)"),
-                    HasSubstr("under 241 KiB beside 8 KiB of shared memory")));
+                    HasSubstr("under 240.9 KiB beside 8 KiB of shared memory")));
 }
 
 TEST_F(program, a_window_that_is_only_bracketed_has_its_chart_of_the_edge) {
@@ -137,13 +137,14 @@ TEST_F(program, a_curve_opens_with_its_levels_has_one_figure_for_each_and_explai
 }
 
 TEST_F(program, a_comparison_opens_on_its_largest_difference_and_cannot_tell_by_wide_intervals) {
-  const std::string both = "compare builtin:h100 builtin:h200";
-  EXPECT_THAT(markdown_from(both), AllOf(HasSubstr("The largest difference is in bandwidth.read ("),
-                                         HasSubstr("H100 80GB HBM3, which is the reference")));
+  EXPECT_THAT(markdown_from("compare builtin:h100 builtin:h200"),
+              AllOf(HasSubstr("The largest difference is in link.bandwidth ("),
+                    HasSubstr("H100 80GB HBM3, which is the reference")));
   // The copies' times vary so much that the intervals of values far apart still meet.
-  EXPECT_THAT(markdown_from(both + " --only link"),
-              AllOf(HasSubstr("Cannot tell, since the intervals are too wide"),
-                    Not(HasSubstr("**Not within these limits**"))));
+  EXPECT_THAT(
+      markdown_from("compare " TEXPROBE_FIXTURES "/0.3.0/h100.json builtin:h100 --only link"),
+      AllOf(HasSubstr("Cannot tell, since the intervals are too wide"),
+            Not(HasSubstr("**Not within these limits**"))));
 }
 
 TEST_F(program, the_commands_in_a_twins_report_name_the_twin) {

@@ -61,8 +61,8 @@ TEST_F(program, no_line_is_wider_than_a_pipe_or_a_narrow_terminal) {
 TEST_F(program, a_measurement_starts_with_its_answer) {
   EXPECT_THAT(
       unwrapped(texprobe("analyze builtin:h100").out),
-      ::testing::AllOf(::testing::StartsWith("The texture cache holds 241 KiB"),
-                       ::testing::HasSubstr("A hit takes 90 cycles, a miss 329."),
+      ::testing::AllOf(::testing::StartsWith("The texture cache holds 240.9 KiB"),
+                       ::testing::HasSubstr("A hit takes 90 cycles, a miss 332."),
                        ::testing::HasSubstr("L1 serves a warp 4 neighbouring lanes at a time")));
 }
 

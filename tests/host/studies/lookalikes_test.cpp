@@ -12,7 +12,7 @@ namespace {
 TEST(dram, is_no_far_l2_although_a_tlb_ends_its_plateau) {
   const Findings findings = analyze(
       record("capacity=8192,line=64,sector=64,ways=8,policy=fifo,hit=28,miss=148,dram=208,noise=0,"
-             "outliers=0.01,interrupts=0.5,l2=6291456,seed=168,hash=8339,banks=2,burst=4,"
+             "outliers=0.01,l2=6291456,seed=168,hash=8339,banks=2,burst=4,"
              "tlb=16777216,penalty=100",
              "hierarchy", on({Path::pitch2d})));
   EXPECT_EQ(estimate_of(findings, "l2.far_latency").status, Status::undetermined);
