@@ -58,13 +58,12 @@ struct RosterFile {
 /// Where the result of `lab grade` goes.
 OutputFile output_of(const CommandLine& line) {
   const std::filesystem::path into = line.text("into").value_or("");
-  // Each lab has a gradebook of its own, so that its marks replace no others.
-  const std::string book =
-      line.has("lab")
-          ? fmt::format("gradebook-lab{}.csv", lab::lab_numbered(*line.text("lab")).number)
-          : "gradebook.csv";
+  // Each lab has files of its own, so that its marks replace no others.
+  const std::string of_lab =
+      line.has("lab") ? fmt::format("-lab{}", lab::lab_numbered(*line.text("lab")).number) : "";
   const std::string file = line.text("output").value_or(
-      into.empty() ? book : into.stem().string() + "-graded" + into.extension().string());
+      into.empty() ? "gradebook" + of_lab + ".csv"
+                   : into.stem().string() + "-graded" + of_lab + into.extension().string());
   if (file != "-") formats::check_writable(file);
   return {file, into.empty() ? Content::gradebook : Content::upload, line.has("force")};
 }
@@ -220,8 +219,8 @@ void run_lab_grade(const Invocation& invocation) {
   line.add("out-of", "POINTS",
            "with --into: the column's full marks, which are needed unless the export states them");
   line.add("output,o", "FILE",
-           "the result (default gradebook.csv, gradebook-labN.csv or EXPORT-graded); - is standard "
-           "output");
+           "the result (default gradebook.csv or EXPORT-graded, with -labN for a lab); - is "
+           "standard output");
   line.add_flag("force",
                 "allow an earlier result, and with --into the marks in the export, to be replaced");
   if (!line.parse(invocation, 1)) return;

@@ -26,6 +26,13 @@ void study_rules(Campaign& campaign, const Axes& axes) {
   measure_rules(campaign, ways, furthest);
 }
 
+/// `setting`, whose help offers only its first two values.
+Setting with_two_values(Setting setting, const char* help) {
+  setting.names = setting.names.first(2);
+  setting.help = help;
+  return setting;
+}
+
 Plan prepare(const Request& request, const Axes& chosen, const Inputs& inputs) {
   std::vector<Level> levels = chosen.of(setting::level);
   demand(std::erase(levels, Level::dram) == 0 || levels.size() > 1,
@@ -76,7 +83,8 @@ Study study() {
   append(options, tile_options());
   return {.question = "Which lanes must read close together, and what does my warp's fetch cost?",
           .example = "--path global,array2d --filter point,linear",
-          .settings = {setting::filter, call_setting, setting::level},
+          .settings = {with_two_values(setting::filter, "whether the hardware interpolates"),
+                       call_setting, with_two_values(setting::level, setting::level.help)},
           .run = study_rules,
           .characterized_paths = all_of<Path>(),
           .kernels = {&Placings::kernel()},

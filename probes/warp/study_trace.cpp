@@ -179,8 +179,13 @@ Plan plan_for_trace(const Request& request, const Axes& axes, const Inputs& inpu
   std::optional<Coord> size;
   request.read_into(size, "size", parse_size);
   if (request.has("tile")) {
-    return [axes, tile = trace_of_tile(request, size.value_or(usual_tile_image))](
-               Campaign& campaign) { study_trace(campaign, axes, tile, false); };
+    const bool may_interpolate = request.has("angle") && !axes.has(setting::filter);
+    return [=, tile = trace_of_tile(request, size.value_or(usual_tile_image))](Campaign& campaign) {
+      if (may_interpolate)
+        campaign.note_limitation(
+            "each lane reads its nearest texel; give --filter linear if your kernel interpolates");
+      study_trace(campaign, axes, tile, false);
+    };
   }
   const std::string name = *request.text("trace");
   const auto trace = std::make_shared<Trace>(inputs.trace(name, {size}));

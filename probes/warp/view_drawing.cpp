@@ -137,7 +137,8 @@ std::string explanation_of(const FoundRule& found, const Placings& e, const Plac
           demand.tag_turns);
     case Limit::floor: break;
   }
-  return e.level == Level::l1 ? "No fetch is faster." : "No fetch from L2 is faster.";
+  return e.level == Level::l1 ? "No warp that reads in this way is faster."
+                              : "No warp that reads from L2 in this way is faster.";
 }
 
 Sheet drawing_of(const FoundRule& found, const Placings& e, const Placing& warp) {

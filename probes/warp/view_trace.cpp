@@ -141,9 +141,14 @@ Rows lane_rows(const WarpRule& rule, const Placings& e, const Placing& warp) {
 }  // namespace
 
 std::string trace_answer(const Findings& findings) {
+  const Picked means = pick(findings, warp_mean_cost);
+  const auto filtered = pick(findings, warp_mean_cost, {key::filter(Filter::linear)}).size();
+  const char* const caveat =
+      "\nThose without the filter read one texel for each lane. To interpolate, they would need "
+      "several such fetches.";
   return joined(
-      pick(findings, warp_mean_cost),
-      [&](const Estimate* mean) { return paragraph_on(*mean, findings); }, "\n");
+             means, [&](const Estimate* mean) { return paragraph_on(*mean, findings); }, "\n") +
+         (filtered > 0 && filtered < means.size() ? caveat : "");
 }
 
 std::vector<Sheet> trace_sheets(const Results& results) {

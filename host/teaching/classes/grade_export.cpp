@@ -93,9 +93,17 @@ std::optional<std::size_t> row_for(const Student& student, const Directory& dire
 /// Canvas's mark for a student who need not do the work.
 constexpr std::string_view excused = "EX";
 
-/// Whether `mark` may replace `old` in the cell of the student `id`. Any conflict gets a note.
-bool may_replace(const std::string& old, const std::string& mark, const std::string& id, bool force,
-                 std::vector<std::string>& notes) {
+/// A learning system's own ID tells an instructor little.
+std::string known_as(const Student& student) {
+  return student.name.empty() || student.name == student.id
+             ? student.id
+             : fmt::format("{} ({})", student.name, student.id);
+}
+
+/// Whether `mark` may replace `old` in the cell of `student`. Any conflict gets a note.
+bool may_replace(const std::string& old, const std::string& mark, const Student& student,
+                 bool force, std::vector<std::string>& notes) {
+  const std::string id = known_as(student);
   if (old.empty() || formats::number_in(old) == formats::number_in(mark)) return true;
   if (old == excused)
     notes.push_back(fmt::format("{} stays excused, and would have had {}", id, mark));
@@ -169,11 +177,11 @@ FilledExport fill_export(std::string_view bytes, const Roster& roster,
     const std::string mark = points_text(total.points * out_of / total.out_of, comma);
     std::string old = column ? cell_of(row, column->position) : "";
     if (std::ranges::count(layout.system.placeholders, old) > 0) old.clear();
-    if (!may_replace(old, mark, grade.student.id, request.force, filled.notes)) continue;
+    if (!may_replace(old, mark, grade.student, request.force, filled.notes)) continue;
     if (cell_of(row, roster.headings.first("gradecanbechanged")) == "No")
       filled.notes.push_back(fmt::format(
           "Moodle will skip the {} of {}, whose grade is locked or overridden; release it first",
-          mark, grade.student.id));
+          mark, known_as(grade.student)));
     upload.rows[row.line] = mark;
     ++filled.marks;
   }

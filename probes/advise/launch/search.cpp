@@ -124,7 +124,8 @@ class Searcher {
         choices.push_back(choice);
     }
     if (choices.empty()) return;
-    campaign_->log(Severity::progress, fmt::format("{}: {} more", stage, choices.size()));
+    campaign_->log(Severity::progress,
+                   fmt::format("trying {}: {} more variants", stage, choices.size()));
     const std::vector<Leader> so_far = leaders();
     std::vector<std::vector<KernelVariant>> variants = builder_.variants(choices);
     for (std::size_t i = 0; i < choices.size(); ++i) {

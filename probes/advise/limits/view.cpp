@@ -158,17 +158,17 @@ std::string floor_text(std::span<const Explanation> explanations) {
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  const char* const instructions =
-      explanations.size() > 1 ? "The instructions of the leaner of the two" : "The instructions";
-  const char* const cause = streams ? "The bytes from DRAM" : instructions;
+  const char* const cause = streams ? "The bytes from DRAM" : "The instructions";
   const char* const texels = streams ? " the same texels" : "";
   if (gain < 1.1)
     return fmt::format(
         "{} alone take nearly all that time, so another way of reading{} can gain little.", cause,
         texels);
   return fmt::format(
-      "{} alone take about {} us, so no way of reading{} can gain more than a factor of {}.", cause,
-      roughly(number_in(floor.value)), texels, in_tenths(gain));
+      "{} alone take about {} us ({} to {}), so another way of reading{} can gain a further factor "
+      "of about {} at best.",
+      cause, roughly(number_in(floor.value)), roughly(number_in(floor.low)),
+      roughly(number_in(floor.high)), texels, in_tenths(gain));
 }
 
 std::string need_text(const Estimate& need) {

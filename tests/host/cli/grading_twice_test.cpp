@@ -22,6 +22,16 @@ class grading_again : public program {
   }
 };
 
+TEST_F(grading_again, keeps_the_mysterys_upload_when_a_lab_is_graded) {
+  ASSERT_EQ(grade_with("--into class.csv --column Mystery").status, 0);
+  const std::string mystery = formats::read_file("class-graded.csv");
+  std::filesystem::create_directory("two");
+  formats::write_file("two/s1.csv", "lab,2\ndevice,replay:builtin:labs\ncapacity,241 KiB\n");
+  ASSERT_EQ(texprobe("lab grade two --lab 2 --into class.csv --column Two --out-of 4").status, 0);
+  EXPECT_EQ(formats::read_file("class-graded.csv"), mystery);
+  EXPECT_THAT(formats::read_file("class-graded-lab2.csv"), ::testing::HasSubstr("s1,"));
+}
+
 TEST_F(grading_again, needs_force_only_if_the_earlier_result_was_edited) {
   for (const auto& [file, options] : std::vector<std::array<std::string, 2>>{
            {"gradebook.csv", ""},

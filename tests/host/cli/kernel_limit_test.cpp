@@ -137,13 +137,12 @@ TEST_F(compiling_an_inquiry, explains_a_patterns_winner_and_the_best_of_the_othe
   const Findings findings =
       analyze(formats::recording_from_json(formats::recording_to_json(recording)));
   EXPECT_THAT(recording.limitations, ::testing::IsEmpty());
-  EXPECT_THAT(
-      find_probe("advise")->view.answer(findings),
-      ::testing::AllOf(
-          HasSubstr("The best plain load is limited by issuing instructions, at 95%"),
-          HasSubstr("The winner is limited by L1's banks, at 91% of the full rate. The "
-                    "fetch at line 23 takes 19 cycles"),
-          HasSubstr("take about 25 us, so no way of reading can gain more than a factor of 4")));
+  EXPECT_THAT(find_probe("advise")->view.answer(findings),
+              ::testing::AllOf(
+                  HasSubstr("The best plain load is limited by issuing instructions, at 95%"),
+                  HasSubstr("The winner is limited by L1's banks, at 91% of the full rate. The "
+                            "fetch at line 23 takes 19 cycles"),
+                  HasSubstr("take about 25 us ("), HasSubstr("a further factor of about 4")));
 }
 
 TEST_F(compiling_an_inquiry, names_no_limit_where_a_rival_cannot_run_beside_the_kernel) {
@@ -164,8 +163,8 @@ TEST_F(compiling_an_inquiry, says_which_fetch_conflicts_and_what_the_winner_make
           "Your kernel is limited by L1's banks, at 91% of the full rate. The fetch from "
           "argument 0 at line 23 takes 19 cycles a warp, where 8 is the least, because four "
           "neighbouring lanes read across about 1x1x4 texels. The winner brings that to 11."));
-  EXPECT_THAT(answer,
-              HasSubstr("take about 20 us, so no way of reading can gain more than a factor of 3"));
+  EXPECT_THAT(answer, ::testing::AllOf(HasSubstr("take about 20 us ("),
+                                       HasSubstr("a further factor of about 3")));
   EXPECT_THAT(report::html_of(report::describe(results_of(recording))),
               ::testing::AllOf(HasSubstr("needs of each resource"),
                                HasSubstr("lanes on the texels"), HasSubstr("time and error")));

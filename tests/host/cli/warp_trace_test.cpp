@@ -100,6 +100,16 @@ TEST_F(program, a_trace_with_fractions_is_filtered_and_one_from_l2_pays_for_its_
               AllOf(HasSubstr("From L2"), ::testing::Not(HasSubstr("is the least"))));
 }
 
+TEST_F(program, a_warps_answer_says_which_reads_do_not_interpolate) {
+  const std::string turned = "probe warp --device model --tile 8x4 --angle 30";
+  EXPECT_THAT(unwrapped(texprobe(turned).out), HasSubstr("give --filter linear if"));
+  const std::string both = unwrapped(texprobe(turned + " --filter point,linear").out);
+  EXPECT_THAT(both, HasSubstr("Those without the filter read one texel for each lane."));
+  EXPECT_THAT(both, ::testing::Not(HasSubstr("give --filter linear if")));
+  EXPECT_THAT(unwrapped(texprobe("probe warp --help").out),
+              AllOf(HasSubstr("from point, linear, all."), HasSubstr("from l1, l2, all.")));
+}
+
 TEST_F(program, a_few_dear_warps_among_many_still_get_their_cheaper_order) {
   write_warps(1000 * 32, [](int warp, int lane) {
     return std::to_string(warp % 33 == 7 ? (128 * (lane % 4)) + (lane / 4) : lane);

@@ -138,7 +138,7 @@ TEST_F(an_export, names_each_mark_that_the_upload_will_not_set) {
   write_file("e.csv", "Student,ID,Section,Mystery (1)\nAnn,ann,x,EX\nBo,bo,x,\n");
   const Outcome canvas = grade("--into e.csv --out-of 10 --force");
   EXPECT_EQ(canvas.out, "Student,ID,Section,Mystery (1)\nBo,bo,x,10\n");
-  EXPECT_THAT(said(canvas), HasSubstr("ann stays excused, and would have had 10"));
+  EXPECT_THAT(said(canvas), HasSubstr("Ann (ann) stays excused, and would have had 10"));
 }
 
 TEST_F(an_export, whose_late_student_lacks_the_usual_id_changes_no_cache_either) {
@@ -254,7 +254,7 @@ TEST_F(an_export, is_never_filled_by_guess_or_written_over) {
   }
   EXPECT_THAT(grade("--into e.csv --column student").log, HasSubstr("holds names or IDs"));
   EXPECT_THAT(said(grade("--into e.csv --column quiz --force")),
-              HasSubstr("7 had '3', and now has 5"));
+              HasSubstr("Ann (7) had '3', and now has 5"));
   EXPECT_THAT(grade("--into e.csv --column Ess").out, HasSubstr("Section,Ess\n"));
   EXPECT_THAT(grade("--into e.csv --column Caches").out,
               HasSubstr("Section,Caches\nPoints Possible,,,10\n\"A, Ann\",7,x,10\n"));
