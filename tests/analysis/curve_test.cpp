@@ -150,11 +150,11 @@ class peer_curve : public ::testing::Test {
   [[nodiscard]] Findings findings(const char* file) const {
     return analyze(formats::load_recording(folder_ / file));
   }
-  /// The names of the estimates in which the bundled H100 differs from `file`, and agrees with it.
-  [[nodiscard]] std::pair<Strings, Strings> beside_h100(const char* file) const {
-    static const Findings h100 = analyze(formats::load_recording("builtin:h100"));
+  /// The names of the estimates in which the `bundled` GPU differs from `file`, and agrees with it.
+  [[nodiscard]] std::pair<Strings, Strings> beside(const char* bundled, const char* file) const {
+    const Findings gpu = analyze(formats::load_recording(bundled));
     std::pair<Strings, Strings> names;
-    for (const Comparison::Row& row : compare(std::vector{h100, findings(file)}).rows)
+    for (const Comparison::Row& row : compare(std::vector{gpu, findings(file)}).rows)
       (row.differs() ? names.first : names.second).push_back(row.name);
     return names;
   }
@@ -194,13 +194,14 @@ TEST_F(peer_curve, the_far_half_of_the_gh200s_l2_is_a_plateau) {
   EXPECT_NEAR(ok_number(estimate_of(gh200, "l2.far_latency")), 500, 15);
 }
 
-TEST_F(peer_curve, an_h100_is_like_its_own_kind_and_unlike_older_cards) {
+TEST_F(peer_curve, a_hopper_is_like_its_own_kind_and_unlike_older_cards) {
   using ::testing::Contains, ::testing::IsEmpty, ::testing::Pair, ::testing::SizeIs;
-  EXPECT_THAT(beside_h100("gpu-benches-gh200.txt"), Pair(IsEmpty(), SizeIs(6)));
-  EXPECT_THAT(beside_h100("mt4g-h100-texture.txt"), Pair(IsEmpty(), SizeIs(2)));
+  // A GH200 has the L2 of an H200, which is a fifth larger than an H100's.
+  EXPECT_THAT(beside("builtin:h200", "gpu-benches-gh200.txt"), Pair(IsEmpty(), SizeIs(6)));
+  EXPECT_THAT(beside("builtin:h100", "mt4g-h100-texture.txt"), Pair(IsEmpty(), SizeIs(2)));
   for (const char* file :
        {"gpu-benches-v100.txt", "mt4g-t1000-texture.txt", "mt4g-p6000-texture.txt"})
-    EXPECT_THAT(beside_h100(file).first, Contains("l1.capacity")) << file;
+    EXPECT_THAT(beside("builtin:h100", file).first, Contains("l1.capacity")) << file;
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ TEST_F(program, an_answer_is_for_what_was_asked_and_names_its_conditions) {
   texprobe("probe spread --warps 4,48 --footprint 6MiB,8MiB" + twin);
   EXPECT_THAT(markdown_from("report r.json"),
               AllOf(HasSubstr("(48 warps, footprint 6 MiB)"),
-                    HasSubstr("under 240.9 KiB beside 8 KiB of shared memory")));
+                    HasSubstr("under 241 KiB beside 8 KiB of shared memory")));
 }
 
 TEST_F(program, a_window_that_is_only_bracketed_has_its_chart_of_the_edge) {
