@@ -47,7 +47,7 @@ void copy_texels(cudaArray_t array, const char* rows, const LaunchImage& image, 
   const auto [width, height, depth] = image.extent;
   cudaMemcpy3DParms copy{};
   (to_array ? copy.dstArray : copy.srcArray) = array;
-  (to_array ? copy.srcPtr : copy.dstPtr) = {
+  (to_array ? copy.srcPtr : copy.dstPtr) = cudaPitchedPtr{
       const_cast<char*>(rows), std::size_t{width} * image.texel_bytes(), width, height};
   copy.extent = {width, height, depth};
   copy.kind = cudaMemcpyDefault;
