@@ -131,7 +131,11 @@ __device__ Window fetch_for(std::uint32_t cycles, const Arguments& a, const Spot
     if ((texel & a.white) != a.white) a.progress->wrong_texels = 1;
   if (lane_id() == 0) atomicAdd(&fetches, own);
   __syncthreads();
-  return {sm_clock() - start, fetches};
+  // A barrier holds back a read of shared memory, but may let a read of the clock pass. So the
+  // clock waits for the count.
+  const std::uint32_t all = fetches;
+  if ((all & a.zero) != 0) __trap();
+  return {sm_clock() - start, all};
 }
 
 template <class Fetch, bool LevelZero, bool Moves>
