@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 namespace texprobe::report {
 namespace {
@@ -45,6 +46,35 @@ std::vector<std::size_t> widths_within(const Table& table, std::size_t room) {
     --widths[loosest];
   }
   return widths;
+}
+
+bool tells_rows_apart(const Table& table, const std::vector<std::size_t>& columns) {
+  std::set<std::string> seen;
+  for (std::size_t row = 1; row < table.size(); ++row)
+    seen.insert(joined(columns, [&](std::size_t i) { return table[row][i] + "\n"; }));
+  return seen.size() + 1 == table.size();
+}
+
+/// The columns of each part of a table that is split to fit `room`. Every part repeats those of the
+/// first `headings` that fit beside its own.
+std::vector<std::vector<std::size_t>> parts_within(const std::vector<std::size_t>& widths,
+                                                   std::size_t headings, std::size_t room) {
+  std::vector<std::vector<std::size_t>> parts(1);
+  std::size_t taken = 0;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    if (taken + gap + widths[i] > room && i > 0) {
+      parts.emplace_back();
+      taken = 0;
+      for (std::size_t kept = 0; kept < std::min(headings, i); ++kept) {
+        if (taken + widths[kept] + widths[i] + (2 * gap) > room) continue;
+        parts.back().push_back(kept);
+        taken += gap + widths[kept];
+      }
+    }
+    parts.back().push_back(i);
+    taken += gap + widths[i];
+  }
+  return parts;
 }
 
 }  // namespace
@@ -90,31 +120,28 @@ void Terminal::command(std::string_view line) {
 }
 
 void Terminal::table(const Table& whole, std::size_t headings, const std::vector<Bar>& bars) {
-  const Table table = without_empty_columns(whole);
+  Table table = without_empty_columns(whole);
   const std::size_t for_bars = bars.empty() ? 0 : least_bar_width;
   const bool fits_screen =
       table_width(widths_within(table, columns_ - for_bars)) + for_bars <= columns_;
   const std::size_t columns = fits_screen ? columns_ : table_columns_;
   const std::size_t room = columns - for_bars;
-  const std::vector<std::size_t> widths = widths_within(table, room);
-  std::vector<std::size_t> shown;
-  std::size_t taken = 0;
-  for (std::size_t i = 0; i < widths.size(); ++i) {
-    if (taken + gap + widths[i] > room && !shown.empty()) {
-      block(table, widths, shown, {}, columns);
-      text_ += "\n";
-      shown.resize(std::min(headings, shown.size()));
-      taken = 0;
-      std::erase_if(shown, [&](std::size_t kept) {
-        const bool fits = taken + widths[kept] + widths[i] + (2 * gap) <= room;
-        taken += fits ? gap + widths[kept] : 0;
-        return !fits;
-      });
-    }
-    shown.push_back(i);
-    taken += gap + widths[i];
+  std::vector<std::size_t> widths = widths_within(table, room);
+  std::vector<std::vector<std::size_t>> parts = parts_within(widths, headings, room);
+  const auto is_clear = [&](std::vector<std::size_t> part) {
+    std::erase_if(part, [&](std::size_t i) { return i >= headings; });
+    return tells_rows_apart(table, part);
+  };
+  if (!std::all_of(parts.begin() + 1, parts.end(), is_clear)) {
+    for (std::size_t row = 0; row < table.size(); ++row)
+      table[row].insert(table[row].begin(), row == 0 ? "row" : std::to_string(row));
+    widths = widths_within(table, room);
+    parts = parts_within(widths, 1, room);
   }
-  block(table, widths, shown, bars, columns);
+  for (const std::vector<std::size_t>& part : parts) {
+    if (&part != parts.data()) text_ += "\n";
+    block(table, widths, part, &part == &parts.back() ? bars : std::vector<Bar>{}, columns);
+  }
 }
 
 void Terminal::block(const Table& table, const std::vector<std::size_t>& widths,

@@ -35,8 +35,9 @@ class Terminal {
   void command(std::string_view line);
 
   /// Long cells wrap. If that is not enough, the later columns follow in a second table, which
-  /// repeats the first `headings` of them. `bars` are none, or one for each row below the header.
-  /// A bar's mark that has no room beside it goes below it.
+  /// repeats the first `headings` of them, or numbers the rows if those do not tell them apart.
+  /// `bars` are none, or one for each row below the header. A bar's mark that has no room beside it
+  /// goes below it.
   void table(const Table& whole, std::size_t headings = 1, const std::vector<Bar>& bars = {});
   void sheet(const Sheet& sheet);
 

@@ -104,5 +104,14 @@ TEST(terminal, moves_the_columns_that_do_not_fit_into_a_second_table) {
             "  path   first\n  tex1d  1234567890\n\n  path   second\n  tex1d  abcdefghij\n");
 }
 
+TEST(terminal, numbers_the_rows_of_a_split_table_whose_headings_are_alike) {
+  report::Terminal terminal{24};
+  terminal.table(
+      {{"path", "level", "interval"}, {"tex1d", "l1", "89 to 91"}, {"tex1d", "l2", "330 to 334"}});
+  EXPECT_EQ(terminal.text(),
+            "  row  path   level\n  1    tex1d  l1\n  2    tex1d  l2\n\n"
+            "  row  interval\n  1    89 to 91\n  2    330 to 334\n");
+}
+
 }  // namespace
 }  // namespace texprobe::cli
