@@ -111,6 +111,15 @@ std::set<std::string> results_of(const Instruction& fetch, const std::string& ty
   return registers;
 }
 
+bool uses_any(std::span<const Instruction> code, const std::set<std::string>& registers) {
+  return std::ranges::any_of(code, [&](const Instruction& i) {
+    return i.operands.size() > 1 &&
+           std::any_of(i.operands.begin() + 1, i.operands.end(), [&](const std::string& source) {
+             return registers.contains(source.substr(0, source.find('.')));
+           });
+  });
+}
+
 /// Whether `between` holds the fetch and then a use of it, and no other access or jump.
 bool times_one_fetch(std::span<const Instruction> between, const std::string& type) {
   const auto fetch =
@@ -121,13 +130,7 @@ bool times_one_fetch(std::span<const Instruction> between, const std::string& ty
                                [&](const char* start) { return i.opcode.starts_with(start); });
   });
   if (fetch == between.end() || slow != 1) return false;
-  const std::set<std::string> results = results_of(*fetch, type);
-  return std::any_of(fetch + 1, between.end(), [&](const Instruction& i) {
-    return i.operands.size() > 1 &&
-           std::any_of(i.operands.begin() + 1, i.operands.end(), [&](const std::string& source) {
-             return results.contains(source.substr(0, source.find('.')));
-           });
-  });
+  return uses_any({fetch + 1, between.end()}, results_of(*fetch, type));
 }
 
 /// The other loops read the clock once in each turn, so a jump parts any two of their reads.
@@ -183,6 +186,24 @@ TEST_F(machine_code, a_stream_makes_its_eight_fetches_by_its_own_path) {
                   kernel.code, [&](const Instruction& i) { return is_own_fetch(i, kernel.fetch); }),
               mixed ? 4 : 8)
         << kernel.architecture << " " << kernel.name;
+  }
+}
+
+TEST_F(machine_code, a_warps_window_ends_only_after_its_count_has_come_from_behind_the_barrier) {
+  const std::vector<Kernel> kernels = kernels_named("placings_kernel<");
+  ASSERT_GE(kernels.size(), 8 * 2);  // Fetch types, levels.
+  for (const Kernel& kernel : kernels) {
+    SCOPED_TRACE(kernel.architecture + " " + kernel.name);
+    const auto next = [&](auto from, const char* opcode) {
+      return std::find_if(from, kernel.code.end(),
+                          [&](const Instruction& i) { return i.opcode.starts_with(opcode); });
+    };
+    const auto count = next(next(next(kernel.code.begin(), "ATOMS"), "BAR"), "LDS");
+    const auto clock =
+        std::find_if(next(kernel.code.begin(), "ATOMS"), kernel.code.end(),
+                     [](const Instruction& i) { return has_operand(i, "SR_CLOCKLO"); });
+    ASSERT_TRUE(count < clock && clock != kernel.code.end());
+    EXPECT_TRUE(uses_any({count + 1, clock}, {count->operands.front()}));
   }
 }
 
