@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bitset>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -58,9 +57,9 @@ void read(const Json& json, T& value) {
 
 /// Most of a recording is counts and cycles.
 void read(const Json& json, std::uint32_t& value) {
-  const std::string_view text = json.text();
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (json.kind() != JsonKind::number || error != std::errc{} || rest != text.data() + text.size())
+  if (const auto number = json.as<std::uint32_t>())
+    value = *number;
+  else
     from_stored(stored_in(json), value);
 }
 

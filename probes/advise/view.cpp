@@ -192,7 +192,7 @@ std::vector<Sheet> advice_sheets(const Results& results) {
   const auto say = [&](const std::string& text) {
     if (!text.empty()) sheets.push_back({"", text, {}});
   };
-  const std::vector<limits::Explanations> explained = results.indexed->once<explain_all>({});
+  const std::vector<limits::Explanations>& explained = results.indexed->once<explain_all>({});
   auto explanations = explained.begin();
   for (const Advice advice : advice_in(results.findings)) {
     const bool timed = !was_only_planned(advice, results.findings.source);

@@ -109,13 +109,15 @@ class CudaDevice final : public Device {
   /// is short even so, they are skipped.
   void run_chases(const LaunchPlan& plan, std::span<const Experiment> batch, Harvest& harvest) {
     const auto shortage = launch_chases(plan, batch, harvest);
-    for (std::size_t i = 0; shortage && i < plan.members.size(); ++i) {
-      const std::size_t member = plan.members[i];
+    if (!shortage) return;
+    if (plan.members.size() == 1) {
+      harvest.skip(plan.members.front(), *shortage);
+      return;
+    }
+    for (const std::size_t member : plan.members) {
       LaunchPlan alone = plan_launches(batch.subspan(member, 1), *this).front();
       alone.members = {member};
-      if (const auto cause =
-              plan.members.size() == 1 ? shortage : launch_chases(alone, batch, harvest))
-        harvest.skip(member, *cause);
+      if (const auto cause = launch_chases(alone, batch, harvest)) harvest.skip(member, *cause);
     }
   }
 

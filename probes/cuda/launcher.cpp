@@ -130,7 +130,7 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
                                     std::span<const Coord> origins) {
   Stage stage;
   stage.reads_jobs = members.front().level == Level::l2;
-  stage.tasks.resize(sm_ids_.back() + 1);
+  std::vector<Task> tasks(sm_ids_.back() + 1);
   for (std::uint32_t i = 0; i < members.size(); ++i) {
     const Chase& e = members[i];
     Job job{.route = Route{e}, .origin = origins[i], .sm = sm_ids_.at(e.sm.value_or(i))};
@@ -144,17 +144,17 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
     }
     Coord one_texel{};
     one_texel[index_of(e.axis)] = 1;
-    stage.tasks[job.sm] = job.task = {.warps = e.warps,
-                                      .job = i,
-                                      .first_result = stage.warps,
-                                      .spread = e.spread,
-                                      .link_step = image.packing.link_to(one_texel),
-                                      .piece_step = image.packing.link_to(job.route.piece({}, 1)),
-                                      .warm_fetches = e.warm_fetches,
-                                      .rival_bytes = e.rival_bytes,
-                                      .window_cycles = e.window_cycles,
-                                      .timed_fetches = e.timed_fetches,
-                                      .ordered = e.keep == Keep::ordered};
+    tasks[job.sm] = job.task = {.warps = e.warps,
+                                .job = i,
+                                .first_result = stage.warps,
+                                .spread = e.spread,
+                                .link_step = image.packing.link_to(one_texel),
+                                .piece_step = image.packing.link_to(job.route.piece({}, 1)),
+                                .warm_fetches = e.warm_fetches,
+                                .rival_bytes = e.rival_bytes,
+                                .window_cycles = e.window_cycles,
+                                .timed_fetches = e.timed_fetches,
+                                .ordered = e.keep == Keep::ordered};
     stage.jobs.push_back(job);
     stage.warps += e.warps;
   }
@@ -167,7 +167,7 @@ Launcher::Stage Launcher::set_stage(const ImageView& image, std::span<const Chas
                      .jobs = jobs_.hold<Job>(stage.jobs.size()),
                      .results = zeroed<WarpResult>(results_, stage.warps)};
   copy(stage.arguments.jobs, stage.jobs.data(), stage.jobs.size());
-  check(set_tasks(stage.tasks), "cudaMemcpyToSymbolAsync");
+  check(set_tasks(tasks), "cudaMemcpyToSymbolAsync");
   return stage;
 }
 

@@ -74,7 +74,6 @@ class Launcher {
   /// The device's copies of everything that one launch reads and writes.
   struct Stage {
     std::vector<Job> jobs;
-    std::vector<Task> tasks;
     std::uint32_t warps = 0;
     /// The warming of L2 notes its times in the jobs.
     bool reads_jobs = false;

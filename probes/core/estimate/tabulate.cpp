@@ -1,4 +1,3 @@
-#include <map>
 #include <numeric>
 
 #include "probes/core/estimate/results.hpp"
@@ -18,7 +17,6 @@ std::vector<Point> tabulate(const Recording& recording) {
   }
 
   const IndexedRecording indexed{recording};
-  std::map<Subject, std::optional<std::uint32_t>> thresholds;
   for (const Run& run : recording.runs) {
     const Histogram fetches = pooled(run.measurement);
     Point& point = points.emplace_back();
@@ -34,10 +32,7 @@ std::vector<Point> tabulate(const Recording& recording) {
 
     // A whole warp's hit can queue for longer than one lane's miss takes.
     if (run.chase().spread != 0 || run.chase().broken_timer) continue;
-    const Subject subject = subject_of(run);
-    const auto [known, is_new] = thresholds.try_emplace(subject);
-    if (is_new) known->second = split_after(indexed, subject).cycles;
-    if (const std::optional<std::uint32_t> threshold = known->second) {
+    if (const auto threshold = split_after(indexed, subject_of(run)).cycles) {
       point.miss_share = static_cast<double>(count_above(fetches, *threshold)) /
                          static_cast<double>(point.fetches);
     }
