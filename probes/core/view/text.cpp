@@ -17,8 +17,9 @@ struct Digits {
   const char* suffix = "";
   int exponent = 0;
 
-  /// The step is the first digit of the interval's half width. A size lies at the foot of its
-  /// interval, so there the whole width counts. Things that are counted keep every digit.
+  /// The step is the first digit of the interval's half width, or the value's second digit if that
+  /// is finer. A size lies at the foot of its interval, so there the whole width counts. Things
+  /// that are counted keep every digit.
   explicit Digits(const Estimate& e) {
     const double value = number_in(e.value);
     const bool size = e.unit == "bytes";
@@ -31,7 +32,7 @@ struct Digits {
     if (std::ranges::count(std::array{"texels", "objects", "ways", "passes"}, e.unit) > 0) return;
     const double width = (number_in(e.high) - number_in(e.low)) / (size ? 1 : 2);
     double step = std::abs(value) / 1000;
-    if (width > 0) step = std::min(width, std::max(std::abs(value), width / 10));
+    if (width > 0) step = std::min(width, std::max(std::abs(value), width) / 10);
     // A bound is a size that was tried, however far away the next one is.
     if (e.status == Status::lower_bound) step = std::abs(value) / 100;
     if (step > 0) exponent = static_cast<int>(std::floor(std::log10(step / unit)));

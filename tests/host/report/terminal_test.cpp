@@ -93,6 +93,9 @@ TEST(digits, are_those_that_the_interval_supports) {
   EXPECT_EQ(shown("bytes", 246144, 246144, 246272), "240.4 KiB; 240.3 to 240.5 KiB");
   EXPECT_EQ(shown("cycles", 724.5, 712.1, 736.9), "720; 710 to 740");
   EXPECT_EQ(shown("cycles", 1.003, 0.9829, 1.024), "1; 0.98 to 1.03");
+  // With one digit, these two would read as 50 and 60.
+  EXPECT_EQ(shown("GB/s", 54.94, 41.14, 68.7), "55; 41 to 69");
+  EXPECT_EQ(shown("GB/s", 55.08, 41.24, 68.9), "55; 41 to 69");
   EXPECT_EQ(shown("share", 0.374, 0.352, 0.397), "37%; 35 to 40%");
   EXPECT_EQ(shown("texels", 416, 384, 447), "416; 384 to 447");
 }
