@@ -196,8 +196,10 @@ TEST_F(peer_curve, the_far_half_of_the_gh200s_l2_is_a_plateau) {
 
 TEST_F(peer_curve, a_hopper_is_like_its_own_kind_and_unlike_older_cards) {
   using ::testing::Contains, ::testing::IsEmpty, ::testing::Pair, ::testing::SizeIs;
-  // A GH200 has the L2 of an H200, which is a fifth larger than an H100's.
-  EXPECT_THAT(beside("builtin:h200", "gpu-benches-gh200.txt"), Pair(IsEmpty(), SizeIs(6)));
+  // A GH200 has the L2 of an H200, which is a fifth larger than an H100's. This one's DRAM takes
+  // 690 cycles, and that of the recorded H200 650.
+  EXPECT_THAT(beside("builtin:h200", "gpu-benches-gh200.txt"),
+              Pair(::testing::ElementsAre("dram.latency"), SizeIs(5)));
   EXPECT_THAT(beside("builtin:h100", "mt4g-h100-texture.txt"), Pair(IsEmpty(), SizeIs(2)));
   for (const char* file :
        {"gpu-benches-v100.txt", "mt4g-t1000-texture.txt", "mt4g-p6000-texture.txt"})

@@ -138,7 +138,7 @@ TEST_F(program, a_curve_opens_with_its_levels_has_one_figure_for_each_and_explai
 
 TEST_F(program, a_comparison_opens_on_its_largest_difference_and_cannot_tell_by_wide_intervals) {
   EXPECT_THAT(markdown_from("compare builtin:h100 builtin:h200"),
-              AllOf(HasSubstr("The largest difference is in link.bandwidth ("),
+              AllOf(HasSubstr("The largest difference is in bandwidth.read ("),
                     HasSubstr("H100 80GB HBM3, which is the reference")));
   // The copies' times vary so much that the intervals of values far apart still meet.
   EXPECT_THAT(
