@@ -32,7 +32,7 @@ attempt() {
 }
 
 profile() {
-  # Launches come in rounds of four, and it takes two to four rounds to reach their full length.
+  # It takes several launches to reach their full length, and their number varies.
   for skip in 9 5 13 9 5 13 9 5 13; do
     attempt "$@" && return
     [ $? -eq 2 ] || return 1
