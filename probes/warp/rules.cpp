@@ -89,7 +89,8 @@ class RuleFinder {
       return score.exact < score.placings
                  ? fmt::format("the best rule that was found predicts {} of {} fresh placings",
                                score.exact, score.placings)
-                 : "no rule was found that explains every placing that was tried";
+                 : "the best rule that was found predicts the fresh placings, but not all of those "
+                   "with which it was sought";
     });
     return found;
   }

@@ -98,9 +98,9 @@ std::string parts_text(Ranking ranking, const Contender& baseline) {
   std::vector<std::string> parts;
   if (reads != nullptr && !winner.experiment.reading.empty() &&
       reads->slowdown > least_telling_gain * winner.slowdown)
-    parts.push_back(times_text(*reads) + " with your own block and order");
+    parts.push_back(times_text(*reads) + " if your block and order stay as they are");
   if (threads != nullptr && threads->slowdown > least_telling_gain * winner.slowdown)
-    parts.push_back(times_text(*threads) + " with your own reads");
+    parts.push_back(times_text(*threads) + " if your reads stay as they are");
   return parts.empty() ? "" : "The best variant takes " + joined(parts, {}, ", and ") + ".";
 }
 

@@ -20,7 +20,8 @@ Wording wording_of(Resource resource) {
   constexpr std::array<Wording, 6> all{
       {{"issuing instructions",
         "Only fewer or cheaper instructions make it faster, such as __expf for expf."},
-       {"the texture unit", "Fewer fetches or narrower texels relieve that."},
+       {"the texture unit",
+        "Fewer fetches relieve that, as may narrower texels if yours are wide."},
        {"L1's banks", "Neighbouring lanes that read closer together relieve that."},
        {"L2",
         "Warps and blocks that read closer together, and so hit L1 more often, relieve that."},
@@ -147,10 +148,11 @@ std::string limit_text(const Explanation& one, const Explanation* winner) {
                 {}, " ");
 }
 
-/// To two digits.
-std::string roughly(double us) {
+/// To two digits, and upwards for an upper bound.
+std::string roughly(double us, bool upwards = false) {
   const double unit = std::pow(10, std::floor(std::log10(us)) - 1);
-  return number_text(significant(std::round(us / unit) * unit, 2));
+  return number_text(
+      significant((upwards ? std::ceil(us / unit) : std::round(us / unit)) * unit, 2));
 }
 
 std::string floor_text(std::span<const Explanation> explanations) {
@@ -158,7 +160,10 @@ std::string floor_text(std::span<const Explanation> explanations) {
   if (floor.status != Status::ok || number_in(floor.low) <= 0) return "";
   const double gain = number_in(explanations.back().time.value) / number_in(floor.value);
   const bool streams = label(floor.details, "resource") == Value{name_of(Resource::dram)};
-  const char* const cause = streams ? "The bytes from DRAM" : "The instructions";
+  std::string cause = streams ? "The bytes from DRAM" : "The instructions";
+  for (const Explanation& one : explanations.first(explanations.size() - 1))
+    if (!streams && !one.needs.empty() && one.need(Resource::issue).evidence == floor.evidence)
+      cause = "In " + one.role + ", the instructions";
   const char* const texels = streams ? " the same texels" : "";
   if (gain < 1.1)
     return fmt::format(
@@ -168,12 +173,12 @@ std::string floor_text(std::span<const Explanation> explanations) {
       "{} alone take about {} us ({} to {}), so another way of reading{} can gain a further factor "
       "of about {} at best.",
       cause, roughly(number_in(floor.value)), roughly(number_in(floor.low)),
-      roughly(number_in(floor.high)), texels, in_tenths(gain));
+      roughly(number_in(floor.high), true), texels, in_tenths(gain));
 }
 
 std::string need_text(const Estimate& need) {
   if (number_in(need.high) == 0) return "0";
-  return number_in(need.low) == 0 ? "up to " + roughly(number_in(need.high)) : brief(need);
+  return number_in(need.low) == 0 ? "up to " + roughly(number_in(need.high), true) : brief(need);
 }
 
 }  // namespace

@@ -66,6 +66,14 @@ TEST_F(program, a_measurement_starts_with_its_answer) {
                        ::testing::HasSubstr("L1 serves a warp 4 neighbouring lanes at a time")));
 }
 
+TEST_F(program, an_explanation_says_whose_instructions_it_means_and_rounds_its_bounds_up) {
+  // The bound on DRAM is a little over 1,700 us.
+  EXPECT_THAT(unwrapped(texprobe("analyze builtin:raymarch").out),
+              ::testing::AllOf(
+                  ::testing::HasSubstr("In your kernel, the instructions alone take about 470 us"),
+                  ::testing::ContainsRegex("DRAM +up to 1800")));
+}
+
 TEST_F(program, simulated_data_say_so_in_one_line_before_the_answer_which_is_marked_on_the_bars) {
   const std::string probe = "probe size --device model:capacity=64KiB,hit=50,miss=200,noise=0";
   EXPECT_THAT(texprobe(probe).out,
