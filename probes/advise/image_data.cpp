@@ -1,6 +1,5 @@
 #include "probes/advise/image_data.hpp"
 
-#include <cstring>
 
 #include "analysis/random.hpp"
 
@@ -53,7 +52,7 @@ std::uint32_t digest_of_bytes(std::string_view bytes) {
   std::uint64_t digest = bytes.size();
   const auto take = [&](std::size_t count) {
     std::uint64_t word = 0;
-    std::memcpy(&word, bytes.data(), count);
+    bytes.copy(reinterpret_cast<char*>(&word), count);
     digest = ((digest ^ (digest >> 32U)) * 0x9E3779B97F4A7C15ULL) + word;
     bytes.remove_prefix(count);
   };
