@@ -1,6 +1,5 @@
 #include "probes/advise/image_data.hpp"
 
-
 #include "analysis/random.hpp"
 
 namespace texprobe::advise {
