@@ -93,7 +93,7 @@ Results results_of(const Recording& recording, const AnalysisOptions& options, F
   Results results{recording, indexed, {}, {}};
   for_each(2, [&](std::size_t part) {
     if (part == 0) results.findings = findings_of(*indexed);
-    if (part == 1) results.points = tabulate(recording);
+    if (part == 1) results.points = points_of(*indexed);
   });
   return results;
 }

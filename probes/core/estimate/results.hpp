@@ -56,6 +56,9 @@ struct Results {
   bool emits = false;
 };
 
+/// `tabulate`, which shares its thresholds with the estimates of `recording`.
+std::vector<Point> points_of(const IndexedRecording& recording);
+
 /// `recording` must outlive them.
 Results results_of(const Recording& recording, const AnalysisOptions& options,
                    ForEach for_each = in_turn);

@@ -4,9 +4,9 @@
 
 namespace texprobe {
 
-std::vector<Point> tabulate(const Recording& recording) {
+std::vector<Point> points_of(const IndexedRecording& recording) {
   std::vector<Point> points;
-  for (const CurvePoint& row : recording.curve) {
+  for (const CurvePoint& row : recording.whole.curve) {
     Point& point = points.emplace_back();
     point.index = points.size() - 1;
     point.footprint_bytes = row.footprint_bytes;
@@ -16,7 +16,6 @@ std::vector<Point> tabulate(const Recording& recording) {
                         static_cast<double>(row.cycles.size());
   }
 
-  const IndexedRecording indexed{recording};
   for (const Run& run : recording.runs) {
     const Histogram fetches = pooled(run.measurement);
     Point& point = points.emplace_back();
@@ -32,12 +31,14 @@ std::vector<Point> tabulate(const Recording& recording) {
 
     // A whole warp's hit can queue for longer than one lane's miss takes.
     if (run.chase().spread != 0 || run.chase().broken_timer) continue;
-    if (const auto threshold = split_after(indexed, subject_of(run)).cycles) {
+    if (const auto threshold = split_after(recording, subject_of(run)).cycles) {
       point.miss_share = static_cast<double>(count_above(fetches, *threshold)) /
                          static_cast<double>(point.fetches);
     }
   }
   return points;
 }
+
+std::vector<Point> tabulate(const Recording& recording) { return points_of(recording); }
 
 }  // namespace texprobe
