@@ -5,10 +5,13 @@
 
 namespace texprobe {
 
+/// 2^64 divided by the golden ratio. A product with it spreads low bits over the high ones.
+inline constexpr std::uint64_t golden_multiplier = 0x9E3779B97F4A7C15;
+
 /// Scrambles 64 bits. Written out, so that a seed means the same with every standard library.
 constexpr std::uint64_t scramble(std::uint64_t bits) {
   for (int round = 0; round < 3; ++round) {
-    bits = (bits + 1) * 0x9E3779B97F4A7C15ULL;  // 2^64 divided by the golden ratio
+    bits = (bits + 1) * golden_multiplier;
     bits ^= bits >> 29U;
   }
   return bits;

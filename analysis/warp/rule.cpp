@@ -49,7 +49,7 @@ class Blocks {  // NOLINT(*-member-init)
  public:
   /// Returns whether `block` was new.
   bool add(std::uint64_t block) {
-    std::size_t slot = (block * golden_ratio >> 54U) % slots;
+    std::size_t slot = (block * golden_multiplier >> 54U) % slots;
     for (; used_[slot]; slot = (slot + 1) % slots)
       if (blocks_[slot] == block) return false;
     used_[slot] = true;
@@ -61,7 +61,6 @@ class Blocks {  // NOLINT(*-member-init)
   [[nodiscard]] double size() const { return static_cast<double>(used_.count()); }
 
  private:
-  static constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
   static constexpr std::size_t slots = std::size_t{4} * most_reads;
   std::bitset<slots> used_;
   std::array<std::uint64_t, slots> blocks_;

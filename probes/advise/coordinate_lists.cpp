@@ -31,7 +31,7 @@ void make_list(Variant& w, std::uint64_t threads, auto word_of) {
     }
   }
   std::uint64_t digest = 0;
-  for (const std::uint32_t word : *words) digest = (digest * 0x9E3779B97F4A7C15ULL) + word;
+  for (const std::uint32_t word : *words) digest = (digest * golden_multiplier) + word;
   w.list_threads = static_cast<std::uint32_t>(threads);
   w.list_digest = static_cast<std::uint32_t>(scramble(digest));
   w.program.list = std::move(words);

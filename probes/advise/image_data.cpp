@@ -52,7 +52,7 @@ std::uint32_t digest_of_bytes(std::string_view bytes) {
   const auto take = [&](std::size_t count) {
     std::uint64_t word = 0;
     bytes.copy(reinterpret_cast<char*>(&word), count);
-    digest = ((digest ^ (digest >> 32U)) * 0x9E3779B97F4A7C15ULL) + word;
+    digest = ((digest ^ (digest >> 32U)) * golden_multiplier) + word;
     bytes.remove_prefix(count);
   };
   while (bytes.size() > sizeof(digest)) take(sizeof(digest));
