@@ -8,6 +8,7 @@
 #include <functional>
 #include <numeric>
 
+#include "analysis/cache/policy_fit.hpp"
 #include "host/devices/twin/twin_device.hpp"
 #include "probes/core/estimate/pairs.hpp"
 #include "probes/core/experiment/listing.hpp"
@@ -67,8 +68,7 @@ std::vector<std::pair<std::string, TexelAt>> traces_for(std::uint32_t lines, Coo
 }
 
 double slow_share(Device& device, const Experiment& e) {
-  const Misses slow = slow_fetches(e.as<Chase>(), device.run({&e, 1}).front());
-  return static_cast<double>(std::count(slow.begin(), slow.end(), 1)) / fetches;
+  return share_of(slow_fetches(e.as<Chase>(), device.run({&e, 1}).front()));
 }
 
 int check(const Recording& recording, bool counters) {

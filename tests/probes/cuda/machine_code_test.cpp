@@ -198,10 +198,11 @@ TEST_F(machine_code, a_warps_window_ends_only_after_its_count_has_come_from_behi
       return std::find_if(from, kernel.code.end(),
                           [&](const Instruction& i) { return i.opcode.starts_with(opcode); });
     };
-    const auto count = next(next(next(kernel.code.begin(), "ATOMS"), "BAR"), "LDS");
-    const auto clock =
-        std::find_if(next(kernel.code.begin(), "ATOMS"), kernel.code.end(),
-                     [](const Instruction& i) { return has_operand(i, "SR_CLOCKLO"); });
+    const auto added = next(kernel.code.begin(), "ATOMS");
+    const auto count = next(next(added, "BAR"), "LDS");
+    const auto clock = std::find_if(added, kernel.code.end(), [](const Instruction& i) {
+      return has_operand(i, "SR_CLOCKLO");
+    });
     ASSERT_TRUE(count < clock && clock != kernel.code.end());
     EXPECT_TRUE(uses_any({count + 1, clock}, {count->operands.front()}));
   }
