@@ -17,9 +17,9 @@ struct Digits {
   const char* suffix = "";
   int exponent = 0;
 
-  /// The step is the first digit of the interval's half width, or the value's second digit if that
-  /// is finer. A size lies at the foot of its interval, so there the whole width counts. Things
-  /// that are counted keep every digit.
+  /// The step is the first digit of the interval's half width, but no coarser than the second digit
+  /// of the larger of that and the value. A size lies at the foot of its interval, so there the
+  /// whole width counts. Things that are counted keep every digit.
   explicit Digits(const Estimate& e) {
     const double value = number_in(e.value);
     const bool size = e.unit == "bytes";
